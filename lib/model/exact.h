@@ -1,0 +1,70 @@
+/* The problem in 64-bit integers, which decide every comparison, so that all stages agree to the last bit.
+ * Each quantity is the input's value times a power of ten that keeps at least nine digits. */
+#pragma once
+
+#include "model/problem.h"
+
+typedef int64_t Ticks, Length, Load, Cost;
+#define ENDLESS (INT64_MAX / 4) /* no limit; a few can be added without overflow */
+
+/* Integer steps per unit of the input. */
+typedef struct {
+    double time, length, cost, load[MAX_LOADS];
+} Scales;
+
+typedef struct {
+    Ticks open, close;
+} ExactWindow;
+
+typedef struct {
+    Ticks open, close; /* of its first and its last window */
+    Ticks service, setup, release;
+    double late_cost; /* Cost per tick, or HARD */
+    int place, window_count;
+} ExactStop;
+
+typedef struct {
+    Ticks shift_start, shift_end, max_duration, max_driving, reload_time;
+    Length max_distance;
+    double rates[RATE_COUNT]; /* Cost per step of each quantity, with the extras */
+    double pace;              /* Ticks per Length, or per cell of the duration matrix */
+    Load capacity[MAX_LOADS];
+    double overload_cost[MAX_LOADS]; /* Cost per Load, or HARD */
+    const uint64_t *skills;          /* a bit for each skill name */
+} ExactType;
+
+/* The rules that a problem uses, so that it pays for no others. */
+typedef struct {
+    bool windows;            /* windows, releases or an end of shift: the time of day matters */
+    bool more_windows;       /* a stop has several */
+    bool lateness;           /* a window is soft */
+    bool durations;          /* a route's duration is limited or priced */
+    bool overtime, overload; /* are priced */
+    bool pickups, trips, releases, setups, crews;
+    bool matching;    /* skills, pins or usual vehicles: it matters who serves a stop */
+    bool road_limits; /* on distance or driving time */
+    bool stop_limits, optional_stops, priorities;
+    bool begun; /* some vehicle is under way */
+} Uses;
+
+typedef struct Exact {
+    Arena arena;
+    Scales scales;
+    Uses uses;
+    ExactStop *stops;
+    ExactWindow *windows; /* as Problem.windows */
+    ExactType *types;
+    Load *deliveries, *pickups; /* [stop][load] */
+    Cost move_cost;             /* for serving a stop by another vehicle than its usual one; never reported */
+    Place *points;              /* per place, as the geometry computes with it */
+    int *depots, depot_count;   /* the places where a vehicle starts */
+    /* Vehicles of one kind can replace each other in any plan. */
+    int kind_count;
+    int *kind_of;       /* per vehicle */
+    Span *kinds;        /* in kind_vehicles */
+    int *kind_vehicles; /* ascending within a kind */
+} Exact;
+
+/* For problem_finish. The caller owns the result. */
+Exact *exact_new(const Problem *problem);
+void exact_free(Exact *exact); /* accepts NULL */

@@ -1,0 +1,60 @@
+/* A plan: the routes, and the little that the search remembers from round to round. */
+#pragma once
+
+#include "model/route.h"
+
+typedef struct {
+    int vehicle;
+    int count;
+    int *visits;        /* stops and RELOADs; the route owns them */
+    int changed, tried; /* the last round that changed it, and that searched it */
+} Route;
+
+/* Starts zeroed. */
+typedef struct {
+    Route *routes; /* none is empty, and no vehicle has two */
+    int route_count, route_capacity;
+    int round;     /* 0 for a first plan */
+    int seed;      /* of the run */
+    int64_t steps; /* of search, so far */
+    double resume; /* the progress, 0 to 1, at which a run from this plan takes up the annealing */
+    /* The runner's stamp: how far the run is, 0 to 1. Without one, and at 1, only improvements are kept. */
+    bool stamped;
+    double progress;
+} Plan;
+
+/* Lower is better, field by field. */
+typedef struct {
+    int64_t priority; /* of the stops left out */
+    int64_t missing;  /* required stops left out */
+    Ticks makespan;   /* 0 unless it is the objective */
+    Cost cost;
+} Score;
+
+int score_compare(Score a, Score b);
+
+/* What leaving the stop out adds to a score. */
+Score score_unplanned(const Problem *problem, int stop);
+
+/* Appends a copy of the visits as the vehicle's route, unless there are none. */
+void plan_add_route(Plan *plan, int vehicle, const int *visits, int count);
+void plan_sort(Plan *plan); /* by vehicle */
+Plan plan_clone(const Plan *plan);
+void plan_free(Plan *plan); /* and zeroes it */
+
+static inline bool plan_anneals(const Plan *plan)
+{
+    return plan->stamped && plan->progress < 1;
+}
+
+/* Whether the indices exist, no trip is empty, and no stop or vehicle appears twice. Failures are bad input.
+ */
+bool plan_check_shape(const Problem *problem, const Plan *plan, Error *error);
+
+/* The rest needs a plan of sound shape. */
+
+/* Per stop, the index in plan->routes of its route, or NONE. The caller frees it. */
+int *plan_route_of_stops(const Problem *problem, const Plan *plan);
+
+/* Prices the plan from scratch. False, as bad input naming the vehicle, if it breaks a hard rule. */
+bool plan_score(const Problem *problem, const Plan *plan, Score *score, Error *error);

@@ -1,0 +1,240 @@
+/* A routing problem, in the input's own values.
+ *
+ * Times are seconds and distances metres, except that a VRPLIB file keeps its own unit for both.
+ * Every rate is per one such unit. INFINITY means "no limit" in a limit and "hard" in a price.
+ *
+ * A reader starts from a zeroed Problem, adds stops and types made from STOP_DEFAULTS and TYPE_DEFAULTS,
+ * and calls problem_finish. From then on the problem is const. */
+#pragma once
+
+#include <limits.h>
+#include <math.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum {
+    MAX_STOPS = 1000000,
+    MAX_VEHICLES = 1000000,
+    MAX_PLACES = MAX_STOPS + 2 * MAX_VEHICLES,
+    MAX_MATRIX_PLACES = 20000,
+    MAX_PROFILES = 64,
+    MAX_LOADS = 8,
+    MAX_EXTRAS = 8,
+    MAX_SKILLS = 100000,
+    MAX_PRIORITY = 100,
+};
+#define MAX_MAGNITUDE 1e12 /* of any finite coordinate, time, load, limit or price */
+
+#define HARD INFINITY
+enum {
+    NONE = -1,      /* no place, vehicle or stop; as a vehicle's start or end, an open route */
+    ANY_DEPOT = -2, /* as a vehicle's end: the start of any vehicle, whichever is cheapest to reach */
+    RELOAD = -1,    /* in a list of visits: back to the depot between two trips */
+};
+
+/* `count` entries of one of the problem's lists, from `first`. */
+typedef struct {
+    int first, count;
+} Span;
+
+/* On the globe, x is the longitude and y the latitude, in degrees. x is NAN where the position is unknown. */
+typedef struct {
+    double x, y, z;
+} Place;
+
+/* Bounds the start of service; both ends count. */
+typedef struct {
+    double open, close;
+} Window;
+
+/* How places give distances. ATT and GEO are TSPLIB's, with their own rounding. */
+typedef enum {
+    GEOMETRY_NONE,
+    GEOMETRY_EUCLID,
+    GEOMETRY_MANHATTAN,
+    GEOMETRY_MAXIMUM,
+    GEOMETRY_ATT,
+    GEOMETRY_GEO,
+    GEOMETRY_GLOBE, /* great circle in metres */
+    GEOMETRY_COUNT
+} Geometry;
+typedef enum { ROUNDING_EXACT, ROUNDING_NINT, ROUNDING_DIMACS, ROUNDING_CEIL, ROUNDING_COUNT } Rounding;
+typedef enum { OBJECTIVE_COST, OBJECTIVE_MAKESPAN, OBJECTIVE_COUNT } Objective;
+typedef enum { SOURCE_VRPLIB, SOURCE_CSV, SOURCE_JSON, SOURCE_COUNT } Source;
+/* The words for each, as records and options spell them; NULL-terminated. */
+extern const char *const GEOMETRY_NAMES[], *const ROUNDING_NAMES[], *const OBJECTIVE_NAMES[],
+                                                                        *const SOURCE_NAMES[];
+
+/* A square table over all places, row by row. An entry is worth cell / 10^decimals; see model/matrix.h. */
+#define UNREACHABLE UINT32_MAX
+typedef struct {
+    bool present;
+    int decimals;    /* -3 to 12 */
+    uint32_t top;    /* the largest cell but UNREACHABLE; set by problem_finish */
+    uint32_t *cells; /* from malloc; NULL in a stage that keeps no matrices */
+} Matrix;
+
+typedef enum { MATRIX_DISTANCE, MATRIX_DURATION, MATRIX_COST, MATRIX_KINDS } MatrixKind;
+
+/* Distance is from the matrix, else from the geometry, else 0. Driving time is the vehicle's pace times the
+ * duration matrix, else times the distance. A cost matrix is charged on top of the vehicle's rates. */
+typedef struct {
+    const char *name;
+    Matrix matrices[MATRIX_KINDS];
+} Profile;
+
+/* The terms of the virtual cost. The first RATE_COUNT are a vehicle's rate times a quantity of its route. */
+typedef enum {
+    TERM_FIXED,    /* 1 for a used vehicle */
+    TERM_DISTANCE, /* driven */
+    TERM_DRIVING,  /* time on the road */
+    TERM_TRAVEL,   /* the sum over the profile's cost matrix */
+    TERM_SERVICE,  /* setup and service time */
+    TERM_PAID,     /* time from leaving to return */
+    TERM_WAITING,  /* on top of paid time */
+    TERM_OVERTIME, /* the larger of the time past the shift's end and past max_duration; may be HARD */
+    TERM_OVERLOAD,
+    TERM_LATENESS,
+    TERM_SKILLS,
+    TERM_UNPLANNED,
+    TERM_COUNT,
+    RATE_COUNT = TERM_OVERTIME + 1
+} Term;
+extern const char *const TERM_NAMES[];
+
+/* A further rate, such as CO2 per metre, reported under its own name. Two may share a name. */
+typedef struct {
+    const char *name;
+    int basis; /* the Term whose quantity it prices, below TERM_OVERTIME */
+} Extra;
+
+typedef struct {
+    const char *id;
+    int place;
+    int priority;
+    double service;
+    double setup;          /* before the service, unless the vehicle comes from the same place */
+    double release;        /* its trip leaves the depot no earlier */
+    double late_cost;      /* per unit of time past the last window; or HARD */
+    double skill_cost;     /* once, if the vehicle lacks any of the skills; or HARD */
+    double unplanned_cost; /* HARD makes it required */
+    Span windows;          /* in Problem.windows: ascending and disjoint; none means any time */
+    Span skills;           /* in Problem.skills */
+    Span pin;              /* in Problem.vehicles: those that may serve it; none means all */
+    Span task_times;       /* in Problem.task_times */
+    int usual_vehicle;     /* in the plan that a re-plan starts from; or NONE */
+} Stop;
+#define STOP_DEFAULTS \
+    ((Stop){.late_cost = HARD, .skill_cost = HARD, .unplanned_cost = HARD, .usual_vehicle = NONE})
+
+/* Replaces a stop's own times for the vehicles of one crew (VROOM's vehicle `type`). */
+typedef struct {
+    int crew;
+    double service, setup;
+} TaskTime;
+
+/* What vehicles can share. Readers need not merge equal types. */
+typedef struct {
+    int start, end; /* places, or NONE; the end may be ANY_DEPOT */
+    int reload_at;  /* a place; needed if max_trips > 1 */
+    int profile;
+    int crew;                 /* or NONE */
+    int max_trips, max_stops; /* INT_MAX for no limit */
+    Span skills;              /* in Problem.skills */
+    double pace;              /* see Profile */
+    double shift_start, shift_end, max_duration;
+    double max_driving, max_distance;
+    double reload_time;
+    double rates[RATE_COUNT];
+    double extra_rates[MAX_EXTRAS];
+    double capacity[MAX_LOADS];
+    double overload_cost[MAX_LOADS]; /* per unit above capacity at a trip's peak; or HARD */
+} VehicleType;
+#define TYPE_DEFAULTS                                                    \
+    ((VehicleType){.start = NONE,                                        \
+                   .end = NONE,                                          \
+                   .reload_at = NONE,                                    \
+                   .crew = NONE,                                         \
+                   .max_trips = 1,                                       \
+                   .max_stops = INT_MAX,                                 \
+                   .pace = 1,                                            \
+                   .shift_end = INFINITY,                                \
+                   .max_duration = INFINITY,                             \
+                   .max_driving = INFINITY,                              \
+                   .max_distance = INFINITY,                             \
+                   .rates = {[TERM_TRAVEL] = 1, [TERM_OVERTIME] = HARD}, \
+                   .capacity = {[0 ... MAX_LOADS - 1] = INFINITY},       \
+                   .overload_cost = {[0 ... MAX_LOADS - 1] = HARD}})
+
+typedef struct {
+    const char *id;
+    const char *description; /* may be NULL */
+    int type;
+    /* In Problem.begun: the visits that it has made or is driving to, with which its route must start.
+     * A final RELOAD means that it is on its way back: anything more is a new trip. */
+    Span begun;
+    double left_at; /* if it has begun */
+} Vehicle;
+
+/* Every pointer but `exact` and the matrices' cells points into `arena`, or at something that outlives it. */
+typedef struct Problem {
+    Arena arena;
+    const char *name;
+    int source;       /* a Source. In a VRPLIB problem, place i is the file's node i + 1. */
+    int objective;    /* an Objective */
+    int geometry;     /* a Geometry */
+    int rounding;     /* a Rounding, for EUCLID, MANHATTAN and MAXIMUM */
+    double stretch;   /* multiplies the geometry's distance: a unit conversion, a detour factor, or 1 */
+    bool numeric_ids; /* JSON output writes ids as numbers */
+    bool replanning;  /* stops have usual vehicles, and moving one away must save something */
+
+    int place_count, stop_count, type_count, vehicle_count, profile_count;
+    Place *places;
+    Stop *stops;
+    VehicleType *types;
+    Vehicle *vehicles;
+    Profile *profiles; /* at least one */
+
+    int load_count;
+    const char **load_names;      /* "" for a plain `demand` */
+    double *deliveries, *pickups; /* [stop][load] */
+
+    int window_count, skill_count, task_time_count, begun_count;
+    Window *windows;
+    int *skills; /* indices into skill_names */
+    TaskTime *task_times;
+    int *begun; /* stops and RELOADs */
+
+    int skill_name_count, extra_count, column_count;
+    const char **skill_names;
+    Extra *extras;
+    const char **column_names; /* the user's own columns, carried into the output */
+    const char **cells;        /* [stop][column] */
+
+    /* Set by problem_finish. */
+    Place *sketch;       /* per place: a flat map on which near places are near, even without coordinates */
+    bool asymmetric;     /* some matrix differs from its transpose */
+    struct Exact *exact; /* see model/exact.h */
+} Problem;
+
+/* Checks every index and range, then derives the sketch and the exact values. Failures are bad input;
+ * a reader gives better messages by checking first. May be called again after a change. */
+bool problem_finish(Problem *problem, Error *error);
+
+/* The same for a problem that was finished before it was stored: it needs no matrix cells. */
+bool problem_restore(Problem *problem, Error *error);
+
+void problem_free(Problem *problem); /* accepts a zeroed or unfinished problem, and zeroes it */
+
+static inline const VehicleType *problem_type(const Problem *problem, int vehicle)
+{
+    return &problem->types[problem->vehicles[vehicle].type];
+}
+
+/* Whether a plan that leaves the stop out ranks below any that serves it. */
+static inline bool problem_requires(const Problem *problem, int stop)
+{
+    return problem->objective == OBJECTIVE_MAKESPAN || problem->stops[stop].unplanned_cost == HARD;
+}
