@@ -28,6 +28,7 @@ typedef struct {
     Length max_distance;
     double rates[RATE_COUNT]; /* Cost per step of each quantity, with the extras */
     double pace;              /* Ticks per Length, or per cell of the duration matrix */
+    double cell_length;       /* Length per cell of the distance matrix */
     Load capacity[MAX_LOADS];
     double overload_cost[MAX_LOADS]; /* Cost per Load, or HARD */
     const uint64_t *skills;          /* a bit for each skill name */
@@ -68,3 +69,9 @@ typedef struct Exact {
 /* For problem_finish. The caller owns the result. */
 Exact *exact_new(const Problem *problem);
 void exact_free(Exact *exact); /* accepts NULL */
+
+/* The nearest integer to a value that is not negative, or ENDLESS. */
+static inline int64_t exact_round(double value)
+{
+    return value < (double)ENDLESS ? (int64_t)(value + 0.5) : ENDLESS;
+}

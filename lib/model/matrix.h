@@ -15,3 +15,9 @@ void matrix_set(Matrix *matrix, size_t at, double value);
 
 /* INFINITY if unreachable. */
 double matrix_get(const Matrix *matrix, size_t at);
+
+/* What a cell of 1 is worth. */
+double matrix_unit(const Matrix *matrix);
+
+/* Sets `top`, and returns whether the matrix differs from its transpose. */
+bool matrix_survey(Matrix *matrix, int places);

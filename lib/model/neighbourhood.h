@@ -20,6 +20,8 @@ typedef struct {
 
 void neighbourhood_free(Neighbourhood *neighbourhood);
 
+enum { UNPRICED = -1 }; /* the cost of a patch that predicts none */
+
 /* New routes for some vehicles. */
 typedef struct {
     int round;     /* of the plan that it applies to */

@@ -33,8 +33,10 @@ typedef struct {
 
 int score_compare(Score a, Score b);
 
-/* What leaving the stop out adds to a score. */
+/* The parts of a score: a stop that is left out, a route, and two parts together. */
 Score score_unplanned(const Problem *problem, int stop);
+Score score_route(const Problem *problem, Price price);
+Score score_join(Score a, Score b);
 
 /* Appends a copy of the visits as the vehicle's route, unless there are none. */
 void plan_add_route(Plan *plan, int vehicle, const int *visits, int count);
@@ -50,11 +52,16 @@ static inline bool plan_anneals(const Plan *plan)
 /* Whether the indices exist, no trip is empty, and no stop or vehicle appears twice. Failures are bad input.
  */
 bool plan_check_shape(const Problem *problem, const Plan *plan, Error *error);
+bool plan_check_route(const Problem *problem, const Route *route, Error *error); /* its indices and trips */
 
 /* The rest needs a plan of sound shape. */
 
-/* Per stop, the index in plan->routes of its route, or NONE. The caller frees it. */
+/* Per stop or vehicle, the index in plan->routes of its route, or NONE. The caller frees it. */
 int *plan_route_of_stops(const Problem *problem, const Plan *plan);
+int *plan_route_of_vehicles(const Problem *problem, const Plan *plan);
 
 /* Prices the plan from scratch. False, as bad input naming the vehicle, if it breaks a hard rule. */
 bool plan_score(const Problem *problem, const Plan *plan, Score *score, Error *error);
+/* The same, keeping each route's price; and the same for one route. */
+bool plan_price(const Problem *problem, const Plan *plan, Price *prices, Score *score, Error *error);
+bool plan_price_route(Pricer *pricer, const Problem *problem, const Route *route, Price *price, Error *error);

@@ -39,6 +39,12 @@ Price route_price(Pricer *pricer, int vehicle, const int *visits, int count);
 bool route_has_skills(const Problem *problem, int vehicle, int stop);
 bool route_fits_pin(const Problem *problem, int vehicle, int stop);
 
+/* The time that a crew (or NONE) spends at a stop. The stop's window bounds the start of the setup. */
+typedef struct {
+    Ticks setup, service;
+} Task;
+Task route_task(const Problem *problem, int crew, int stop);
+
 /* The rest is for people, in the input's units. */
 
 /* The start, a visit or the end. */

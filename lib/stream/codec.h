@@ -21,10 +21,11 @@ void pack_plan(Packer *packer, const Problem *problem, const Plan *plan, const S
 bool unpack_plan(const Record *record, const Problem *problem, Plan *plan, Error *error);
 
 void pack_neighbourhood(Packer *packer, const Neighbourhood *neighbourhood);
-/* Checks it against the plan. `route_of_stops` is from plan_route_of_stops. The caller frees the result. */
+/* Checks it against the plan. `route_of_stops` is from plan_route_of_stops. The caller frees the result.
+ * A failure leaves nothing to free, here and for a patch. */
 bool unpack_neighbourhood(const Record *record, const Problem *problem, const Plan *plan,
                           const int *route_of_stops, Neighbourhood *neighbourhood, Error *error);
 
 void pack_patch(Packer *packer, const Patch *patch);
-/* Checks only the record's form: whether the patch is true is for plan_apply. The caller frees the result. */
+/* Checks only the record's form: whether the patch is true is for the ledger. The caller frees the result. */
 bool unpack_patch(const Record *record, Patch *patch, Error *error);

@@ -22,6 +22,7 @@ typedef struct {
 } Record;
 
 bool record_is(const Record *record, const char *type);
+bool object_is_text(const msgpack_object *object, const char *text);
 
 /* Reads the fields of one map. After a failure, which is bad input naming the field, every getter returns
  * zero or an empty value: read all fields, then test fields_ok once. */
@@ -49,6 +50,8 @@ enum { ANY_COUNT = -1 };
 const char **field_texts(Fields fields, const char *key, int *count, Arena *arena);
 /* A copy of the elements, in the arena or, if that is NULL, for the caller to free. Never NULL. */
 void *field_block(Fields fields, const char *key, BlockType type, int *count, Arena *arena);
+/* The elements where they are, which may be unaligned; NULL after a failure. */
+const char *field_block_bytes(Fields fields, const char *key, BlockType type, int *count);
 
 /* Builds records, one after another, in `bytes`. Starts zeroed, and counts each map's fields itself. */
 typedef struct {

@@ -19,7 +19,7 @@ enum {
     STAGE_MATRICES = 4, /* keeps the matrices' cells, which travel and pricing need */
 };
 
-typedef struct {
+typedef struct Stage {
     int flags;
     Error error; /* any failure ends the loop */
     Reader in;
@@ -29,6 +29,9 @@ typedef struct {
     Problem problem;
     Plan plan;
     int *route_of_stops; /* of the plan */
+    /* Optional: the last chance to use a problem, and to write about it, when another follows. */
+    void (*before_next_problem)(struct Stage *stage);
+    void *context;
 } Stage;
 
 Stage stage_open(int flags);

@@ -11,6 +11,7 @@ typedef struct {
     size_t capacity, start, end;
     size_t scanned;                     /* how much of the next record is known to be well-formed */
     uint64_t pending[MAX_RECORD_DEPTH]; /* the elements that each of its open containers still lacks */
+    uint64_t values;                    /* the elements of all its containers */
     int depth;
     msgpack_zone *zone;
     int64_t count; /* of the records taken */
@@ -26,6 +27,8 @@ bool reader_next(Reader *reader, Record *record, Error *error);
  * buffered or, with an error, if the bytes are no record. It returns `end` records too. */
 bool reader_fill(Reader *reader, Error *error);
 bool reader_take(Reader *reader, Record *record, Error *error);
+/* Once `closed`, with every record taken: whether the stream was whole. */
+bool reader_check_end(const Reader *reader, Error *error);
 
 /* A reader over a copy of the bytes. */
 Reader reader_of_bytes(const void *bytes, size_t size);

@@ -1,0 +1,161 @@
+#include "model/geometry.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "model/matrix.h"
+
+static const double DEGREE = M_PI / 180, TSPLIB_PI = 3.141592, TSPLIB_RADIUS = 6378.388;
+
+/* TSPLIB writes an angle as degrees.minutes. */
+static double tsplib_radians(double angle)
+{
+    return TSPLIB_PI * (trunc(angle) + 5 * (angle - trunc(angle)) / 3) / 180;
+}
+
+static Place on_sphere(double longitude, double latitude)
+{
+    return (Place){cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
+}
+
+Place geometry_point(int geometry, Place place)
+{
+    if (geometry == GEOMETRY_GLOBE)
+        return on_sphere(place.x * DEGREE, place.y * DEGREE);
+    if (geometry == GEOMETRY_GEO)
+        return (Place){tsplib_radians(place.x), tsplib_radians(place.y), 0};
+    return place;
+}
+
+/* asin by its series for the short legs that nearly all are. */
+static double arc_of_chord(double chord)
+{
+    double half = chord / 2, square = half * half;
+    if (half > 0.02)
+        return 2 * asin(MIN(half, 1.0));
+    return chord * (1 + square * (1.0 / 6 + square * (3.0 / 40 + square * (15.0 / 336))));
+}
+
+static double unstretched(const Problem *problem, const Place *a, const Place *b)
+{
+    double dx = fabs(a->x - b->x), dy = fabs(a->y - b->y), dz = fabs(a->z - b->z);
+    switch (problem->geometry) {
+    case GEOMETRY_GLOBE:
+        return EARTH_RADIUS * arc_of_chord(sqrt(dx * dx + dy * dy + dz * dz));
+    case GEOMETRY_MANHATTAN:
+        return geometry_round(problem->rounding, dx + dy + dz);
+    case GEOMETRY_MAXIMUM:
+        return geometry_round(problem->rounding, MAX(dx, MAX(dy, dz)));
+    case GEOMETRY_ATT:
+        return ceil(sqrt((dx * dx + dy * dy) / 10));
+    case GEOMETRY_GEO: {
+        double cosine = ((1 + cos(dx)) * cos(dy) - (1 - cos(dx)) * cos(a->y + b->y)) / 2;
+        return a == b ? 0 : floor(TSPLIB_RADIUS * acos(CLAMP(cosine, -1.0, 1.0)) + 1);
+    }
+    default:
+        return 0;
+    }
+}
+
+double geometry_other_distance(const Problem *problem, const Place *a, const Place *b)
+{
+    return isnan(a->x) || isnan(b->x) ? 0 : problem->stretch * unstretched(problem, a, b);
+}
+
+double geometry_diameter(const Problem *problem, const Place *points)
+{
+    if (problem->geometry == GEOMETRY_GEO)
+        return problem->stretch * (TSPLIB_RADIUS * M_PI + 1);
+    Place low = {NAN, NAN, NAN}, high = low;
+    for (int i = 0; i < problem->place_count; i++) {
+        Place at = points[i];
+        if (isnan(at.x))
+            continue;
+        low = (Place){fmin(low.x, at.x), fmin(low.y, at.y), fmin(low.z, at.z)};
+        high = (Place){fmax(high.x, at.x), fmax(high.y, at.y), fmax(high.z, at.z)};
+    }
+    return geometry_distance(problem, &low, &high);
+}
+
+bool geometry_is_complete(const Problem *problem)
+{
+    for (int i = 0; i < problem->place_count; i++)
+        if (problem->geometry == GEOMETRY_NONE || isnan(problem->places[i].x))
+            return false;
+    return true;
+}
+
+/* The azimuthal equidistant projection about the places' centre, which the date line does not cut. */
+static void sketch_globe(Problem *problem)
+{
+    Place sum = {0}, *sketch = problem->sketch;
+    for (int i = 0; i < problem->place_count; i++) {
+        sketch[i] = geometry_point(GEOMETRY_GLOBE, problem->places[i]);
+        sum = (Place){sum.x + sketch[i].x, sum.y + sketch[i].y, sum.z + sketch[i].z};
+    }
+    double longitude = atan2(sum.y, sum.x), latitude = atan2(sum.z, hypot(sum.x, sum.y));
+    Place east = on_sphere(longitude + M_PI_2, 0), north = on_sphere(longitude, latitude + M_PI_2);
+    Place up = on_sphere(longitude, latitude);
+    for (int i = 0; i < problem->place_count; i++) {
+        Place at = sketch[i];
+        double x = at.x * east.x + at.y * east.y, y = at.x * north.x + at.y * north.y + at.z * north.z;
+        double sine = hypot(x, y), angle = atan2(sine, at.x * up.x + at.y * up.y + at.z * up.z);
+        double scale = EARTH_RADIUS * (sine > 0 ? angle / sine : 1);
+        sketch[i] = (Place){x * scale, y * scale, 0};
+    }
+}
+
+/* The square of the distance between two places that the sketch does not explain yet. */
+static double unexplained(const Problem *problem, const Matrix *matrix, int a, int b)
+{
+    size_t size = (size_t)problem->place_count;
+    double there = MIN(matrix->cells[(size_t)a * size + (size_t)b], matrix->top);
+    double back = MIN(matrix->cells[(size_t)b * size + (size_t)a], matrix->top);
+    double length = (there + back) / 2 * matrix_unit(matrix);
+    double dx = problem->sketch[a].x - problem->sketch[b].x;
+    return a == b ? 0 : MAX(length * length - dx * dx, 0.0);
+}
+
+static int farthest(const Problem *problem, const Matrix *matrix, int from)
+{
+    int best = from;
+    for (int i = 0; i < problem->place_count; i++)
+        if (unexplained(problem, matrix, from, i) > unexplained(problem, matrix, from, best))
+            best = i;
+    return best;
+}
+
+/* FastMap (Faloutsos and Lin 1995): each axis is the line through two far places. */
+static void sketch_matrix(Problem *problem, const Matrix *matrix)
+{
+    double *along = NEW(double, problem->place_count);
+    for (int axis = 0; axis < 2; axis++) {
+        int a = farthest(problem, matrix, 0), b = farthest(problem, matrix, a);
+        double span = unexplained(problem, matrix, a, b);
+        for (int i = 0; i < problem->place_count; i++) {
+            double square = unexplained(problem, matrix, a, i) + span - unexplained(problem, matrix, b, i);
+            along[i] = span > 0 ? square / (2 * sqrt(span)) : 0;
+        }
+        for (int i = 0; i < problem->place_count; i++)
+            *(axis ? &problem->sketch[i].y : &problem->sketch[i].x) = along[i];
+    }
+    free(along);
+}
+
+void geometry_sketch(Problem *problem)
+{
+    problem->sketch = ARENA_NEW(&problem->arena, Place, problem->place_count);
+    if (!geometry_is_complete(problem)) {
+        const Matrix *matrices = problem->profiles[0].matrices;
+        for (int kind = 0; kind < MATRIX_KINDS; kind++)
+            if (matrices[kind].cells) {
+                sketch_matrix(problem, &matrices[kind]);
+                break;
+            }
+    } else if (problem->geometry == GEOMETRY_GLOBE || problem->geometry == GEOMETRY_GEO) {
+        sketch_globe(problem);
+    } else {
+        for (int i = 0; i < problem->place_count; i++)
+            problem->sketch[i] = (Place){problem->places[i].x, problem->places[i].y, 0};
+    }
+}

@@ -1,0 +1,43 @@
+/* Distances from positions, and the flat sketch of a problem's places. */
+#pragma once
+
+#include "model/problem.h"
+
+#define EARTH_RADIUS 6371008.8 /* the mean, in metres */
+
+/* A place as geometry_distance wants it: on the globe, a unit vector. */
+Place geometry_point(int geometry, Place place);
+
+/* No distance between two of the points is larger. */
+double geometry_diameter(const Problem *problem, const Place *points);
+
+/* Whether every place has a position. */
+bool geometry_is_complete(const Problem *problem);
+
+/* Fills problem->sketch from the positions or, where some are missing, from a matrix's cells. */
+void geometry_sketch(Problem *problem);
+
+static inline double geometry_round(int rounding, double length)
+{
+    /* Through integers, which needs no library call. A length is below 2^63 and never negative. */
+    switch (rounding) {
+    case ROUNDING_NINT:
+        return (double)(int64_t)(length + 0.5);
+    case ROUNDING_DIMACS:
+        return (double)(int64_t)(length * 10) / 10;
+    case ROUNDING_CEIL:
+        return (double)(int64_t)length + ((double)(int64_t)length < length);
+    default:
+        return length;
+    }
+}
+
+/* Between two points; 0 if either is unknown. */
+double geometry_other_distance(const Problem *problem, const Place *a, const Place *b);
+static inline double geometry_distance(const Problem *problem, const Place *a, const Place *b)
+{
+    double dx = a->x - b->x, dy = a->y - b->y, dz = a->z - b->z;
+    if (problem->geometry != GEOMETRY_EUCLID || isnan(dx))
+        return geometry_other_distance(problem, a, b);
+    return problem->stretch * geometry_round(problem->rounding, sqrt(dx * dx + dy * dy + dz * dz));
+}

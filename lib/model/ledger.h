@@ -1,0 +1,27 @@
+/* Applying a round's patches to a plan, trusting none of them. */
+#pragma once
+
+#include "model/neighbourhood.h"
+
+typedef struct {
+    const Problem *problem;
+    Plan plan; /* while the ledger is open, a route may be empty */
+    Score score;
+    Pricer *pricer;
+    Price *prices; /* per route */
+    int price_capacity;
+    int *route_of_stop, *route_of_vehicle;
+    /* Per stop and vehicle, the last patch that named it; per vehicle, whether one has changed it. */
+    int *stop_claim, *vehicle_claim, claims;
+    bool *patched;
+} Ledger;
+
+/* Copies and prices the plan. False, as bad input, if it breaks a rule. Close it either way. */
+bool ledger_open(Ledger *ledger, const Problem *problem, const Plan *plan, Error *error);
+
+/* False, with the reason, for a patch that is stale or untrue; the plan is then as it was. A true patch is
+ * applied if it improves the score or, with `anneal`, if it serves the same priority and required stops. */
+bool ledger_apply(Ledger *ledger, const Patch *patch, bool anneal, Error *reason);
+
+/* Returns the next round's plan, which the caller owns. Its score stays in the ledger. */
+Plan ledger_close(Ledger *ledger);

@@ -1,0 +1,174 @@
+#include "model/plan.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+
+int score_compare(Score a, Score b)
+{
+    if (a.priority != b.priority)
+        return COMPARE(a.priority, b.priority);
+    if (a.missing != b.missing)
+        return COMPARE(a.missing, b.missing);
+    return a.makespan != b.makespan ? COMPARE(a.makespan, b.makespan) : COMPARE(a.cost, b.cost);
+}
+
+Score score_unplanned(const Problem *problem, int stop)
+{
+    bool required = problem_requires(problem, stop);
+    double price = required ? 0 : problem->stops[stop].unplanned_cost;
+    return (Score){problem->stops[stop].priority, required, 0,
+                   exact_round(price * problem->exact->scales.cost)};
+}
+
+Score score_route(const Problem *problem, Price price)
+{
+    return (Score){.makespan = problem->objective == OBJECTIVE_MAKESPAN ? price.duration : 0,
+                   .cost = price.cost};
+}
+
+Score score_join(Score a, Score b)
+{
+    return (Score){a.priority + b.priority, a.missing + b.missing, MAX(a.makespan, b.makespan),
+                   a.cost + b.cost};
+}
+
+void plan_add_route(Plan *plan, int vehicle, const int *visits, int count)
+{
+    if (count > 0)
+        APPEND(plan->routes, plan->route_count, plan->route_capacity,
+               (Route){.vehicle = vehicle, .count = count, .visits = CLONE(visits, count)});
+}
+
+static int by_vehicle(const void *a, const void *b)
+{
+    return ((const Route *)a)->vehicle - ((const Route *)b)->vehicle;
+}
+
+void plan_sort(Plan *plan)
+{
+    if (plan->route_count > 1)
+        qsort(plan->routes, (size_t)plan->route_count, sizeof *plan->routes, by_vehicle);
+}
+
+Plan plan_clone(const Plan *plan)
+{
+    Plan copy = *plan;
+    copy.routes = CLONE(plan->routes, plan->route_count);
+    copy.route_capacity = plan->route_count;
+    for (int i = 0; i < plan->route_count; i++)
+        copy.routes[i].visits = CLONE(plan->routes[i].visits, plan->routes[i].count);
+    return copy;
+}
+
+void plan_free(Plan *plan)
+{
+    for (int i = 0; i < plan->route_count; i++)
+        free(plan->routes[i].visits);
+    free(plan->routes);
+    *plan = (Plan){0};
+}
+
+bool plan_check_route(const Problem *problem, const Route *route, Error *error)
+{
+    if (route->vehicle < 0 || route->vehicle >= problem->vehicle_count)
+        return error_input(error, "there is no vehicle number %d", route->vehicle);
+    const char *id = problem->vehicles[route->vehicle].id;
+    for (int i = 0; i < route->count; i++) {
+        int visit = route->visits[i];
+        if (visit < RELOAD || visit >= problem->stop_count)
+            return error_input(error, "vehicle %s: there is no stop number %d", id, visit);
+        if (visit == RELOAD && (i == 0 || i == route->count - 1 || route->visits[i - 1] == RELOAD))
+            return error_input(error, "vehicle %s has an empty trip", id);
+    }
+    return true;
+}
+
+static bool claim_route(const Problem *problem, const Route *route, bool *driven, bool *served, Error *error)
+{
+    if (!plan_check_route(problem, route, error))
+        return false;
+    if (route->count == 0 || driven[route->vehicle])
+        return error_input(error, "vehicle %s has %s", problem->vehicles[route->vehicle].id,
+                           route->count ? "two routes" : "an empty route");
+    driven[route->vehicle] = true;
+    for (int i = 0; i < route->count; i++) {
+        int stop = route->visits[i];
+        if (stop != RELOAD && served[stop])
+            return error_input(error, "stop %s is visited twice", problem->stops[stop].id);
+        if (stop != RELOAD)
+            served[stop] = true;
+    }
+    return true;
+}
+
+bool plan_check_shape(const Problem *problem, const Plan *plan, Error *error)
+{
+    bool *driven = NEW(bool, problem->vehicle_count), *served = NEW(bool, problem->stop_count), ok = true;
+    for (int i = 0; ok && i < plan->route_count; i++)
+        ok = claim_route(problem, &plan->routes[i], driven, served, error);
+    free(driven);
+    free(served);
+    return ok;
+}
+
+int *plan_route_of_stops(const Problem *problem, const Plan *plan)
+{
+    int *route_of = NEW(int, problem->stop_count);
+    for (int stop = 0; stop < problem->stop_count; stop++)
+        route_of[stop] = NONE;
+    for (int r = 0; r < plan->route_count; r++)
+        for (int i = 0; i < plan->routes[r].count; i++)
+            if (plan->routes[r].visits[i] != RELOAD)
+                route_of[plan->routes[r].visits[i]] = r;
+    return route_of;
+}
+
+int *plan_route_of_vehicles(const Problem *problem, const Plan *plan)
+{
+    int *route_of = NEW(int, problem->vehicle_count);
+    for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++)
+        route_of[vehicle] = NONE;
+    for (int r = 0; r < plan->route_count; r++)
+        route_of[plan->routes[r].vehicle] = r;
+    return route_of;
+}
+
+bool plan_price_route(Pricer *pricer, const Problem *problem, const Route *route, Price *price, Error *error)
+{
+    *price = route_price(pricer, route->vehicle, route->visits, route->count);
+    return !price->broken ||
+           error_input(error, "vehicle %s breaks a hard rule: %s", problem->vehicles[route->vehicle].id,
+                       RULE_NAMES[__builtin_ctz(price->broken)]);
+}
+
+bool plan_price(const Problem *problem, const Plan *plan, Price *prices, Score *score, Error *error)
+{
+    Pricer *pricer = pricer_new(problem);
+    bool ok = true;
+    *score = (Score){0};
+    for (int r = 0; ok && r < plan->route_count; r++) {
+        ok = plan_price_route(pricer, problem, &plan->routes[r], &prices[r], error);
+        *score = score_join(*score, score_route(problem, prices[r]));
+    }
+    int *route_of = problem->exact->uses.begun ? plan_route_of_vehicles(problem, plan) : NULL;
+    for (int vehicle = 0; ok && route_of && vehicle < problem->vehicle_count; vehicle++)
+        if (route_of[vehicle] == NONE)
+            ok = plan_price_route(pricer, problem, &(Route){.vehicle = vehicle}, &(Price){0}, error);
+    free(route_of);
+    route_of = plan_route_of_stops(problem, plan);
+    for (int stop = 0; stop < problem->stop_count; stop++)
+        if (route_of[stop] == NONE)
+            *score = score_join(*score, score_unplanned(problem, stop));
+    free(route_of);
+    pricer_free(pricer);
+    return ok;
+}
+
+bool plan_score(const Problem *problem, const Plan *plan, Score *score, Error *error)
+{
+    Price *prices = NEW(Price, plan->route_count);
+    bool ok = plan_price(problem, plan, prices, score, error);
+    free(prices);
+    return ok;
+}

@@ -1,0 +1,252 @@
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "model/pricer.h"
+
+const char *const RULE_NAMES[] = {"begun",      "pin",      "skill",       "unreachable", "capacity", "trips",
+                                  "stop limit", "distance", "travel time", "window",      "shift",    NULL};
+
+Pricer *pricer_new(const Problem *problem)
+{
+    Pricer *pricer = NEW(Pricer, 1);
+    pricer->problem = problem;
+    return pricer;
+}
+
+void pricer_free(Pricer *pricer)
+{
+    if (!pricer)
+        return;
+    free(pricer->places);
+    free(pricer->legs);
+    free(pricer->events);
+    free(pricer->steps);
+    free(pricer);
+}
+
+static void make_room(Pricer *pricer, int count)
+{
+    if (count + 2 <= pricer->capacity)
+        return;
+    RESERVE(pricer->places, pricer->capacity, count + 2);
+    pricer->legs = memory_resize(pricer->legs, (size_t)pricer->capacity, sizeof(Leg));
+    pricer->events = memory_resize(pricer->events, (size_t)pricer->capacity, sizeof(Event));
+    pricer->steps = memory_resize(pricer->steps, (size_t)pricer->capacity, sizeof(Step));
+}
+
+static void breach(Pricer *pricer, Rule rule, double excess, int stop, int load)
+{
+    if (pricer->breaches && (!(pricer->broken >> rule & 1) || excess > pricer->breaches[rule].excess))
+        pricer->breaches[rule] = (Breach){excess, stop, load};
+    pricer->broken |= 1U << rule;
+}
+
+static void check_limit(Pricer *pricer, Rule rule, int64_t value, int64_t limit, double scale)
+{
+    if (value > limit)
+        breach(pricer, rule, (double)(value - limit) / scale, NONE, 0);
+}
+
+bool route_has_skills(const Problem *problem, int vehicle, int stop)
+{
+    const uint64_t *owned = problem->exact->types[problem->vehicles[vehicle].type].skills;
+    Span needed = problem->stops[stop].skills;
+    for (int i = needed.first; i < needed.first + needed.count; i++)
+        if (!(owned[problem->skills[i] / 64] >> problem->skills[i] % 64 & 1))
+            return false;
+    return true;
+}
+
+bool route_fits_pin(const Problem *problem, int vehicle, int stop)
+{
+    Span pin = problem->stops[stop].pin;
+    return !pin.count || (vehicle >= pin.first && vehicle < pin.first + pin.count);
+}
+
+Task route_task(const Problem *problem, int crew, int stop)
+{
+    Span times = problem->stops[stop].task_times;
+    double scale = problem->exact->scales.time;
+    for (int i = times.first; i < times.first + times.count; i++)
+        if (problem->task_times[i].crew == crew)
+            return (Task){exact_round(problem->task_times[i].setup * scale),
+                          exact_round(problem->task_times[i].service * scale)};
+    return (Task){problem->exact->stops[stop].setup, problem->exact->stops[stop].service};
+}
+
+static void check_begun(Pricer *pricer, int vehicle, const int *visits, int count)
+{
+    Span begun = pricer->problem->vehicles[vehicle].begun;
+    for (int i = 0; i < begun.count; i++) {
+        int visit = pricer->problem->begun[begun.first + i];
+        if (visit != (i < count ? visits[i] : RELOAD))
+            breach(pricer, RULE_BEGUN, 1, visit, 0);
+    }
+}
+
+/* Returns the number of stops that have left their usual vehicle. */
+static int match(Pricer *pricer, int vehicle, const int *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    int moved = 0;
+    for (int i = 0; i < count; i++) {
+        if (visits[i] == RELOAD)
+            continue;
+        const Stop *stop = &problem->stops[visits[i]];
+        moved += stop->usual_vehicle != NONE && stop->usual_vehicle != vehicle;
+        if (!route_fits_pin(problem, vehicle, visits[i]))
+            breach(pricer, RULE_PIN, 1, visits[i], 0);
+        if (route_has_skills(problem, vehicle, visits[i]))
+            continue;
+        if (stop->skill_cost == HARD)
+            breach(pricer, RULE_SKILL, 1, visits[i], 0);
+        else
+            pricer->skill_cost += stop->skill_cost;
+    }
+    return moved;
+}
+
+/* Returns the cost of overload. */
+static double carry(Pricer *pricer, const ExactType *type, const int *visits, int count, int load)
+{
+    const Exact *exact = pricer->problem->exact;
+    int loads = pricer->problem->load_count;
+    Load delivered = 0, change = 0, rise = 0, over = 0;
+    for (int i = 0; i <= count; i++) {
+        if (i < count && visits[i] != RELOAD) {
+            int at = visits[i] * loads + load;
+            delivered += exact->deliveries[at];
+            if (exact->uses.pickups) {
+                change += exact->pickups[at] - exact->deliveries[at];
+                rise = MAX(rise, change);
+            }
+            continue;
+        }
+        Load excess = MAX(delivered + rise - type->capacity[load], 0);
+        if (excess && type->overload_cost[load] == HARD)
+            breach(pricer, RULE_CAPACITY, (double)excess / exact->scales.load[load], NONE, load);
+        else
+            over += excess;
+        delivered = change = rise = 0;
+    }
+    pricer->overloads[load] = over;
+    return over ? type->overload_cost[load] * (double)over : 0;
+}
+
+static void travel(Pricer *pricer, int type_index, const int *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    const Exact *exact = problem->exact;
+    const VehicleType *type = &problem->types[type_index];
+    int *places = pricer->places, reloads = 0;
+    places[0] = type->start;
+    for (int i = 0; i < count; i++) {
+        reloads += visits[i] == RELOAD;
+        places[i + 1] = visits[i] == RELOAD ? type->reload_at : exact->stops[visits[i]].place;
+    }
+    places[count + 1] = travel_end(problem, type_index, places[count]);
+    travel_legs(problem, type_index, places, count + 1, pricer->legs);
+    Leg sum = {0};
+    for (int i = 0; i <= count; i++) {
+        sum.distance += pricer->legs[i].distance;
+        sum.time += pricer->legs[i].time;
+        sum.toll += pricer->legs[i].toll;
+        if (pricer->legs[i].unreachable)
+            breach(pricer, RULE_UNREACHABLE, 1, visits[MIN(i, count - 1)], 0);
+    }
+    pricer->quantities[TERM_DISTANCE] = sum.distance;
+    pricer->quantities[TERM_DRIVING] = sum.time;
+    pricer->quantities[TERM_TRAVEL] = sum.toll;
+    check_limit(pricer, RULE_TRIPS, reloads + 1, type->max_trips, 1);
+    check_limit(pricer, RULE_STOP_LIMIT, count - reloads, type->max_stops, 1);
+    check_limit(pricer, RULE_DISTANCE, sum.distance, exact->types[type_index].max_distance,
+                exact->scales.length);
+    check_limit(pricer, RULE_DRIVING, sum.time, exact->types[type_index].max_driving, exact->scales.time);
+}
+
+/* Returns the time at which the goods of the first trip are there. */
+static Ticks list_events(Pricer *pricer, int type_index, const int *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    const Exact *exact = problem->exact;
+    Ticks first_release = 0, *release = &first_release, before = 0, work = 0;
+    for (int i = 0; i <= count; i++) {
+        Event *event = &pricer->events[i];
+        *event = (Event){.lead = before + pricer->legs[i].time, .close = ENDLESS, .late_cost = HARD};
+        if (i == count)
+            break;
+        if (visits[i] == RELOAD) {
+            event->lead += exact->types[type_index].reload_time;
+            release = &event->open;
+            before = 0;
+            continue;
+        }
+        const ExactStop *stop = &exact->stops[visits[i]];
+        Task task = exact->uses.crews ? route_task(problem, problem->types[type_index].crew, visits[i])
+                                      : (Task){stop->setup, stop->service};
+        event->open = stop->open;
+        event->close = stop->close;
+        event->late_cost = stop->late_cost;
+        if (stop->window_count > 1)
+            event->windows = &exact->windows[problem->stops[visits[i]].windows.first];
+        *release = MAX(*release, stop->release);
+        before = task.service + (pricer->places[i] == stop->place ? 0 : task.setup);
+        work += before;
+    }
+    pricer->quantities[TERM_SERVICE] = work;
+    return first_release;
+}
+
+static void keep_time(Pricer *pricer, int vehicle_index, const int *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    const Vehicle *vehicle = &problem->vehicles[vehicle_index];
+    const ExactType *type = &problem->exact->types[vehicle->type];
+    double scale = problem->exact->scales.time;
+    Ticks release = list_events(pricer, vehicle->type, visits, count);
+    Ticks earliest = MAX(release, type->shift_start), latest = ENDLESS;
+    if (vehicle->begun.count) {
+        earliest = latest = exact_round(vehicle->left_at * scale);
+        check_limit(pricer, RULE_BEGUN, release, earliest, scale); /* it has left without those goods */
+    }
+    Schedule schedule = pricer->schedule = schedule_route(type, pricer->events, count + 1, earliest, latest,
+                                                          problem->objective == OBJECTIVE_MAKESPAN);
+    pricer->quantities[TERM_PAID] = schedule.end - schedule.leave;
+    pricer->quantities[TERM_WAITING] = schedule.waiting;
+    pricer->quantities[TERM_OVERTIME] = schedule.too_long ? 0 : schedule.overtime;
+    if (schedule.too_long)
+        check_limit(pricer, RULE_SHIFT, schedule.overtime, 0, scale);
+    for (int i = 0; schedule.late && i < count; i++) {
+        const Event *event = &pricer->events[i];
+        if (event->late_cost == HARD && event->start > event->close)
+            breach(pricer, RULE_WINDOW, (double)(event->start - event->close) / scale, visits[i], 0);
+    }
+}
+
+Price route_price(Pricer *pricer, int vehicle, const int *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    const Exact *exact = problem->exact;
+    const ExactType *type = &exact->types[problem->vehicles[vehicle].type];
+    pricer->broken = 0;
+    pricer->skill_cost = 0;
+    check_begun(pricer, vehicle, visits, count);
+    if (count == 0)
+        return (Price){.broken = pricer->broken};
+
+    make_room(pricer, count);
+    int moved = exact->uses.matching ? match(pricer, vehicle, visits, count) : 0;
+    double cost = pricer->skill_cost * exact->scales.cost;
+    for (int load = 0; load < problem->load_count; load++)
+        cost += carry(pricer, type, visits, count, load);
+    if (pricer->broken && !pricer->breaches)
+        return (Price){.broken = pricer->broken};
+    travel(pricer, problem->vehicles[vehicle].type, visits, count);
+    keep_time(pricer, vehicle, visits, count);
+    pricer->quantities[TERM_FIXED] = 1;
+    for (int term = 0; term < RATE_COUNT; term++)
+        if (pricer->quantities[term])
+            cost += type->rates[term] * (double)pricer->quantities[term];
+    return (Price){pricer->broken, exact_round(cost + pricer->schedule.late_cost) + moved * exact->move_cost,
+                   pricer->schedule.leave, pricer->quantities[TERM_PAID]};
+}
