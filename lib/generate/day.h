@@ -1,0 +1,20 @@
+/* A last-mile day while it is being drawn. Private to lib/generate. */
+#pragma once
+
+#include "generate/recipes.h"
+
+enum { MINUTE = 60, HOUR = 3600 };
+enum { SKILL_CHILLED, SKILL_TAIL_LIFT };
+#define DETOUR 1.3 /* the default for a CSV, so that the files give the same problem */
+
+/* Until the day is done, its places are kilometres from the region's centre. */
+typedef struct {
+    Problem *problem;
+    int rules;
+    int depots;
+    int *home_of;  /* per stop, the nearest depot */
+    double radius; /* of the region, in kilometres */
+} Day;
+
+/* Gives each depot the vehicles that its stops need, or shares out `vehicles` if that is not 0. */
+void day_add_fleet(const Day *day, Random *random, int vehicles);

@@ -1,0 +1,39 @@
+/* The recipes, and what they share. Private to lib/generate. */
+#pragma once
+
+#include "base/random.h"
+#include "generate/generate.h"
+
+/* Each fills a problem that has only its name and profile. */
+void recipe_day(const Recipe *recipe, Random *random, Problem *problem);
+void recipe_cvrp(const Recipe *recipe, Random *random, Problem *problem);
+void recipe_unit_square(const Recipe *recipe, Random *random, Problem *problem);
+
+/* Makes the places, depots first, and default stops with no load, numbered from `first_id`. */
+void recipe_lay_out(Problem *problem, int depots, int stops, int loads, int first_id);
+
+const char *recipe_text(Problem *problem, const char *format, ...) PRINTF_LIKE(2); /* in its arena */
+
+static inline double draw_between(Random *random, double low, double high)
+{
+    return low + (high - low) * random_unit(random);
+}
+
+/* Both ends count. */
+static inline int draw_whole(Random *random, int low, int high)
+{
+    return low + random_below(random, high - low + 1);
+}
+
+static inline bool draw_chance(Random *random, double chance)
+{
+    return random_unit(random) < chance;
+}
+
+/* A point whose density falls by a factor of e with every `decay` from the centre. */
+static inline Place draw_near(Random *random, Place centre, double decay)
+{
+    double distance = -decay * log(random_unit(random) * random_unit(random));
+    double angle = draw_between(random, 0, 2 * M_PI);
+    return (Place){centre.x + distance * cos(angle), centre.y + distance * sin(angle), 0};
+}
