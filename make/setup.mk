@@ -1,0 +1,29 @@
+# make setup        installs what building, testing and installing need, on Debian or Ubuntu
+# make setup-lint   installs the linters and the fuzzer's compiler too
+# make demo         plans the sample day
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libjansson-dev libcsv-dev \
+                  libblis-serial-dev scdoc
+TEST_PACKAGES := bats libcmocka-dev jq parallel procps python3 python3-msgpack dpkg-dev
+LINT_PACKAGES := git clang libclang-rt-dev clang-format clang-tidy shellcheck python3-venv
+
+.PHONY: setup setup-lint demo
+
+setup:
+	@packaging/apt-install $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+setup-lint:
+	@packaging/apt-install $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+	python3 -m venv build/venv
+	build/venv/bin/pip install --quiet --disable-pip-version-check -r .ci/requirements.txt
+
+# `make -j setup demo` must not compile before the headers are there.
+ifneq ($(filter setup setup-lint,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+demo:
+	@$(PARALLEL_MAKE) all
+	$(BUILD)/bin/vrp-run solve testdata/demo/stops.csv --fleet testdata/demo/fleet.csv \
+	    --output $(BUILD)/demo.html --output $(BUILD)/demo.csv
+	@echo "Open $(BUILD)/demo.html in a browser."

@@ -1,0 +1,28 @@
+#!/usr/bin/env bats
+# What every tool has in common.
+load helpers
+
+tools() {
+    basename -s .c "$ROOT"/cmd/*.c
+}
+
+@test "every tool explains itself" {
+    for tool in $(tools); do
+        run -0 "$tool" --help
+        contains "$output" "Usage: $tool"
+    done
+}
+
+@test "every tool gives the Makefile's version" {
+    version=$(sed -n 's/^VERSION := //p' "$ROOT/Makefile")
+    for tool in $(tools); do
+        run -0 "$tool" --version
+        [ "$output" = "$tool (Crosstown) $version" ]
+    done
+}
+
+@test "every tool refuses an unknown option by name" {
+    for tool in $(tools); do
+        refused --no-such-option "$tool" --no-such-option </dev/null
+    done
+}
