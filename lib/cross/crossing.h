@@ -1,0 +1,67 @@
+/* What any CROSS exchange (Taillard et al. 1997) between two tours would take, in constant time each.
+ *
+ * Cut c of a tour lies after c visits of its stretch. An exchange is a pair of start cuts and a pair of end
+ * cuts, and swaps the visits between them. A tour that receives visits then takes
+ *
+ *     head(start pair) + tail(end pair),
+ *
+ * so two tables over the pairs describe all the exchanges. The figures count driving and service. Waiting and
+ * setup can only add to them. */
+#pragma once
+
+#include "cross/times.h"
+#include "cross/tour.h"
+
+typedef struct {
+    int cut[2]; /* in each tour */
+} CutPair;
+
+typedef struct {
+    CutPair start, end;
+} Exchange;
+
+/* Ticks, as a function of a pair: a part for each of its cuts, and the new leg between the tours.
+ * INFINITY where the tour could receive nothing, and in the padding up to whole lanes. */
+typedef struct {
+    float *by_cut[2];
+    float *legs;
+} PairTable;
+
+typedef struct {
+    const Tour *tours; /* two, borrowed */
+    int stride;        /* of the tables of legs */
+    PairTable head[2], tail[2];
+    float *removed[2]; /* per cut, the leg that it removes */
+    /* The tightest hard capacity: per cut the load before it, and what each vehicle has room for. */
+    float *load[2], room[2];
+    float tolerance; /* more than the rounding error of head + tail: a millionth of the longest time */
+    Arena arena;
+} Crossing;
+
+Crossing crossing_open(const Tour tours[2]);
+void crossing_free(Crossing *crossing);
+
+/* What tour `t` takes after it gives the visits between two cuts away and receives none. The first form
+ * leaves out the leg that closes the gap. */
+static inline float crossing_remainder_floor(const Crossing *crossing, int t, int start, int end)
+{
+    return crossing->head[t].by_cut[t][start] + crossing->tail[t].by_cut[t][end];
+}
+float crossing_remainder(const Crossing *crossing, int t, int start, int end);
+
+static inline float crossing_leg(const Crossing *crossing, const PairTable *table, CutPair pair)
+{
+    return table->legs[pair.cut[0] * crossing->stride + pair.cut[1]];
+}
+
+static inline float crossing_at(const Crossing *crossing, const PairTable *table, CutPair pair)
+{
+    return table->by_cut[0][pair.cut[0]] + table->by_cut[1][pair.cut[1]] +
+           crossing_leg(crossing, table, pair);
+}
+
+/* Makes the two tours that the exchange gives, which the caller frees. False if one breaks a rule. */
+bool exchange_apply(Pricer *pricer, const Tour tours[2], Exchange exchange, Tour results[2]);
+
+/* The longer duration of the two. */
+Ticks tours_makespan(const Tour tours[2]);

@@ -1,0 +1,264 @@
+/* Branch and bound over (block of start pairs, block of end pairs). The longer of two tours takes at least
+ * half their sum, and that sum grows with the detour at the start and at the end. So few pairs are ever
+ * combined. */
+#include "cross/exchange.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "cross/blocks.h"
+
+typedef struct {
+    const Crossing *crossing;
+    Pricer *pricer; /* NULL to take the crossing's word for each candidate */
+    int priced_visits;
+    float bar; /* a candidate must be below it */
+    float makespan;
+    bool found;
+    Exchange best;
+} Search;
+
+/* INFINITY if it breaks a rule. */
+static float true_makespan(Pricer *pricer, const Tour tours[2], Exchange exchange)
+{
+    Tour results[2];
+    float makespan =
+        exchange_apply(pricer, tours, exchange, results) ? (float)tours_makespan(results) : INFINITY;
+    tour_free(&results[0]);
+    tour_free(&results[1]);
+    return makespan;
+}
+
+static void offer(Search *search, Exchange exchange, float makespan)
+{
+    const Tour *tours = search->crossing->tours;
+    if (search->pricer && makespan < search->bar) {
+        makespan = true_makespan(search->pricer, tours, exchange);
+        search->priced_visits += tours[0].count + tours[1].count;
+    }
+    if (makespan < search->bar) {
+        search->best = exchange;
+        search->found = true;
+        search->makespan = makespan;
+        search->bar = makespan - search->crossing->tolerance;
+    }
+    if (search->priced_visits > MAX_PRICED_VISITS)
+        search->bar = -INFINITY;
+}
+
+/* Whether tour t is too full after receiving at least the visits between the inner cuts and giving at most
+ * those between the outer ones. */
+static inline bool overloads(const Crossing *crossing, int t, const Block *starts, const Block *ends)
+{
+    const float *own = crossing->load[t], *other = crossing->load[!t];
+    return other[ends->low.cut[!t]] - other[starts->high.cut[!t]] -
+               (own[ends->high.cut[t]] - own[starts->low.cut[t]]) >
+           crossing->room[t];
+}
+
+/* No exchange between the blocks in which both tours give something is shorter. */
+static inline float bound(const Crossing *crossing, const Block *starts, const Block *ends)
+{
+    for (int t = 0; t < 2; t++)
+        if (ends->high.cut[t] <= starts->low.cut[t] || overloads(crossing, t, starts, ends))
+            return INFINITY;
+    const Floor *head = &starts->head, *tail = &ends->tail;
+    return MAX(MAX(head->each[0] + tail->each[0], head->each[1] + tail->each[1]),
+               (head->sum + tail->sum) / 2);
+}
+
+static inline Block lone_start(const Crossing *crossing, CutPair start)
+{
+    float first = crossing_at(crossing, &crossing->head[0], start);
+    float second = crossing_at(crossing, &crossing->head[1], start);
+    return (Block){.low = start, .high = start, .head = {{first, second}, first + second}};
+}
+
+/* One start against every end of a tile, a row at a time. */
+VECTORISED static void scan_tile(Search *search, const Block *start, const Block *tile)
+{
+    const Crossing *crossing = search->crossing;
+    const PairTable *tail = crossing->tail;
+    const int *from = start->low.cut, column = tile->low.cut[1];
+    const float *columns[2] = {tail[0].by_cut[1] + column, tail[1].by_cut[1] + column};
+    const float *loads = crossing->load[1] + column;
+    for (int row = MAX(tile->low.cut[0], from[0] + 1); row <= tile->high.cut[0]; row++) {
+        int at = row * crossing->stride + column, hits = 0;
+        const float *legs[2] = {tail[0].legs + at, tail[1].legs + at};
+        float given = crossing->load[0][row] - crossing->load[0][from[0]] + crossing->load[1][from[1]];
+        float makespans[LANES];
+        for (int lane = 0; lane < LANES; lane++) {
+            float a = start->head.each[0] + (tail[0].by_cut[0][row] + columns[0][lane] + legs[0][lane]);
+            float b = start->head.each[1] + (tail[1].by_cut[0][row] + columns[1][lane] + legs[1][lane]);
+            float gained = loads[lane] - given;
+            bool fits =
+                (column + lane > from[1]) & (gained <= crossing->room[0]) & (-gained <= crossing->room[1]);
+            makespans[lane] = fits ? MAX(a, b) : INFINITY;
+            hits += makespans[lane] < search->bar;
+        }
+        for (int lane = 0; hits && lane < LANES; lane++)
+            offer(search, (Exchange){start->low, {{row, column + lane}}}, makespans[lane]);
+    }
+}
+
+static void scan_tiles(Search *search, const Block *starts, const Block *ends)
+{
+    for (int row = starts->low.cut[0]; row <= starts->high.cut[0]; row++)
+        for (int column = starts->low.cut[1]; column <= starts->high.cut[1]; column++) {
+            Block start = lone_start(search->crossing, (CutPair){{row, column}});
+            if (bound(search->crossing, &start, ends) < search->bar)
+                scan_tile(search, &start, ends);
+        }
+}
+
+static int girth(const Block *block)
+{
+    return block->halves ? block->high.cut[0] - block->low.cut[0] + block->high.cut[1] - block->low.cut[1]
+                         : 0;
+}
+
+/* The exchanges in which both tours give something. Halves the larger block, and takes the better half first.
+ */
+static void swap_segments(Search *search, const Block *starts, const Block *ends)
+{
+    if (!starts->halves && !ends->halves) {
+        scan_tiles(search, starts, ends);
+        return;
+    }
+    bool by_start = girth(starts) > girth(ends);
+    const Block *from[2], *to[2];
+    float bounds[2];
+    for (int half = 0; half < 2; half++) {
+        from[half] = by_start ? &starts->halves[half] : starts;
+        to[half] = by_start ? ends : &ends->halves[half];
+        bounds[half] = bound(search->crossing, from[half], to[half]);
+    }
+    for (int turn = 0, half = bounds[1] < bounds[0]; turn < 2; turn++, half = !half)
+        if (bounds[half] < search->bar)
+            swap_segments(search, from[half], to[half]);
+}
+
+/* Tour t gives nothing, and takes the other's visits from `start` to `end` in at `cut`. */
+static inline Exchange relocation(int t, int cut, int start, int end)
+{
+    return t ? (Exchange){{{start, cut}}, {{end, cut}}} : (Exchange){{{cut, start}}, {{cut, end}}};
+}
+
+/* Tries that relocation at the cuts from `low` to `high`. */
+static void relocate(Search *search, int t, int start, int end, int low, int high)
+{
+    const Crossing *crossing = search->crossing;
+    if (crossing_remainder_floor(crossing, !t, start, end) >= search->bar ||
+        crossing->load[!t][end] - crossing->load[!t][start] > crossing->room[t])
+        return;
+    float giver = crossing_remainder(crossing, !t, start, end);
+    for (int cut = low; cut <= high && giver < search->bar; cut++) {
+        Exchange move = relocation(t, cut, start, end);
+        float taker = crossing_at(crossing, &crossing->head[t], move.start) +
+                      crossing_at(crossing, &crossing->tail[t], move.end);
+        if (taker < search->bar)
+            offer(search, move, MAX(taker, giver));
+    }
+}
+
+/* For each cut of the other tour, the least of table + sign * shift over the cuts of tour t. */
+VECTORISED static float *least_over_cuts(const Crossing *crossing, const PairTable *table, int t,
+                                         const float *restrict shift, float sign)
+{
+    int rows = crossing->tours[0].size + 1, width = crossing->stride;
+    float *restrict least = NEW(float, MAX(rows, width)), *restrict own = NEW(float, MAX(rows, width));
+    for (int cut = 0; cut < MAX(rows, width); cut++) {
+        own[cut] = cut <= crossing->tours[t].size ? table->by_cut[t][cut] + sign * shift[cut] : INFINITY;
+        least[cut] = INFINITY;
+    }
+    for (int row = 0; row < rows; row++) {
+        const float *restrict legs = table->legs + (ptrdiff_t)row * width;
+        float lanes[LANES] = {[0 ... LANES - 1] = INFINITY};
+        for (ptrdiff_t at = 0; t == 0 && at < width; at += LANES)
+            for (int lane = 0; lane < LANES; lane++)
+                least[at + lane] = MIN(least[at + lane], own[row] + legs[at + lane]);
+        for (ptrdiff_t at = 0; t == 1 && at < width; at += LANES)
+            for (int lane = 0; lane < LANES; lane++)
+                lanes[lane] = MIN(lanes[lane], own[at + lane] + legs[at + lane]);
+        for (int lane = 0; t == 1 && lane < LANES; lane++)
+            least[row] = MIN(least[row], lanes[lane]);
+    }
+    for (int cut = 0; cut <= crossing->tours[!t].size; cut++)
+        least[cut] += table->by_cut[!t][cut];
+    free(own);
+    return least;
+}
+
+/* Every relocation into tour t. A segment is skipped if tour t gets too long even when each of its two ends
+ * is joined at the cut that suits it best. */
+static void relocate_segments(Search *search, int t)
+{
+    const Crossing *crossing = search->crossing;
+    int cuts = crossing->tours[t].size + 1, size = crossing->tours[!t].size;
+    /* Moved from the head to the tail, it leaves their sum as it is, and both independent of how late the cut
+     * is. */
+    float *midway = NEW(float, cuts);
+    for (int cut = 0; cut < cuts; cut++)
+        midway[cut] = crossing->head[t].by_cut[t][cut] + crossing->removed[t][cut] / 2;
+    float *heads = least_over_cuts(crossing, &crossing->head[t], t, midway, -1);
+    float *tails = least_over_cuts(crossing, &crossing->tail[t], t, midway, 1);
+    float *onward = CLONE(tails, size + 1);
+    for (int end = size - 1; end > 0; end--)
+        onward[end] = MIN(onward[end], onward[end + 1]);
+    for (int start = 0; start < size; start++)
+        for (int end = start + 1; end <= size && heads[start] + onward[end] < search->bar; end++)
+            if (heads[start] + tails[end] < search->bar)
+                relocate(search, t, start, end, 0, cuts - 1);
+    free(midway);
+    free(heads);
+    free(tails);
+    free(onward);
+}
+
+static void search_from(Search *search, CutPair start, const Block *all)
+{
+    Block lone = lone_start(search->crossing, start);
+    swap_segments(search, &lone, all);
+    for (int t = 0; t < 2; t++)
+        for (int end = start.cut[!t] + 1; end <= all->high.cut[!t]; end++)
+            relocate(search, t, start.cut[!t], end, start.cut[t], start.cut[t]);
+}
+
+static Search search_below(Pricer *pricer, const Crossing *crossing, Starts starts, const Block *all)
+{
+    Search search = {crossing, pricer, .bar = (float)tours_makespan(crossing->tours) - crossing->tolerance};
+    for (int i = 0; i < starts.count; i++)
+        search_from(&search, starts.pairs[i], all);
+    if (!starts.pairs) {
+        swap_segments(&search, all, all);
+        relocate_segments(&search, 0);
+        relocate_segments(&search, 1);
+    }
+    return search;
+}
+
+bool exchange_find(Pricer *pricer, const Crossing *crossing, Starts starts, Exchange *best)
+{
+    Arena arena = {0};
+    Block all = blocks_build(crossing, &arena);
+    /* Mostly the crossing is the whole truth, and pricing the winner is enough. */
+    Search search = search_below(NULL, crossing, starts, &all);
+    if (search.found &&
+        true_makespan(pricer, crossing->tours, search.best) >= search.makespan + crossing->tolerance)
+        search = search_below(pricer, crossing, starts, &all);
+    arena_free(&arena);
+    *best = search.best;
+    return search.found;
+}
+
+void exchange_rate_starts(const Crossing *crossing, Starts starts, float *makespans)
+{
+    Arena arena = {0};
+    Block all = blocks_build(crossing, &arena);
+    for (int i = 0; i < starts.count; i++) {
+        Search search = {crossing, .bar = INFINITY, .makespan = INFINITY};
+        search_from(&search, starts.pairs[i], &all);
+        makespans[i] = search.makespan;
+    }
+    arena_free(&arena);
+}

@@ -1,0 +1,29 @@
+/* Tables of driving times in single precision. They only screen moves: route_price decides. */
+#pragma once
+
+#include "model/problem.h"
+
+enum { LANES = 8 };
+
+/* Compiles a function once more for AVX2, chosen when the program starts. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+static inline int whole_lanes(int count)
+{
+    return (count + LANES - 1) / LANES * LANES;
+}
+
+/* Each may be NONE, and a destination may be ANY_DEPOT. */
+typedef struct {
+    const int *places;
+    int count;
+} PlaceList;
+
+/* Ticks for a vehicle of `type` from each row's place to each column's or, if `inward`, from each column's to
+ * each row's; INFINITY where there is no road. A row has whole_lanes(columns.count) cells, none of them NAN.
+ * The caller frees the table. */
+float *times_table(const Problem *problem, int type, PlaceList rows, PlaceList columns, bool inward);
