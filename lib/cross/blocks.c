@@ -2,14 +2,6 @@
 
 #include "base/numbers.h"
 
-static inline __attribute__((always_inline)) float least_lane(const float lanes[LANES])
-{
-    float half[LANES / 2];
-    for (int lane = 0; lane < LANES / 2; lane++)
-        half[lane] = MIN(lanes[lane], lanes[lane + LANES / 2]);
-    return MIN(MIN(half[0], half[2]), MIN(half[1], half[3]));
-}
-
 VECTORISED static Floor tile_floor(const PairTable tables[2], const Block *tile, int stride)
 {
     float first[LANES], second[LANES], sum[LANES];

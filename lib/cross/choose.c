@@ -38,25 +38,33 @@ static Random round_random(const Plan *plan)
     return random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
 }
 
-/* With one route they are the same. */
-static void find_extremes(const Problem *problem, const Plan *plan, const Route **longest,
-                          const Route **shortest)
+static Ticks *new_durations(const Problem *problem, const Plan *plan)
 {
     Pricer *pricer = pricer_new(problem);
-    Ticks most = -1, least = ENDLESS;
-    *longest = *shortest = plan->routes;
-    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
-        Ticks duration = route_price(pricer, route->vehicle, route->visits, route->count).duration;
-        if (duration > most) {
-            most = duration;
-            *longest = route;
-        }
-        if (duration <= least) {
-            least = duration;
-            *shortest = route;
-        }
+    Ticks *durations = NEW(Ticks, plan->route_count);
+    for (int r = 0; r < plan->route_count; r++) {
+        const Route *route = &plan->routes[r];
+        durations[r] = route_price(pricer, route->vehicle, route->visits, route->count).duration;
     }
     pricer_free(pricer);
+    return durations;
+}
+
+/* The longest route, and the shortest other one that no round has tried since round `since`, or NULL. */
+static void find_extremes(const Problem *problem, const Plan *plan, int since, const Route **longest,
+                          const Route **shortest)
+{
+    Ticks *durations = new_durations(problem, plan);
+    int most = 0, least = NONE;
+    for (int r = 0; r < plan->route_count; r++)
+        if (durations[r] > durations[most])
+            most = r;
+    for (int r = 0; r < plan->route_count; r++)
+        if (r != most && plan->routes[r].tried <= since && (least == NONE || durations[r] < durations[least]))
+            least = r;
+    *longest = &plan->routes[most];
+    *shortest = least == NONE ? NULL : &plan->routes[least];
+    free(durations);
 }
 
 /* A vehicle without a route, or NONE. */
@@ -70,12 +78,12 @@ static int random_spare(const Problem *problem, const Plan *plan, Random *random
     return spare;
 }
 
-static bool is_stuck(const Plan *plan, const Route *longest)
+static int last_change(const Plan *plan)
 {
+    int last = 0;
     for (int r = 0; r < plan->route_count; r++)
-        if (plan->routes[r].changed == plan->round)
-            return false;
-    return plan->round > 0 && longest->tried == plan->round;
+        last = MAX(last, plan->routes[r].changed);
+    return last;
 }
 
 bool cross_choose_extremes(const Problem *problem, const Plan *plan, int perturbations, Neighbourhood *part)
@@ -83,12 +91,13 @@ bool cross_choose_extremes(const Problem *problem, const Plan *plan, int perturb
     if (!plan->route_count)
         return false;
     Random random = round_random(plan);
+    int since = last_change(plan);
     const Route *longest, *shortest;
-    find_extremes(problem, plan, &longest, &shortest);
-    if (!is_stuck(plan, longest)) {
-        Route spare = {.vehicle = random_spare(problem, plan, &random)};
-        const Route *partner = spare.vehicle != NONE ? &spare : shortest != longest ? shortest : NULL;
-        *part = part_of(problem, plan, longest, partner, &random);
+    find_extremes(problem, plan, since, &longest, &shortest);
+    bool fresh = longest->tried <= since;
+    Route spare = {.vehicle = fresh ? random_spare(problem, plan, &random) : NONE};
+    if (fresh || shortest) {
+        *part = part_of(problem, plan, longest, spare.vehicle != NONE ? &spare : shortest, &random);
         return true;
     }
     if (plan->steps >= perturbations || plan->route_count < 2 || !plan_anneals(plan))

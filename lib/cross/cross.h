@@ -13,9 +13,10 @@ bool cross_greedy(const Problem *problem, Plan *plan, Error *error);
 
 /* The next round's neighbourhood, which the caller frees; false if the search is over.
  *
- * It is the longest and the shortest tour. When those have just been searched in vain, it is two random tours
- * with a `heat` of 1, which asks for a perturbation and counts as one of the plan's `steps`. The search is
- * over when it is stuck after that many `perturbations`, or in a plan that takes only improvements. */
+ * It is the longest tour, and the shortest that has not been tried since the plan last changed. When all have
+ * been, it is two random tours with a `heat` of 1, which asks for a perturbation and counts as one of the
+ * plan's `steps`. The search is over when it is stuck after that many `perturbations`, or in a plan that
+ * takes only improvements. */
 bool cross_choose_extremes(const Problem *problem, const Plan *plan, int perturbations, Neighbourhood *part);
 
 /* The same for a search that only solves each tour again: the first tour that no round has tried, alone. */

@@ -86,16 +86,17 @@ VECTORISED static void scan_tile(Search *search, const Block *start, const Block
         int at = row * crossing->stride + column, hits = 0;
         const float *legs[2] = {tail[0].legs + at, tail[1].legs + at};
         float given = crossing->load[0][row] - crossing->load[0][from[0]] + crossing->load[1][from[1]];
-        float makespans[LANES];
+        float makespans[LANES], bar = search->bar, room[2] = {crossing->room[0], crossing->room[1]};
+        int first_lane = from[1] + 1 - column;
         for (int lane = 0; lane < LANES; lane++) {
             float a = start->head.each[0] + (tail[0].by_cut[0][row] + columns[0][lane] + legs[0][lane]);
             float b = start->head.each[1] + (tail[1].by_cut[0][row] + columns[1][lane] + legs[1][lane]);
-            float gained = loads[lane] - given;
-            bool fits =
-                (column + lane > from[1]) & (gained <= crossing->room[0]) & (-gained <= crossing->room[1]);
-            makespans[lane] = fits ? MAX(a, b) : INFINITY;
-            hits += makespans[lane] < search->bar;
+            float gained = loads[lane] - given, longer = MAX(a, b);
+            int fits = (lane >= first_lane) & (gained <= room[0]) & (-gained <= room[1]);
+            makespans[lane] = longer + (fits ? 0 : INFINITY);
         }
+        for (int lane = 0; lane < LANES; lane++)
+            hits += makespans[lane] < bar;
         for (int lane = 0; hits && lane < LANES; lane++)
             offer(search, (Exchange){start->low, {{row, column + lane}}}, makespans[lane]);
     }
@@ -161,27 +162,36 @@ static void relocate(Search *search, int t, int start, int end, int low, int hig
     }
 }
 
-/* For each cut of the other tour, the least of table + sign * shift over the cuts of tour t. */
-VECTORISED static float *least_over_cuts(const Crossing *crossing, const PairTable *table, int t,
-                                         const float *restrict shift, float sign)
+VECTORISED static void lower_each(float *restrict least, float base, const float *restrict legs, int count)
 {
-    int rows = crossing->tours[0].size + 1, width = crossing->stride;
-    float *restrict least = NEW(float, MAX(rows, width)), *restrict own = NEW(float, MAX(rows, width));
-    for (int cut = 0; cut < MAX(rows, width); cut++) {
+    for (int i = 0, width = whole_lanes(count); i < width; i++)
+        least[i] = MIN(least[i], base + legs[i]);
+}
+
+VECTORISED static float least_sum(const float *bases, const float *legs, int count)
+{
+    float lanes[LANES] = {[0 ... LANES - 1] = INFINITY};
+    for (const float *end = legs + count; legs < end; bases += LANES, legs += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] = MIN(lanes[lane], bases[lane] + legs[lane]);
+    return least_lane(lanes);
+}
+
+/* For each cut of the other tour, the least of table + sign * shift over the cuts of tour t. */
+static float *least_over_cuts(const Crossing *crossing, const PairTable *table, int t, const float *shift,
+                              float sign)
+{
+    int rows = crossing->tours[0].size + 1, width = crossing->stride, longer = MAX(rows, width);
+    float *least = NEW(float, longer), *own = NEW(float, longer);
+    for (int cut = 0; cut < longer; cut++) {
         own[cut] = cut <= crossing->tours[t].size ? table->by_cut[t][cut] + sign * shift[cut] : INFINITY;
         least[cut] = INFINITY;
     }
     for (int row = 0; row < rows; row++) {
-        const float *restrict legs = table->legs + (ptrdiff_t)row * width;
-        float lanes[LANES] = {[0 ... LANES - 1] = INFINITY};
-        for (ptrdiff_t at = 0; t == 0 && at < width; at += LANES)
-            for (int lane = 0; lane < LANES; lane++)
-                least[at + lane] = MIN(least[at + lane], own[row] + legs[at + lane]);
-        for (ptrdiff_t at = 0; t == 1 && at < width; at += LANES)
-            for (int lane = 0; lane < LANES; lane++)
-                lanes[lane] = MIN(lanes[lane], own[at + lane] + legs[at + lane]);
-        for (int lane = 0; t == 1 && lane < LANES; lane++)
-            least[row] = MIN(least[row], lanes[lane]);
+        if (t == 0)
+            lower_each(least, own[row], table->legs + row * width, width);
+        else
+            least[row] = least_sum(own, table->legs + row * width, width);
     }
     for (int cut = 0; cut <= crossing->tours[!t].size; cut++)
         least[cut] += table->by_cut[!t][cut];

@@ -80,7 +80,8 @@ bool cross_solve(const Problem *problem, const Plan *plan, const Neighbourhood *
     else if (count == 2)
         ok = exchange_best(pricer, tours, starts, error);
     for (int t = 0; ok && t < count; t++)
-        tsp_improve(pricer, &tours[t], &random);
+        if (!tours[t].solved || count == 1)
+            tsp_improve(pricer, &tours[t], &random);
 
     if (ok)
         *patch = patch_of(part, tours, count, before);

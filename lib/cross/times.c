@@ -17,16 +17,22 @@ static bool is_on_plane(const Problem *problem, int place)
     return place >= 0 && !isnan(problem->places[place].x) && problem->places[place].z == 0;
 }
 
-/* In double precision, so that a length rounds as it does in the model. */
-VECTORISED static void straight_row(float *restrict row, const Place *from, const double *restrict x,
-                                    const double *restrict y, int width, bool rounded, double pace)
+static inline double square_distance(Place from, double x, double y)
 {
-    double from_x = from->x, from_y = from->y;
-    for (int at = 0; at < width; at += LANES, row += LANES, x += LANES, y += LANES)
-        for (int lane = 0; lane < LANES; lane++) {
-            double dx = x[lane] - from_x, dy = y[lane] - from_y, length = sqrt(dx * dx + dy * dy);
-            row[lane] = (float)(pace * (rounded ? floor(length + 0.5) : length));
-        }
+    return (x - from.x) * (x - from.x) + (y - from.y) * (y - from.y);
+}
+
+/* A length that is rounded needs double precision, to round as it does in the model. */
+VECTORISED static void straight_row(float *restrict row, Place from, const double *restrict x,
+                                    const double *restrict y, int count, bool rounded, float pace)
+{
+    int width = whole_lanes(count);
+    if (rounded)
+        for (int c = 0; c < width; c++)
+            row[c] = pace * (float)floor(sqrt(square_distance(from, x[c], y[c])) + 0.5);
+    else
+        for (int c = 0; c < width; c++)
+            row[c] = pace * sqrtf((float)square_distance(from, x[c], y[c]));
 }
 
 static float leg_time(const Problem *problem, int type, int row, int column, bool inward)
@@ -48,12 +54,12 @@ float *times_table(const Problem *problem, int type, PlaceList rows, PlaceList c
         } else
             odd[odd_count++] = c;
     }
-    double pace = problem->stretch * problem->exact->scales.length * problem->exact->types[type].pace;
+    float pace = (float)(problem->stretch * problem->exact->scales.length * problem->exact->types[type].pace);
     for (const int *place = rows.places; place < rows.places + rows.count; place++, row += width) {
         bool straight = drives_straight(problem, type) && is_on_plane(problem, *place);
         if (straight)
-            straight_row(row, &problem->places[*place], x, y, width, problem->rounding == ROUNDING_NINT,
-                         pace);
+            straight_row(row, problem->places[*place], x, y, columns.count,
+                         problem->rounding == ROUNDING_NINT, pace);
         for (int i = 0; i < (straight ? odd_count : columns.count); i++) {
             int c = straight ? odd[i] : i;
             row[c] = leg_time(problem, type, *place, columns.places[c], inward);

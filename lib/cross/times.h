@@ -1,6 +1,7 @@
 /* Tables of driving times in single precision. They only screen moves: route_price decides. */
 #pragma once
 
+#include "base/numbers.h"
 #include "model/problem.h"
 
 enum { LANES = 8 };
@@ -14,7 +15,15 @@ enum { LANES = 8 };
 
 static inline int whole_lanes(int count)
 {
-    return (count + LANES - 1) / LANES * LANES;
+    return (count + LANES - 1) & -LANES; /* in this form the compiler sees that a loop needs no remainder */
+}
+
+static inline __attribute__((always_inline)) float least_lane(const float lanes[LANES])
+{
+    float half[LANES / 2];
+    for (int lane = 0; lane < LANES / 2; lane++)
+        half[lane] = MIN(lanes[lane], lanes[lane + LANES / 2]);
+    return MIN(MIN(half[0], half[2]), MIN(half[1], half[3]));
 }
 
 /* Each may be NONE, and a destination may be ANY_DEPOT. */

@@ -38,7 +38,8 @@ Tour tour_open(Pricer *pricer, const Problem *problem, const Plan *plan, const N
                  .vehicle = vehicle,
                  .type = problem->vehicles[vehicle].type,
                  .visits = CLONE(route.visits, route.count),
-                 .count = route.count};
+                 .count = route.count,
+                 .solved = route.tried > 0};
     find_stretch(&tour, part);
     survey(pricer, &tour);
     return tour;
@@ -64,6 +65,7 @@ Tour tour_splice(Pricer *pricer, const Tour *tour, int from, int to, const int *
     Tour new = *tour;
     new.visits = NEW(int, tour->count + count);
     new.count = 0;
+    new.solved = false;
     extend(&new, tour->visits, tour->first + from);
     extend(&new, visits, count);
     extend(&new, tour->visits + tour->first + to, tour->size - to);

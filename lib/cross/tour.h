@@ -14,6 +14,7 @@ typedef struct {
     int first, size; /* the stretch is visits[first] to visits[first + size - 1] */
     int *places;     /* the start, each visit, and the end, which may be ANY_DEPOT */
     Price price;
+    bool solved; /* a round has searched it, and it has not been spliced since */
 } Tour;
 
 /* The route of the neighbourhood's vehicle number `which`. Its stretch is the first run of the
