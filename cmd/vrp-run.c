@@ -1,0 +1,39 @@
+#include <stdlib.h>
+
+#include "pipeline/commands.h"
+#include "pipeline/parameters.h"
+#include "pipeline/run.h"
+#include "pipeline/signals.h"
+
+static const Usage USAGE = {
+    .operands = "PIPELINE [INPUT] [--PARAMETER VALUE]...",
+    .about = "Runs a pipeline: a YAML file, or the name of a shipped one. Alone, lists those.\n"
+             "A pipeline's parameters are its options, which `vrp-run PIPELINE --help` shows.\n\n"
+             "  vrp-run solve stops.csv --fleet fleet.csv --time 10 --output plan.html"};
+
+int main(int argc, char **argv)
+{
+    double began = clock_seconds();
+    Error error = {0};
+    if (argc < 2) {
+        pipeline_list(stdout, &error);
+        return error_report(&error);
+    }
+    if (*argv[1] == '-')
+        options_parse(&USAGE, 2, argv);
+
+    Pipeline pipeline = {0};
+    int status = STATUS_OK;
+    if (!pipeline_load(&pipeline, argv[1], &error) ||
+        !parameters_bind(&pipeline, argv[1], argc, argv, &error) || !commands_resolve(&pipeline, &error)) {
+        status = error_report(&error);
+    } else if (parameter_flag(&pipeline, "dry-run")) {
+        char *shell = commands_as_shell(&pipeline, ANY_SIZE);
+        fputs(shell, stdout);
+        free(shell);
+    } else {
+        status = pipeline_run(&pipeline, began);
+    }
+    pipeline_free(&pipeline);
+    return status;
+}

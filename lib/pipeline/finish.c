@@ -1,0 +1,115 @@
+/* Handing a run's results to the finish stages, with the record of what would reproduce them. */
+#include <sha2.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "pipeline/runner.h"
+
+enum { FLUSH_BYTES = 1 << 16 };
+
+/* Early, while the files are still as the stages read them. A pipe cannot be read twice. */
+void finish_hash_inputs(Runner *runner)
+{
+    const Pipeline *pipeline = runner->pipeline;
+    for (const Parameter *input = pipeline->parameters;
+         input < pipeline->parameters + pipeline->parameter_count; input++)
+        for (int i = 0; !pipeline->keep && input->type == PARAMETER_INPUT && i < input->values.count; i++) {
+            const char *path = input->values.items[i];
+            char hex[SHA256_DIGEST_STRING_LENGTH];
+            struct stat status;
+            if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+                !SHA256File(path, hex))
+                continue;
+            RESERVE(runner->hashes, runner->hash_capacity, runner->hash_count + 1);
+            runner->hashes[runner->hash_count].path = path;
+            memcpy(runner->hashes[runner->hash_count++].hex, hex, sizeof hex);
+        }
+}
+
+static void pack_parameter(Packer *packer, const Parameter *parameter)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *lines = open_memstream(&text, &size);
+    for (int i = 0; i < parameter->values.count; i++)
+        fprintf(lines, "%s%s", i ? "\n" : "", parameter->values.items[i]);
+    fclose(lines);
+    pack_text(packer, parameter->name, text);
+    free(text);
+}
+
+static void pack_run(Packer *packer, Runner *runner, const Job *job, Extent trace)
+{
+    const Pipeline *pipeline = runner->pipeline;
+    pack_begin(packer, "run");
+    pack_text(packer, "release", CROSSTOWN_VERSION);
+    char *shell = commands_as_shell(pipeline, job->size);
+    pack_text(packer, "pipeline", shell);
+    free(shell);
+    pack_begin_map(packer, "parameters");
+    for (int i = 0; i < pipeline->parameter_count; i++)
+        if (pipeline->parameters[i].values.count && !pipeline->parameters[i].constant)
+            pack_parameter(packer, &pipeline->parameters[i]);
+    pack_end(packer);
+    pack_begin_map(packer, "hashes");
+    for (int i = 0; i < runner->hash_count; i++)
+        pack_text(packer, runner->hashes[i].path, runner->hashes[i].hex);
+    pack_end(packer);
+    pack_trace(packer, &runner->trace, trace);
+    pack_end(packer);
+}
+
+static bool begin(Runner *runner)
+{
+    if (runner->finish.started || runner->refusal.status)
+        return !runner->refusal.status;
+    Lineup lineup = {0};
+    lineup_add(&lineup, runner->pipeline, SECTION_FINISH, ANY_SIZE);
+    return chain_start(&runner->finish, &lineup, TO_RUNNER, runner->output, &runner->signals,
+                       &runner->refusal);
+}
+
+/* Waiting here holds up the loop, which is what keeps memory flat when the finish is the slower. */
+static void flush(Runner *runner, bool to_the_end)
+{
+    Chain *finish = &runner->finish;
+    Watch watch = {0};
+    while (!runner->refusal.status && (to_the_end ? !chain_ended(finish) : chain_sending(finish))) {
+        runner_wait(runner, finish, &watch, &runner->refusal);
+        if (runner->signals.insisted)
+            error_fault(&runner->refusal, "interrupted again before the result was written");
+    }
+    if (finish->input < 0)
+        finish->outbox.bytes.size = 0;
+}
+
+void finish_take_record(Runner *runner, const Record *record)
+{
+    if (!begin(runner))
+        return;
+    pack_record(&runner->finish.outbox, record);
+    runner->kept++;
+    if (runner->finish.outbox.bytes.size >= FLUSH_BYTES)
+        flush(runner, false);
+}
+
+void finish_take_best(Runner *runner, int job, Extent trace)
+{
+    if (!begin(runner))
+        return;
+    Chain *finish = &runner->finish;
+    finish->spool = &runner->spool;
+    finish->extent = runner->jobs[job].problem;
+    pack_run(&finish->outbox, runner, &runner->jobs[job], trace);
+    pack_envelope(&finish->outbox, &runner->best, NULL, 0);
+    flush(runner, false);
+}
+
+void finish_end(Runner *runner)
+{
+    if (!begin(runner))
+        return;
+    chain_end_input(&runner->finish);
+    flush(runner, true);
+}

@@ -1,0 +1,2 @@
+# libmd hashes a run's inputs.
+LDLIBS += -lmd

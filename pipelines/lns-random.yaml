@@ -1,0 +1,10 @@
+version: 1
+about: |-
+  Plain large neighbourhood search: one random neighbourhood a round, kept only if it improves.
+  The baseline for learned selection.
+extends: solve
+
+loop:
+  - [nbh-gen, --groups=1, --candidates=1, --heat=0, --workers=$workers, --size=$size, --effort=$effort]
+  - [subsolve-cross, --workers=$workers]
+  - [vc-eval, --improving]

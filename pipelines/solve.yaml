@@ -1,0 +1,44 @@
+version: 1
+about: |-
+  The best plan that can be found in the time.
+  INPUT is a CSV of stops, VROOM's JSON, or a VRPLIB, TSPLIB or Solomon file; - is stdin.
+
+    vrp-run solve stops.csv --fleet fleet.csv --time 10 --output plan.html
+
+parameters:
+  input: {type: input, required: true}
+  output:
+    type: output
+    repeat: true
+    replaces: start
+    help: "a .sol, .json, .csv, .geojson or .html file; may be repeated (default: text on stdout)"
+  fleet: {type: input, help: the vehicles for a CSV of stops}
+  column: {value: THEIRS=OURS, repeat: true, help: what one of a CSV's headers means; may be repeated}
+  matrix: {type: input, help: an OSRM table response for the fleet's rows and then the stops'}
+  detour: {type: number, help: "road distance over great-circle distance (default: 1.3)"}
+  objective: {value: NAME, choices: [cost, makespan], help: "cost, or makespan for the longest route's duration"}
+  vehicles: {type: integer, help: "the fleet's size, for files that state none"}
+  rounding: {value: NAME, choices: [nint, dimacs, exact], help: "of EUC_2D and Solomon distances: nint, dimacs or exact"}
+  start: {type: input, help: "a checkpoint to resume, or a plan to improve gently"}
+  now: {value: TIME, help: freeze what the start plan has begun by this time}
+  workers: {type: integer, min: 1, max: 1024, default: $cores, help: "threads (default: the cores this process may use)"}
+  seed: {type: integer, default: 1, help: of the random numbers}
+  size: {type: integer, min: 1, value: STOPS, help: "of a neighbourhood (default: suits the problem)"}
+  effort: {type: number, min: 0, value: STEPS, help: "of search per stop of a neighbourhood (default: suits the problem)"}
+
+preflight:
+  - run: [vrp-export, --preflight, --output=$output]
+    when: $output
+
+start:
+  - [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
+     --vehicles=$vehicles, --objective=$objective, --start=$start, --now=$now, --, $input]
+  - [vrp-construct, --seed=$seed, --workers=$workers]
+
+loop:
+  - [nbh-gen, --candidates=1, --workers=$workers, --size=$size, --effort=$effort]
+  - [subsolve-cross, --workers=$workers]
+  - [vc-eval]
+
+finish:
+  - [vrp-export, --output=$output, --quiet=$quiet]
