@@ -214,6 +214,8 @@ static Writer *choose_writer(const Recipe *recipe, const char *path, const char 
     bool day = recipe->kind == RECIPE_DAY, csv = strcmp(extension, ".csv") == 0;
     if (csv != (fleet_path != NULL))
         error_input(error, "a .csv needs --fleet, and no other format takes it");
+    else if (csv && (strcmp(path, fleet_path) == 0 || file_same(path, fleet_path)))
+        error_input(error, "the stops and the fleet need two files");
     else if (csv && day)
         return write_stops_csv;
     else if (strcmp(extension, ".json") == 0 && day && !(recipe->rules & ~WITH_VROOM))

@@ -1,0 +1,20 @@
+# make bench [SIZES="100 1000"]   time and memory of each tool and pipeline; needs GNU time
+# make bench INSTANCES=folder     also the gap against time beside the peers, plotted in build/gaps.svg
+# make bench-days                 generated days against VROOM and OR-Tools
+
+# The peers are installed from PyPI into this folder on first use.
+PEERS ?= $(BUILD)/peers
+BENCH = PATH="$(abspath $(BUILD)/bin):$$PATH" PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1
+
+.PHONY: bench bench-days
+
+bench: all $(if $(INSTANCES),$(PEERS)/pyvenv.cfg)
+	@$(BENCH) python3 bench/scaling.py $(SIZES)
+	@$(if $(INSTANCES),$(BENCH) $(PEERS)/bin/python bench/gaps.py "$(INSTANCES)" --plot $(BUILD)/gaps.svg)
+
+bench-days: all $(PEERS)/pyvenv.cfg
+	@$(BENCH) $(PEERS)/bin/python bench/days.py $(BUILD)/days
+
+$(BUILD)/peers/pyvenv.cfg: bench/requirements.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
