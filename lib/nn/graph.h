@@ -1,0 +1,42 @@
+/* A directed graph with several types of node and of edge. */
+#pragma once
+
+#include "nn/layers.h"
+
+enum { MAX_NODE_TYPES = 4, MAX_EDGE_TYPES = 16 };
+
+/* A type without a name is absent. `features` names its `width` values in order. */
+typedef struct {
+    const char *name;
+    const char *const *features;
+    int width;
+} NodeType;
+
+typedef struct {
+    const char *name;
+    const char *const *features;
+    int width;
+    int from, to; /* node types */
+} EdgeType;
+
+typedef struct {
+    NodeType nodes[MAX_NODE_TYPES];
+    EdgeType edges[MAX_EDGE_TYPES];
+} Schema;
+
+typedef struct {
+    int count;
+    float *features; /* [count][width] */
+} Nodes;
+
+typedef struct {
+    int count;
+    int *from, *to;  /* nodes, counted within their types */
+    float *features; /* [count][width] */
+} Edges;
+
+/* Indexed like its schema. It owns nothing: the arrays usually live in an arena. */
+typedef struct {
+    Nodes nodes[MAX_NODE_TYPES];
+    Edges edges[MAX_EDGE_TYPES];
+} Graph;

@@ -1,0 +1,52 @@
+/* Layers, as pairs. Outputs come first. Forward overwrites its output; backward adds to dx, which may be
+ * NULL, and to the parameters' gradients. Threads may share the parameters while they only go forward. */
+#pragma once
+
+#include "nn/parameters.h"
+
+/* Row `index` of a matrix with `width` columns. */
+#define ROW(matrix, index, width) ((matrix) + (size_t)(index) * (size_t)(width))
+
+/* For loops over rows: compiled again for wider vectors, and chosen when the program starts. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* to += factor * from. They must not overlap. */
+static inline void row_add(float *restrict to, const float *restrict from, float factor, int width)
+{
+    for (int i = 0; i < width; i++)
+        to[i] += factor * from[i];
+}
+
+/* y[rows][out] = x[rows][in] weights[in][out] + bias[out] */
+typedef struct {
+    int in, out, weights, bias;
+} Linear;
+Linear linear_new(Parameters *parameters, const char *name, int in, int out);
+void linear_forward(float *y, const float *x, int rows, Linear layer, const Parameters *parameters);
+void linear_backward(float *dx, const float *dy, const float *x, int rows, Linear layer,
+                     Parameters *parameters);
+
+/* Both work in place: x becomes y, and dy becomes dx. */
+void relu_forward(float *x, int count);
+void relu_backward(float *dy, const float *y, int count);
+
+/* Each row less its mean, over sqrt(its variance + softness), times a gain, plus a bias (Ba et al. 2016). */
+typedef struct {
+    int width, gain, bias;
+    float softness;
+} Norm;
+Norm norm_new(Parameters *parameters, const char *name, int width, float softness);
+void norm_forward(float *y, const float *x, int rows, Norm layer, const Parameters *parameters);
+void norm_backward(float *dx, const float *dy, const float *x, int rows, Norm layer, Parameters *parameters);
+
+/* y[2][width]: the mean and the maximum of the rows of x, or zeros if there are none. */
+void pool_forward(float *y, const float *x, int rows, int width);
+void pool_backward(float *dx, const float *dy, const float *y, const float *x, int rows, int width);
+
+/* Binary cross-entropy of sigmoid(logit) against a target from 0 to 1, and its slope in the logit. */
+float entropy_forward(float logit, float target);
+float entropy_backward(float logit, float target);
