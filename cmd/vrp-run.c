@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "pipeline/commands.h"
+#include "pipeline/document.h"
 #include "pipeline/parameters.h"
 #include "pipeline/run.h"
 #include "pipeline/signals.h"
@@ -19,8 +20,12 @@ int main(int argc, char **argv)
         pipeline_list(stdout, &error);
         return error_report(&error);
     }
-    if (*argv[1] == '-')
-        options_parse(&USAGE, 2, argv);
+    if (*argv[1] == '-') {
+        if (word_index((const char *const[]){"-h", "--help", "--version", NULL}, argv[1]) >= 0)
+            options_parse(&USAGE, 2, argv);
+        error_input(&error, "the pipeline comes first, as in: vrp-run solve day.vrp --time 10");
+        return error_report(&error);
+    }
 
     Pipeline pipeline = {0};
     int status = STATUS_OK;

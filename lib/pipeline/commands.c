@@ -59,6 +59,20 @@ static bool check_command(Pipeline *pipeline, const Command *command, Error *err
     return !error->status || origin_blame(command->origin, error);
 }
 
+static bool check_parameter(Pipeline *pipeline, const Parameter *parameter, Error *error)
+{
+    const char *preset = parameter->preset;
+    for (Piece piece; next_piece(pipeline, &preset, &piece, error);)
+        if (piece.parameter && piece.parameter >= parameter)
+            error_input(error, "the default of '%s' refers to '%s', which must come before it",
+                        parameter->name, piece.parameter->name);
+    mark_used(pipeline, parameter->preset, error);
+    const Parameter *replaced = parameter_find(pipeline, parameter->replaces, strlen(parameter->replaces));
+    if (*parameter->replaces && !parameter->built_in && (!replaced || replaced->type != PARAMETER_INPUT))
+        error_input(error, "'replaces' must name an input parameter");
+    return !error->status || origin_blame(parameter->origin, error);
+}
+
 bool commands_check(Pipeline *pipeline, Error *error)
 {
     for (const Section *section = pipeline->sections; section < pipeline->sections + SECTION_COUNT; section++)
@@ -69,12 +83,9 @@ bool commands_check(Pipeline *pipeline, Error *error)
     if (error->status)
         return origin_blame(pipeline->output_origin, error);
     /* Backwards, because a default may refer to the parameters before it. */
-    for (int i = pipeline->parameter_count - 1; i >= 0; i--) {
-        if (pipeline->parameters[i].used)
-            mark_used(pipeline, pipeline->parameters[i].preset, error);
-        if (error->status)
-            return origin_blame(pipeline->parameters[i].origin, error);
-    }
+    for (int i = pipeline->parameter_count - 1; i >= 0; i--)
+        if (pipeline->parameters[i].used && !check_parameter(pipeline, &pipeline->parameters[i], error))
+            return false;
     return true;
 }
 

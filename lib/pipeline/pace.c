@@ -4,28 +4,23 @@
 
 #include "base/numbers.h"
 
-/* A round is stamped with the share that will be used when it ends. The last one that surely fits is cold. */
-static double share_of_time(const Pace *pace, double now)
-{
-    if (now + 2.5 * pace->usual >= pace->aim)
-        return 1;
-    return (now + pace->usual - pace->began) / (pace->aim - pace->began);
-}
+static const double SECONDS_TO_WRITE_A_ROUND = 3e-6; /* its entry in the trace of the output */
 
 bool pace_next(Pace *pace, double now, double *progress)
 {
-    if (pace->rounds == pace->round_limit)
-        return false;
     /* The first round also loads the problem, so it says little about the second. */
-    double needed = pace->rounds == 1 ? 0 : pace->usual;
-    if (pace->cold ? now + needed >= pace->aim : pace->strict && now >= pace->aim)
+    double expected = pace->rounds < 2 ? 0 : pace->usual;
+    bool late = now + expected >= pace->aim;
+    if (pace->rounds == pace->round_limit || (late && (pace->rounds ? pace->share == 1 : pace->strict)))
         return false;
-    double share = pace->cold ? 1 : share_of_time(pace, now);
+    /* The share that will be used when the round ends; the last round that surely fits is already cold. */
+    double share =
+        now + 2.5 * expected >= pace->aim ? 1 : (now + expected - pace->began) / (pace->aim - pace->began);
     if (pace->round_limit != NO_ROUND_LIMIT)
         share = MAX(share, (double)(pace->rounds + 1) / pace->round_limit);
-    pace->cold = share >= 1;
+    pace->share = MAX(pace->share, share);
     /* Nine decimals survive being written as text, which a replay relies on. */
-    *progress = round(1e9 * (pace->resume + (1 - pace->resume) * share)) / 1e9;
+    *progress = round(1e9 * (pace->resume + (1 - pace->resume) * pace->share)) / 1e9;
     return true;
 }
 
@@ -34,4 +29,5 @@ void pace_record(Pace *pace, double duration)
     pace->usual = pace->rounds < 2 ? duration : 0.75 * pace->usual + 0.25 * duration;
     pace->longest = MAX(pace->longest, duration);
     pace->rounds++;
+    pace->aim -= SECONDS_TO_WRITE_A_ROUND;
 }

@@ -14,7 +14,7 @@ typedef struct {
 
     int rounds;
     double usual, longest; /* durations of a round */
-    bool cold;             /* a round has been stamped 1 */
+    double share;          /* of the search, as last stamped */
 } Pace;
 
 /* The stamp for a round that starts now, to nine decimals; false if the search is over. */

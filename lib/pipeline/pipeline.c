@@ -24,7 +24,7 @@ static const char BASE[] =
     "parameters:\n"
     "  time: {type: number, min: 0, max: 1e8, value: SECONDS,\n"
     "         help: 'limit for the whole command (default: grows with the problem)'}\n"
-    "  rounds: {type: integer, min: 0, max: 1e9, help: 'stop after this many rounds; repeatable'}\n"
+    "  rounds: {type: integer, min: 0, max: 1e9, help: 'stop after this many rounds, with the same plan every time'}\n"
     "  checkpoint: {type: output, replaces: start, help: 'save the best plan as the run goes, for --start'}\n"
     "  trace: {type: output, help: log the cost after each round as CSV}\n"
     "  replay: {type: input, help: 'repeat a timed run from its trace or its JSON output'}\n"
@@ -90,8 +90,13 @@ static void read_parameter(Document *document, Node node, Parameter *parameter)
         parameter->placeholder = node_text(document, field, "value");
     if ((field = node_get(document, node, "replaces")))
         parameter->replaces = node_text(document, field, "replaces");
-    if ((field = node_get(document, node, "type")))
-        parameter->type = node_choice(document, field, "the type", TYPES);
+    if ((field = node_get(document, node, "type"))) {
+        int type = node_choice(document, field, "the type", TYPES);
+        if (parameter->built_in && type != parameter->type)
+            node_invalid(document, field, "the type of '%s' is fixed: %s", parameter->name,
+                         TYPES[parameter->type]);
+        parameter->type = type;
+    }
     if ((field = node_get(document, node, "choices")))
         parameter->choices = node_texts(document, field, "choices");
     if ((field = node_get(document, node, "min")))
@@ -259,14 +264,16 @@ bool pipeline_parse(Pipeline *pipeline, const char *path, const char *bytes, siz
     pipeline->output = "";
     parameters_declare_constants(pipeline);
     read_file(pipeline, "the runner's defaults", BASE, sizeof BASE - 1, 0, error);
-    int runners_own = pipeline->parameter_count;
+    for (int i = 0; i < pipeline->parameter_count; i++)
+        pipeline->parameters[i].built_in = true;
     if (!read_file(pipeline, path, bytes, size, 0, error))
         return false;
     if (!pipeline->sections[SECTION_START].count)
         return error_input(error, "%s:1: a pipeline needs a stage under 'start'", path);
     /* An inherited parameter that nothing uses would be an option without effect. */
     for (int i = 0; i < pipeline->parameter_count; i++)
-        pipeline->parameters[i].used = i < runners_own || pipeline->parameters[i].origin.file == path;
+        pipeline->parameters[i].used =
+            pipeline->parameters[i].built_in || pipeline->parameters[i].origin.file == path;
     return commands_check(pipeline, error);
 }
 

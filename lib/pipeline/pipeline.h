@@ -42,6 +42,7 @@ typedef struct {
     double low, high;
     bool repeat, required;
     bool constant; /* a fact such as $cores, and no option */
+    bool built_in; /* the runner itself reads it */
     bool used;     /* by a command or the runner; the others are no options either */
     Origin origin;
     TextList values; /* once bound; none if it is unset */

@@ -52,7 +52,8 @@ typedef struct {
 /* Whether the search may go on. */
 static inline bool runner_searching(const Runner *runner)
 {
-    return !runner->error.status && !runner->refusal.status && !runner->signals.interrupt;
+    bool unheard = runner->finish.started && runner->finish.input < 0;
+    return !runner->error.status && !runner->refusal.status && !runner->signals.interrupt && !unheard;
 }
 
 /* Records the failure of a stage as the run's or, if `may_be_users`, perhaps as bad input. */
