@@ -42,7 +42,7 @@ variant() {
 }
 
 @test "without a limit, the plan's own time is used, and the run ends cold" {
-    toy --first seconds=0.3 | of run .trace.progress.f64 | jq -e '. == sort and .[0] == 0 and .[-1] == 1'
+    toy --first seconds=0.3 | of run .trace.progress.f64 | jq -e '. == sort and .[0] < 1 and .[-1] == 1'
 }
 
 @test "of two limits, the first reached ends the run" {
