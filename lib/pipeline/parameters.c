@@ -206,8 +206,10 @@ static bool check_pair(const Parameter *one, const char *path, const Parameter *
     bool standard = strcmp(path, "-") == 0, other_standard = strcmp(other_path, "-") == 0;
     if (standard && other_standard && one->type == other->type)
         return error_input(error, "%s and %s cannot both be '-'", other->name, one->name);
-    if (standard || other_standard || one->type != PARAMETER_OUTPUT ||
-        strcmp(one->replaces, other->name) == 0 || !same_destination(path, other_path))
+    if (other_standard && other->type == PARAMETER_INPUT)
+        other_path = "/dev/stdin";
+    if (standard || one->type != PARAMETER_OUTPUT || strcmp(one->replaces, other->name) == 0 ||
+        !same_destination(path, other_path))
         return true;
     return error_input(error, "--%s %s would overwrite the %s file", one->name, path, other->name);
 }
