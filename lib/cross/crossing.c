@@ -152,6 +152,18 @@ float crossing_remainder(const Crossing *crossing, int t, int start, int end)
     return leg.unreachable ? INFINITY : crossing_remainder_floor(crossing, t, start, end) + (float)leg.time;
 }
 
+float crossing_duration(const Crossing *crossing, Exchange exchange, int t)
+{
+    const int *start = exchange.start.cut, *end = exchange.end.cut;
+    if (start[!t] == end[!t])
+        return crossing_remainder(crossing, t, start[t], end[t]);
+    const float *own = crossing->load[t], *other = crossing->load[!t];
+    if (other[end[!t]] - other[start[!t]] - (own[end[t]] - own[start[t]]) > crossing->room[t])
+        return INFINITY;
+    return crossing_at(crossing, &crossing->head[t], exchange.start) +
+           crossing_at(crossing, &crossing->tail[t], exchange.end);
+}
+
 bool exchange_apply(Pricer *pricer, const Tour tours[2], Exchange exchange, Tour results[2])
 {
     const int *start = exchange.start.cut, *end = exchange.end.cut;

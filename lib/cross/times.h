@@ -2,16 +2,10 @@
 #pragma once
 
 #include "base/numbers.h"
+#include "base/vectorised.h"
 #include "model/problem.h"
 
 enum { LANES = 8 };
-
-/* Compiles a function once more for AVX2, chosen when the program starts. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 static inline int whole_lanes(int count)
 {
