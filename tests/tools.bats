@@ -3,7 +3,7 @@
 load helpers
 
 tools() {
-    basename -s .c "$ROOT"/cmd/*.c
+    basename -a "$ROOT"/cmd/* | cut -d . -f 1
 }
 
 @test "every tool explains itself" {

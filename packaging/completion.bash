@@ -1,0 +1,28 @@
+# Bash completion for all of Crosstown's tools. It asks the tool itself, so it knows a user's own pipelines too.
+
+_crosstown_help() {
+    if [[ ${1##*/} == vrp-run ]] && ((COMP_CWORD > 1)); then
+        "$1" "${COMP_WORDS[1]}" --help
+    else
+        "$1" --help
+    fi 2>/dev/null </dev/null
+}
+
+# Where nothing is offered, the shell completes file names.
+_crosstown() {
+    local tool=$1 typed=$2 previous=$3 word words=()
+    if [[ $typed == -* ]]; then
+        mapfile -t words < <(_crosstown_help "$tool" | grep -oP '^  \K--[\w-]+')
+    elif [[ ${tool##*/} == vrp-run ]] && ((COMP_CWORD == 1)); then
+        mapfile -t words < <("$tool" 2>&1 </dev/null | grep -oP '^  \K\w[\w-]*(?=  )')
+    elif [[ $previous =~ ^--[a-z-]+$ ]]; then
+        mapfile -t words < <(_crosstown_help "$tool" | grep -oP "^  $previous \K[\w-]+(\|[\w-]+)+" | tr '|' '\n')
+    fi
+    COMPREPLY=()
+    for word in "${words[@]}"; do
+        [[ $word != "$typed"* ]] || COMPREPLY+=("$word")
+    done
+}
+
+complete -o default -F _crosstown vrp-{run,batch,import,export,gen,construct,dump} nbh-gen subsolve-cross \
+    vc-eval graph-encode gnn-{rank,train} pair-gen cross-{score,train}
