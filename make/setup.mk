@@ -3,7 +3,7 @@
 # make demo         plans the sample day
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libjansson-dev libcsv-dev \
-                  libblis-serial-dev scdoc
+                  libblis-serial-dev libyajl-dev libutf8proc-dev libmd-dev scdoc
 TEST_PACKAGES := bats libcmocka-dev jq parallel procps python3 python3-msgpack dpkg-dev
 LINT_PACKAGES := git clang libclang-rt-dev clang-format clang-tidy shellcheck python3-venv
 

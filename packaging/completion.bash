@@ -10,13 +10,11 @@ _crosstown_help() {
 
 # Where nothing is offered, the shell completes file names.
 _crosstown() {
-    local tool=$1 typed=$2 previous=$3 word words=()
+    local tool=$1 typed=$2 word words=()
     if [[ $typed == -* ]]; then
         mapfile -t words < <(_crosstown_help "$tool" | grep -oP '^  \K--[\w-]+')
     elif [[ ${tool##*/} == vrp-run ]] && ((COMP_CWORD == 1)); then
-        mapfile -t words < <("$tool" 2>&1 </dev/null | grep -oP '^  \K\w[\w-]*(?=  )')
-    elif [[ $previous =~ ^--[a-z-]+$ ]]; then
-        mapfile -t words < <(_crosstown_help "$tool" | grep -oP "^  $previous \K[\w-]+(\|[\w-]+)+" | tr '|' '\n')
+        mapfile -t words < <("$tool" 2>/dev/null | cut -d ' ' -f 1)
     fi
     COMPREPLY=()
     for word in "${words[@]}"; do
