@@ -157,7 +157,7 @@ run_task() {
 run_on_this_machine() {
     local slots=$(($(nproc) / cores))
     seq 0 $((tasks - 1)) | parallel --plain --quote --jobs "${jobs:-$((slots ? slots : 1))}" \
-        --termseq TERM,2000,KILL,25 "$self" --task "$description" &
+        --termseq TERM,2000,KILL,25 "$self" --task ::: "$description" :::: - &
     trap 'kill $! 2>/dev/null' INT TERM HUP
     wait $! || wait
 }

@@ -14,7 +14,7 @@ batch() {
 }
 
 plan_depots() {
-    batch --into plans depots -- vrp-run solve '{}' --rounds "${1:-2}" --output '{out}/plan.sol'
+    batch --into plans depots -- vrp-run solve '{}' --rounds "${ROUNDS:-2}" --output '{out}/plan.sol'
 }
 
 @test "each problem of a folder gets the plan that it gets alone" {
@@ -44,15 +44,15 @@ plan_depots() {
     rm plans/south/plan.sol
     run -0 plan_depots
     contains "$output" "1 done, 1 skipped"
-    run -0 plan_depots 3
+    ROUNDS=3 run -0 plan_depots
     contains "$output" "2 done, 0 skipped"
 }
 
 @test "a change to a file that all items share redoes them all" {
     echo old >fleet.csv
-    batch --into results 1..2 -- awk '{ print {}, $0 }' fleet.csv
+    batch --into results 1..2 -- sed 's|^|{} |' fleet.csv
     echo new >fleet.csv
-    batch --into results --join all 1..2 -- awk '{ print {}, $0 }' fleet.csv
+    batch --into results --join all 1..2 -- sed 's|^|{} |' fleet.csv
     [ "$(<all)" = $'1 new\n2 new' ]
 }
 

@@ -23,6 +23,8 @@ tools() {
 
 @test "every tool refuses an unknown option by name" {
     for tool in $(tools); do
-        refused --no-such-option "$tool" --no-such-option </dev/null
+        # The options of vrp-run are those of its pipeline.
+        [ "$tool" = vrp-run ] && command=(vrp-run solve) || command=("$tool")
+        refused --no-such-option "${command[@]}" --no-such-option </dev/null
     done
 }
