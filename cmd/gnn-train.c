@@ -2,9 +2,11 @@
 
 #include "base/file.h"
 #include "base/options.h"
+#include "train/ranking.h"
 #include "train/train.h"
 
-static const Task *const TASKS[] = {
+static const Subject *const SUBJECTS[] = {
+    &RANKING_SUBJECT,
     NULL,
 };
 
@@ -49,8 +51,8 @@ int main(int argc, char **argv)
     Model model = {0};
     if (file_same(argv[first], path))
         error_input(&error, "%s: the model would overwrite its dataset", path);
-    if (dataset_open(&dataset, argv[first], TASKS, &error) &&
-        (assess ? model_load(&model, dataset.task, path, &error)
+    if (dataset_open(&dataset, argv[first], SUBJECTS, &error) &&
+        (assess ? model_load(&model, dataset.subject, path, &error)
                 : train_model(&model, &dataset, training, path, &error)))
         print_scores(&model, &dataset, &error);
     model_free(&model);

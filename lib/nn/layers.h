@@ -2,17 +2,11 @@
  * NULL, and to the parameters' gradients. Threads may share the parameters while they only go forward. */
 #pragma once
 
+#include "base/vectorised.h"
 #include "nn/parameters.h"
 
 /* Row `index` of a matrix with `width` columns. */
 #define ROW(matrix, index, width) ((matrix) + (size_t)(index) * (size_t)(width))
-
-/* For loops over rows: compiled again for wider vectors, and chosen when the program starts. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 /* to += factor * from. They must not overlap. */
 static inline void row_add(float *restrict to, const float *restrict from, float factor, int width)

@@ -18,7 +18,7 @@ Split dataset_split(int problem)
 
 void pack_begin_example(Packer *packer, const Model *model, Split split)
 {
-    pack_begin(packer, model->task->record);
+    pack_begin(packer, model->subject->record);
     pack_text(packer, "split", SPLIT_NAMES[split]);
     pack_text(packer, "variant", model->variant);
     pack_texts(packer, "features", model->features, model->feature_count);
@@ -34,29 +34,29 @@ static uint64_t fingerprint(uint64_t so_far, const Record *record)
     return so_far;
 }
 
-static bool index_examples(Dataset *dataset, const Task *const *tasks, Error *error)
+static bool index_examples(Dataset *dataset, const Subject *const *subjects, Error *error)
 {
     Reader *reader = &dataset->reader;
     Record record;
     while (reader_next(reader, &record, error)) {
-        const Task *const *task = tasks;
-        while (*task && !record_is(&record, (*task)->record))
-            task++;
-        if (!*task)
+        const Subject *const *subject = subjects;
+        while (*subject && !record_is(&record, (*subject)->record))
+            subject++;
+        if (!*subject)
             continue;
-        if (dataset->task && dataset->task != *task)
-            return error_input(error, "mixes %s and %s records", dataset->task->record, record.type);
-        dataset->task = *task;
+        if (dataset->subject && dataset->subject != *subject)
+            return error_input(error, "mixes %s and %s records", dataset->subject->record, record.type);
+        dataset->subject = *subject;
         int split = field_choice(record_fields(&record, error), "split", SPLIT_NAMES);
         int64_t ahead = reader->buffer + reader->end - record.bytes;
         APPEND(dataset->examples[split], dataset->counts[split], dataset->capacities[split],
                (Example){lseek(dataset->fd, 0, SEEK_CUR) - ahead, record.size});
         dataset->fingerprint = fingerprint(dataset->fingerprint, &record);
     }
-    return !error->status && (dataset->task || error_input(error, "holds no examples"));
+    return !error->status && (dataset->subject || error_input(error, "holds no examples"));
 }
 
-bool dataset_open(Dataset *dataset, const char *path, const Task *const *tasks, Error *error)
+bool dataset_open(Dataset *dataset, const char *path, const Subject *const *subjects, Error *error)
 {
     *dataset = (Dataset){.path = path, .fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     dataset->reader.fd = dataset->fd;
@@ -65,7 +65,7 @@ bool dataset_open(Dataset *dataset, const char *path, const Task *const *tasks, 
         return error_input(error, "%s: %s", path, strerror(errno));
     if (!S_ISREG(status.st_mode))
         return error_input(error, "%s: a dataset is read many times, so it must be a regular file", path);
-    return index_examples(dataset, tasks, error) || error_within(error, "%s", path);
+    return index_examples(dataset, subjects, error) || error_within(error, "%s", path);
 }
 
 bool dataset_read(Dataset *dataset, Split split, int index, Record *record, Error *error)

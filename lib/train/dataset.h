@@ -1,4 +1,4 @@
-/* A file of examples: a stream of records of one task. Only their positions are kept in memory. */
+/* A file of examples: a stream of records of one subject. Only their positions are kept in memory. */
 #pragma once
 
 #include "train/model.h"
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    const Task *task; /* the one whose records it holds; records of no task are skipped */
+    const Subject *subject; /* the one whose records it holds; records of no subject are skipped */
     Example *examples[SPLIT_COUNT];
     int counts[SPLIT_COUNT], capacities[SPLIT_COUNT];
     uint64_t fingerprint; /* of all examples' bytes */
@@ -28,8 +28,8 @@ typedef struct {
     int fd;
 } Dataset;
 
-/* `tasks` ends with NULL. Borrows the path. Close it even after a failure, which is bad input. */
-bool dataset_open(Dataset *dataset, const char *path, const Task *const *tasks, Error *error);
+/* `subjects` ends with NULL. Borrows the path. Close it even after a failure, which is bad input. */
+bool dataset_open(Dataset *dataset, const char *path, const Subject *const *subjects, Error *error);
 /* The record lasts until the next call. */
 bool dataset_read(Dataset *dataset, Split split, int index, Record *record, Error *error);
 void dataset_close(Dataset *dataset);

@@ -9,6 +9,7 @@ void pack_graph(Packer *packer, const Graph *graph, const Schema *schema)
         if (!schema->nodes[type].name)
             continue;
         pack_begin_map(packer, schema->nodes[type].name);
+        pack_int(packer, "count", nodes->count);
         pack_block(packer, "features", BLOCK_F32, nodes->features,
                    (size_t)nodes->count * (size_t)schema->nodes[type].width);
         pack_end(packer);
@@ -26,28 +27,25 @@ void pack_graph(Packer *packer, const Graph *graph, const Schema *schema)
     }
 }
 
-/* The number of rows, which must be *count unless that is ANY_COUNT. */
-static float *unpack_features(Fields fields, int width, int *count, Arena *arena)
+static float *unpack_features(Fields fields, int width, int count, Arena *arena)
 {
     int length = ANY_COUNT;
     field_block_bytes(fields, "features", BLOCK_F32, &length);
-    if (*count == ANY_COUNT)
-        *count = length / width;
-    if (length != (int64_t)*count * width)
+    if (length != (int64_t)count * width)
         field_invalid(fields, "features", "has the wrong length");
     float *features = ARENA_NEW(arena, float, length);
     field_floats(fields, "features", features, length);
     return features;
 }
 
-static int *unpack_ends(Fields fields, const char *key, int *count, int node_count, Arena *arena)
+int *field_indices(Fields fields, const char *key, int *count, int bound, Arena *arena)
 {
     int *ends = field_block(fields, key, BLOCK_I32, count, arena);
     int strays = 0, length = fields_ok(fields) ? *count : 0;
     for (int i = 0; i < length; i++)
-        strays |= (unsigned)ends[i] >= (unsigned)node_count;
+        strays |= (unsigned)ends[i] >= (unsigned)bound;
     if (strays)
-        field_invalid(fields, key, "names a node that does not exist");
+        field_invalid(fields, key, "has an index that is out of range");
     return ends;
 }
 
@@ -59,10 +57,9 @@ bool unpack_graph(Fields fields, const Schema *schema, Graph *graph, Arena *aren
         Nodes *nodes = &graph->nodes[t];
         if (!type->name)
             continue;
-        nodes->count = ANY_COUNT;
-        nodes->features = unpack_features(field_map(fields, type->name), type->width, &nodes->count, arena);
-        if (nodes->count > MAX_GRAPH_NODES)
-            field_invalid(fields, "features", "has more nodes than the limit");
+        Fields map = field_map(fields, type->name);
+        nodes->count = field_int(map, "count", 0, MAX_GRAPH_NODES);
+        nodes->features = unpack_features(map, type->width, nodes->count, arena);
         if (!fields_ok(fields))
             return error_within(fields.error, "%s nodes", type->name);
     }
@@ -73,9 +70,9 @@ bool unpack_graph(Fields fields, const Schema *schema, Graph *graph, Arena *aren
             continue;
         Fields map = field_map(fields, type->name);
         edges->count = ANY_COUNT;
-        edges->from = unpack_ends(map, "from", &edges->count, graph->nodes[type->from].count, arena);
-        edges->to = unpack_ends(map, "to", &edges->count, graph->nodes[type->to].count, arena);
-        edges->features = unpack_features(map, type->width, &edges->count, arena);
+        edges->from = field_indices(map, "from", &edges->count, graph->nodes[type->from].count, arena);
+        edges->to = field_indices(map, "to", &edges->count, graph->nodes[type->to].count, arena);
+        edges->features = unpack_features(map, type->width, edges->count, arena);
         if (!fields_ok(fields))
             return error_within(fields.error, "%s edges", type->name);
     }

@@ -27,13 +27,13 @@ void model_add_schema(Model *model, const Schema *schema)
     }
 }
 
-bool model_create(Model *model, const Task *task, const char *variant, int depth, int width, int seed,
+bool model_create(Model *model, const Subject *subject, const char *variant, int depth, int width, int seed,
                   Error *error)
 {
-    *model = (Model){.task = task, .depth = depth, .width = width};
+    *model = (Model){.subject = subject, .depth = depth, .width = width};
     model->parameters.random = random_seeded((uint64_t)seed, 0);
     model->variant = arena_text(&model->arena, variant, strlen(variant));
-    return task->build(model, error);
+    return subject->build(model, error);
 }
 
 void model_free(Model *model)
@@ -47,7 +47,7 @@ void model_free(Model *model)
 void pack_model(Packer *packer, const Model *model)
 {
     pack_begin(packer, "model");
-    pack_text(packer, "task", model->task->record);
+    pack_text(packer, "subject", model->subject->record);
     pack_text(packer, "variant", model->variant);
     pack_int(packer, "depth", model->depth);
     pack_int(packer, "width", model->width);
@@ -69,15 +69,21 @@ static bool expect_texts(Fields fields, const char *key, const char *const *expe
     return fields_ok(fields);
 }
 
-bool model_fits(const Model *model, const Record *record, Error *error)
+bool model_fits_variant(const Model *model, Fields fields)
 {
     Arena arena = {0};
-    Fields fields = record_fields(record, error);
     const char *variant = field_text(fields, "variant", &arena);
     if (strcmp(variant, model->variant) != 0)
-        error_input(error, "the model is for the variant '%s', not '%s'", model->variant, variant);
+        error_input(fields.error, "the model is for the variant '%s', not '%s'", model->variant, variant);
     arena_free(&arena);
-    return expect_texts(fields, "features", model->features, model->feature_count);
+    return fields_ok(fields);
+}
+
+bool model_fits(const Model *model, const Record *record, Error *error)
+{
+    Fields fields = record_fields(record, error);
+    return model_fits_variant(model, fields) &&
+           expect_texts(fields, "features", model->features, model->feature_count);
 }
 
 bool field_floats(Fields fields, const char *key, float *values, int count)
@@ -92,19 +98,19 @@ bool field_floats(Fields fields, const char *key, float *values, int count)
     return !wild || field_invalid(fields, key, "has a value that is not finite");
 }
 
-bool unpack_model(const Record *record, const Task *task, Model *model, Error *error)
+bool unpack_model(const Record *record, const Subject *subject, Model *model, Error *error)
 {
     *model = (Model){0};
     if (!record_is(record, "model"))
         return error_input(error, "holds a %s record, not a model", record->type);
     Arena arena = {0};
     Fields fields = record_fields(record, error);
-    const char *trained_on = field_text(fields, "task", &arena);
+    const char *trained_on = field_text(fields, "subject", &arena);
     const char *variant = field_text(fields, "variant", &arena);
     int depth = field_int(fields, "depth", 1, MAX_DEPTH), width = field_int(fields, "width", 1, MAX_WIDTH);
-    if (strcmp(trained_on, task->record) != 0)
-        error_input(error, "the model was trained on '%s' records, not '%s'", trained_on, task->record);
-    bool ok = fields_ok(fields) && model_create(model, task, variant, depth, width, 0, error) &&
+    if (strcmp(trained_on, subject->record) != 0)
+        error_input(error, "the model was trained on '%s' records, not '%s'", trained_on, subject->record);
+    bool ok = fields_ok(fields) && model_create(model, subject, variant, depth, width, 0, error) &&
               model_fits(model, record, error) &&
               expect_texts(fields, "tensors", model->parameters.tensors, model->parameters.tensor_count) &&
               field_floats(fields, "values", model->parameters.values, model->parameters.count);
@@ -137,13 +143,13 @@ bool record_save(Packer *packer, const char *path, Error *error)
     return opened && output_commit(&output, error);
 }
 
-bool model_load(Model *model, const Task *task, const char *path, Error *error)
+bool model_load(Model *model, const Subject *subject, const char *path, Error *error)
 {
     Reader reader;
     Record record;
     *model = (Model){0};
     bool ok = record_load(&reader, &record, path, error) &&
-              (unpack_model(&record, task, model, error) || error_within(error, "%s", path));
+              (unpack_model(&record, subject, model, error) || error_within(error, "%s", path));
     reader_free(&reader);
     return ok;
 }

@@ -1,19 +1,19 @@
-/* A network of any task, and its file. See docs/training.md. */
+/* A network of any subject, and its file. See docs/training.md. */
 #pragma once
 
 #include "nn/gnn.h"
 #include "stream/stream.h"
 
-typedef struct Task Task;
+typedef struct Subject Subject;
 
 typedef struct {
-    const Task *task;
-    const char *variant; /* the task's name for how its inputs are encoded */
+    const Subject *subject;
+    const char *variant; /* the subject's name for how its inputs are encoded */
     int depth, width;
     Parameters parameters;
     const char **features; /* every input, in order */
     int feature_count, feature_capacity;
-    void *network; /* the task's layers */
+    void *network; /* the subject's layers */
     Arena arena;
 } Model;
 
@@ -23,7 +23,7 @@ typedef struct {
 } Tally;
 
 /* What gnn-train needs to know of one kind of network. */
-struct Task {
+struct Subject {
     const char *record;              /* the type of its datasets' records */
     int depth, width, epochs, batch; /* defaults; a batch is a number of records */
     double rate;
@@ -35,24 +35,25 @@ struct Task {
     bool (*study)(Model *model, const Record *record, bool learn, Tally *tally, Arena *scratch, Error *error);
 };
 
-/* For Task.build: one feature, `owner`.`name`, or all of a schema's. */
+/* For Subject.build: one feature, `owner`.`name`, or all of a schema's. */
 void model_add_feature(Model *model, const char *owner, const char *name);
 void model_add_schema(Model *model, const Schema *schema);
 
 /* Both fill a model that the caller frees even after a failure, which is bad input. */
-bool model_create(Model *model, const Task *task, const char *variant, int depth, int width, int seed,
+bool model_create(Model *model, const Subject *subject, const char *variant, int depth, int width, int seed,
                   Error *error);
-/* Checks the version, the task, the features' order and every shape, and names the first difference. */
-bool model_load(Model *model, const Task *task, const char *path, Error *error);
+/* Checks the version, the subject, the features' order and every shape, and names the first difference. */
+bool model_load(Model *model, const Subject *subject, const char *path, Error *error);
 bool model_save(const Model *model, const char *path, Error *error); /* atomically */
 void model_free(Model *model);
 
 /* The same for a `model` record. pack_model leaves it open, for more fields and pack_end. */
 void pack_model(Packer *packer, const Model *model);
-bool unpack_model(const Record *record, const Task *task, Model *model, Error *error);
+bool unpack_model(const Record *record, const Subject *subject, Model *model, Error *error);
 
 /* Whether a record's `variant` and `features` are the model's; if not, it names the difference. */
 bool model_fits(const Model *model, const Record *record, Error *error);
+bool model_fits_variant(const Model *model, Fields fields);
 
 /* A block of `count` finite numbers, copied to `values`. */
 bool field_floats(Fields fields, const char *key, float *values, int count);

@@ -35,7 +35,7 @@ static bool study(Model *model, Dataset *dataset, Split split, int index, bool l
     Record record;
     arena_reset(scratch);
     return (dataset_read(dataset, split, index, &record, error) && model_fits(model, &record, error) &&
-            model->task->study(model, &record, learn, tally, scratch, error)) ||
+            model->subject->study(model, &record, learn, tally, scratch, error)) ||
            error_within(error, "%s: %s example %d", dataset->path, SPLIT_NAMES[split], index + 1);
 }
 
@@ -154,13 +154,13 @@ static bool run_epochs(Trainer *trainer, Error *error)
     return true;
 }
 
-static Training with_defaults(Training training, const Task *task)
+static Training with_defaults(Training training, const Subject *subject)
 {
-    training.depth = training.depth ? training.depth : task->depth;
-    training.width = training.width ? training.width : task->width;
-    training.epochs = training.epochs ? training.epochs : task->epochs;
-    training.batch = training.batch ? training.batch : task->batch;
-    training.rate = training.rate > 0 ? training.rate : task->rate;
+    training.depth = training.depth ? training.depth : subject->depth;
+    training.width = training.width ? training.width : subject->width;
+    training.epochs = training.epochs ? training.epochs : subject->epochs;
+    training.batch = training.batch ? training.batch : subject->batch;
+    training.rate = training.rate > 0 ? training.rate : subject->rate;
     return training;
 }
 
@@ -172,7 +172,7 @@ static bool create_model(Model *model, Dataset *dataset, Training training, Erro
         error_input(error, "needs both train and validation examples; label more problems");
     } else if (dataset_read(dataset, SPLIT_TRAIN, 0, &first, error)) {
         const char *variant = field_text(record_fields(&first, error), "variant", &arena);
-        model_create(model, dataset->task, variant, training.depth, training.width, training.seed, error);
+        model_create(model, dataset->subject, variant, training.depth, training.width, training.seed, error);
     }
     arena_free(&arena);
     return !error->status || error_within(error, "%s", dataset->path);
@@ -181,7 +181,7 @@ static bool create_model(Model *model, Dataset *dataset, Training training, Erro
 bool train_model(Model *model, Dataset *dataset, Training training, const char *path, Error *error)
 {
     *model = (Model){0};
-    training = with_defaults(training, dataset->task);
+    training = with_defaults(training, dataset->subject);
     if (!create_model(model, dataset, training, error))
         return false;
     Trainer trainer = {.model = model,

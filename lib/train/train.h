@@ -1,9 +1,9 @@
-/* The training loop, for any task. */
+/* The training loop, for any subject. */
 #pragma once
 
 #include "train/dataset.h"
 
-/* Where one of the first five is 0, the task's default holds. */
+/* Where one of the first five is 0, the subject's default holds. */
 typedef struct {
     int depth, width, epochs, batch;
     double rate;  /* at first; it falls to 0 over the epochs */
