@@ -2,11 +2,13 @@
 
 #include "base/file.h"
 #include "base/options.h"
+#include "learn/cross_scorer.h"
 #include "train/ranking.h"
 #include "train/train.h"
 
 static const Subject *const SUBJECTS[] = {
     &RANKING_SUBJECT,
+    &CROSS_SUBJECT,
     NULL,
 };
 

@@ -1,0 +1,186 @@
+#include "learn/cross_graph.h"
+
+#include <stdlib.h>
+
+enum { BASE_NODES = 64, ENDS = 8, MAX_FEATURE = 10000 };
+
+// clang-format off
+#define PAIR_FEATURES(F) \
+    F(added_long) F(added_short) F(removed_long) F(removed_short) F(left_long) F(left_short) F(last_long) \
+    F(last_short) F(detour) F(rank) F(ceiling) F(later) F(best_end) F(tail_long) F(tail_short) F(gap) F(reference)
+#define END_FEATURES(F) F(decrement) F(skew)
+// clang-format on
+
+#define AS_FLOAT(name) float name;
+#define AS_TEXT(name) #name,
+typedef struct {
+    PAIR_FEATURES(AS_FLOAT)
+} PairFeatures;
+typedef struct {
+    END_FEATURES(AS_FLOAT)
+} EndFeatures;
+static const char *const PAIR_NAMES[] = {PAIR_FEATURES(AS_TEXT)}, *const END_NAMES[] = {
+                                                                      END_FEATURES(AS_TEXT)};
+
+const Schema CROSS_SCHEMA = {.nodes = {{"pair", PAIR_NAMES, COUNT_OF(PAIR_NAMES)}},
+                             .edges = {{"end", END_NAMES, COUNT_OF(END_NAMES)}}};
+
+typedef struct {
+    CutPair pair;
+    float detour;
+    /* Of the later nodes, at which an exchange from this one could end: */
+    int later;
+    float least_detour, least_makespan; /* the second among those with an edge */
+} Candidate;
+
+typedef struct {
+    const Crossing *crossing;
+    CrossGraph result;
+    Candidate *candidates;
+    int longer; /* of the two tours */
+} Encoder;
+
+/* Puts the candidate in place of the top of a heap that has the largest detour on top. */
+static void replace_top(Candidate *heap, int count, Candidate candidate)
+{
+    int at = 0;
+    for (int child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1].detour > heap[child].detour;
+        if (heap[child].detour <= candidate.detour)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = candidate;
+}
+
+/* The `wanted` pairs at which crossing over adds the least driving, in rising order. Returns how many exist.
+ */
+static int select_candidates(const Crossing *crossing, Candidate *heap, int wanted)
+{
+    for (int i = 0; i < wanted; i++)
+        heap[i].detour = INFINITY;
+    for (int row = 0; row <= crossing->tours[0].size; row++)
+        for (int column = 0; column <= crossing->tours[1].size; column++) {
+            CutPair pair = {{row, column}};
+            float detour = crossing_leg(crossing, &crossing->tail[0], pair) +
+                           crossing_leg(crossing, &crossing->tail[1], pair) - crossing->removed[0][row] -
+                           crossing->removed[1][column];
+            if (detour < heap->detour)
+                replace_top(heap, wanted, (Candidate){.pair = pair, .detour = detour});
+        }
+    int count = wanted;
+    for (int last = wanted - 1; last >= 0; last--) {
+        Candidate top = *heap;
+        replace_top(heap, last, heap[last]);
+        heap[last] = top;
+        count -= top.detour == INFINITY;
+    }
+    return count;
+}
+
+static float compress(float value)
+{
+    value = CLAMP(value, (float)-MAX_FEATURE, (float)MAX_FEATURE);
+    return value / sqrtf(1 + fabsf(value) * (1 + fabsf(value) / 16));
+}
+
+static float span(const Encoder *encoder, float ticks)
+{
+    return compress(ticks / encoder->result.unit);
+}
+
+float cross_graph_decrement(const CrossGraph *graph, float makespan)
+{
+    return compress((graph->reference - makespan) / graph->unit);
+}
+
+/* Gives the node an edge from each of the first few later nodes. Notes both durations for each edge. */
+static void link_ends(Encoder *encoder, int node, float (*durations)[2])
+{
+    Edges *edges = encoder->result.graph.edges;
+    Candidate *start = &encoder->candidates[node];
+    start->least_detour = start->least_makespan = INFINITY;
+    for (int other = 0, linked = 0; other < encoder->result.count; other++) {
+        const Candidate *end = &encoder->candidates[other];
+        bool later = (end->pair.cut[0] >= start->pair.cut[0]) & (end->pair.cut[1] >= start->pair.cut[1]) &
+                     (other != node);
+        start->later += later;
+        if (linked == ENDS || !later)
+            continue;
+        float *both = durations[edges->count];
+        for (int t = 0; t < 2; t++)
+            both[t] = crossing_duration(encoder->crossing, (Exchange){start->pair, end->pair}, t);
+        if (MAX(both[0], both[1]) == INFINITY)
+            continue;
+        start->least_detour = MIN(start->least_detour, end->detour);
+        start->least_makespan = MIN(start->least_makespan, MAX(both[0], both[1]));
+        edges->from[edges->count] = other;
+        edges->to[edges->count++] = node;
+        linked++;
+    }
+    encoder->result.reference = MIN(encoder->result.reference, start->least_makespan);
+}
+
+static PairFeatures describe_pair(const Encoder *encoder, int node)
+{
+    const Crossing *crossing = encoder->crossing;
+    const CrossGraph *graph = &encoder->result;
+    const Candidate *candidate = &encoder->candidates[node];
+    const int *cut = candidate->pair.cut, l = encoder->longer, s = !l;
+    const Tour *tours = crossing->tours;
+    float before[2] = {(float)tours[0].price.duration, (float)tours[1].price.duration};
+    Exchange tails = {candidate->pair, {{tours[0].size, tours[1].size}}};
+    float balanced = (before[0] + before[1] + candidate->detour + candidate->least_detour) / 2;
+    return (PairFeatures){
+        .added_long = span(encoder, crossing_leg(crossing, &crossing->head[l], candidate->pair) / 4),
+        .added_short = span(encoder, crossing_leg(crossing, &crossing->head[s], candidate->pair) / 4),
+        .removed_long = span(encoder, crossing->removed[l][cut[l]] / 4),
+        .removed_short = span(encoder, crossing->removed[s][cut[s]] / 4),
+        .left_long = compress((float)(tours[l].size - cut[l]) / 8),
+        .left_short = compress((float)(tours[s].size - cut[s]) / 8),
+        .last_long = cut[l] == tours[l].size,
+        .last_short = cut[s] == tours[s].size,
+        .detour = span(encoder, (candidate->detour - encoder->candidates->detour) / 2),
+        .rank = compress((float)node / 10),
+        .ceiling = cross_graph_decrement(graph, balanced),
+        .later = compress((float)candidate->later / 10),
+        .best_end = cross_graph_decrement(graph, candidate->least_makespan),
+        .tail_long = cross_graph_decrement(graph, crossing_duration(crossing, tails, l)),
+        .tail_short = cross_graph_decrement(graph, crossing_duration(crossing, tails, s)),
+        .gap = span(encoder, (before[l] - before[s]) / 4),
+        .reference = -cross_graph_decrement(graph, before[l]),
+    };
+}
+
+CrossGraph cross_graph_encode(const Crossing *crossing, Arena *arena)
+{
+    const Tour *tours = crossing->tours;
+    int wanted = BASE_NODES + (tours[0].size + tours[1].size) / 2;
+    float total = (float)(tours[0].price.duration + tours[1].price.duration);
+    Encoder encoder = {crossing, .candidates = ARENA_NEW(arena, Candidate, wanted),
+                       .longer = tours[1].price.duration > tours[0].price.duration};
+    CrossGraph *result = &encoder.result;
+    int count = result->count = select_candidates(crossing, encoder.candidates, wanted);
+    result->reference = (float)tours_makespan(tours);
+    result->unit = 1 + total / (float)(tours[0].count + tours[1].count + 2) / 4;
+    result->pairs = ARENA_NEW(arena, CutPair, count);
+
+    PairFeatures *pairs = ARENA_NEW(arena, PairFeatures, count);
+    EndFeatures *ends = ARENA_NEW(arena, EndFeatures, count * ENDS);
+    float(*durations)[2] = arena_new(arena, (size_t)count * ENDS, sizeof *durations);
+    result->graph.nodes[0] = (Nodes){count, (float *)pairs};
+    result->graph.edges[0] =
+        (Edges){0, ARENA_NEW(arena, int, count *ENDS), ARENA_NEW(arena, int, count *ENDS), (float *)ends};
+    for (int node = 0; node < count; node++)
+        link_ends(&encoder, node, durations);
+    for (int node = 0; node < count; node++) {
+        result->pairs[node] = encoder.candidates[node].pair;
+        pairs[node] = describe_pair(&encoder, node);
+    }
+    for (int edge = 0; edge < result->graph.edges->count; edge++) {
+        const float *both = durations[edge];
+        ends[edge] = (EndFeatures){cross_graph_decrement(result, MAX(both[0], both[1])),
+                                   span(&encoder, (both[encoder.longer] - both[!encoder.longer]) / 2)};
+    }
+    return *result;
+}

@@ -1,0 +1,21 @@
+/* The network of Neuro CROSS exchange (Kim, Park and Park, ICLR 2023). For a start pair it predicts the best
+ * decrement of the makespan over all end pairs. docs/makespan.md says how it differs from the paper's. */
+#pragma once
+
+#include "cross/exchange.h"
+#include "train/dataset.h"
+
+enum { CROSS_TOP = 10 }; /* the paper's K, at which training counts hits */
+
+/* Its records are `crossing`s. A hit is a best start among the CROSS_TOP highest predictions. */
+extern const Subject CROSS_SUBJECT;
+
+/* An untrained model, which only names the features of new examples. The caller frees it. */
+Model cross_model_blank(void);
+
+/* Up to `top` start pairs, the most promising first. They live in the arena. */
+Starts cross_score(const Model *model, const Crossing *crossing, int top, Arena *arena);
+
+/* Packs a `crossing` record with every node's exact decrement, unless no exchange helps. */
+void cross_label(Packer *packer, const Model *model, Split split, const Crossing *crossing, Pricer *pricer,
+                 Arena *scratch);
