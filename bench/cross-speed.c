@@ -9,9 +9,11 @@
 #include "generate/generate.h"
 #include "learn/cross_scorer.h"
 
+enum { EXHAUSTIVE_SECONDS = 2 }; /* for each size; its time hardly depends on the problem */
+
 typedef struct {
     double exhaustive, exact, learned; /* seconds */
-    int problems, exchanges, hits;
+    int problems, exchanges, hits, rule_hits;
 } Totals;
 
 static double now(void)
@@ -45,21 +47,46 @@ VECTORISED static float exhaust(const Crossing *crossing)
     return least_lane(lanes);
 }
 
-/* From the tours alone to the exchange; exact without a model. Returns the new makespan, or INFINITY. */
-static float time_search(Pricer *pricer, const Tour tours[2], const Model *model, Exchange *best,
-                         double *seconds)
+static void time_exhaustive(const Tour tours[2], Totals *totals)
 {
-    Arena arena = {0};
     double start = now();
     Crossing crossing = crossing_open(tours);
-    Starts starts = model ? cross_score(model, &crossing, CROSS_TOP, &arena) : (Starts){0};
-    float makespan = exchange_find(pricer, &crossing, starts, best)
-                         ? MAX(crossing_duration(&crossing, *best, 0), crossing_duration(&crossing, *best, 1))
-                         : INFINITY;
+    totals->problems += exhaust(&crossing) > 0;
+    crossing_free(&crossing);
+    totals->exhaustive += now() - start;
+}
+
+typedef enum { EXACT, LEARNED, BY_RULE } Method;
+
+/* The rule stands in for the network: it takes the starts that have the best end in the same graph. */
+static Starts choose_starts(Method method, const Model *model, const Crossing *crossing, Arena *arena)
+{
+    if (method == EXACT)
+        return (Starts){0};
+    if (method == LEARNED)
+        return cross_score(model, crossing, CROSS_TOP, arena);
+    CrossGraph graph = cross_graph_encode(crossing, arena);
+    return cross_top_starts(&graph, graph.best_ends, CROSS_TOP, arena);
+}
+
+typedef struct {
+    Exchange best;
+    float makespan; /* INFINITY if no exchange helps */
+    double seconds; /* from the tours alone */
+} Outcome;
+
+static Outcome search(Method method, const Model *model, Pricer *pricer, const Tour tours[2])
+{
+    Arena arena = {0};
+    Outcome found = {.makespan = INFINITY};
+    double start = now();
+    Crossing crossing = crossing_open(tours);
+    if (exchange_find(pricer, &crossing, choose_starts(method, model, &crossing, &arena), &found.best))
+        found.makespan = crossing_makespan(&crossing, found.best);
     crossing_free(&crossing);
     arena_free(&arena);
-    *seconds += now() - start;
-    return makespan;
+    found.seconds = now() - start;
+    return found;
 }
 
 /* Follows exact exchanges from the greedy start until none helps. */
@@ -67,18 +94,18 @@ static void descend(Pricer *pricer, Tour tours[2], const Model *model, Totals *t
 {
     Random random = random_seeded(1, 0);
     for (;;) {
-        Exchange best;
-        double exact = 0, learned = 0;
-        float guess = time_search(pricer, tours, model, &best, &learned);
-        float least = time_search(pricer, tours, NULL, &best, &exact);
-        if (least == INFINITY)
+        Outcome rule = search(BY_RULE, model, pricer, tours); /* first, to warm the caches for both others */
+        Outcome learned = search(LEARNED, model, pricer, tours), exact = search(EXACT, model, pricer, tours);
+        if (exact.makespan == INFINITY)
             return;
-        totals->exact += exact;
-        totals->learned += learned;
+        totals->exact += exact.seconds;
+        totals->learned += learned.seconds;
         totals->exchanges++;
-        totals->hits += guess <= least * (1 + 2e-6F);
+        float tie = exact.makespan * (1 + 2e-6F);
+        totals->hits += learned.makespan <= tie;
+        totals->rule_hits += rule.makespan <= tie;
         Tour results[2];
-        exchange_apply(pricer, tours, best, results);
+        exchange_apply(pricer, tours, exact.best, results);
         for (int t = 0; t < 2; t++) {
             tour_free(&tours[t]);
             tours[t] = results[t];
@@ -98,11 +125,8 @@ static void measure(int size, int seed, const Model *model, Totals *totals, Erro
         Tour tours[2] = {tour_open(pricer, &problem, &plan, &part, 0),
                          tour_open(pricer, &problem, &plan, &part, 1)};
         descend(pricer, tours, model, totals);
-        double start = now();
-        Crossing crossing = crossing_open(tours);
-        totals->problems += exhaust(&crossing) > 0;
-        totals->exhaustive += now() - start;
-        crossing_free(&crossing);
+        if (totals->exhaustive < EXHAUSTIVE_SECONDS)
+            time_exhaustive(tours, totals);
         tour_free(&tours[0]);
         tour_free(&tours[1]);
         pricer_free(pricer);
@@ -115,20 +139,21 @@ static void measure(int size, int seed, const Model *model, Totals *totals, Erro
 int main(int argc, char **argv)
 {
     static const int SIZES[] = {10, 25, 50, 100, 250, 500};
-    enum { UNSEEN_SEEDS = 1000000, STOPS_A_SIZE = 3000 };
+    enum { UNSEEN_SEEDS = 1000000, STOPS_A_SIZE = 10000 };
     Error error = {0};
     Model model;
     model_load(&model, &CROSS_SUBJECT, argc > 1 ? argv[1] : "models/cross.model", &error);
-    puts("| Stops a tour | Exhaustive, ms | Exact, ms | Learned, ms | Learned finds the best | Exchanges |\n"
-         "|--:|--:|--:|--:|--:|--:|");
+    puts(
+        "| Stops a tour | Exhaustive, ms | Exact, ms | Learned, ms | Network hits | Rule hits | Exchanges |\n"
+        "|--:|--:|--:|--:|--:|--:|--:|");
     for (int s = 0; s < COUNT_OF(SIZES) && !error.status; s++) {
         Totals totals = {0};
         for (int seed = 0; seed < STOPS_A_SIZE / SIZES[s]; seed++)
             measure(SIZES[s], UNSEEN_SEEDS + seed, &model, &totals, &error);
-        printf("| %d | %.3f | %.3f | %.3f | %.0f%% | %d |\n", SIZES[s],
+        printf("| %d | %.3f | %.3f | %.3f | %.0f%% | %.0f%% | %d |\n", SIZES[s],
                1e3 * totals.exhaustive / totals.problems, 1e3 * totals.exact / totals.exchanges,
                1e3 * totals.learned / totals.exchanges, 100.0 * totals.hits / totals.exchanges,
-               totals.exchanges);
+               100.0 * totals.rule_hits / totals.exchanges, totals.exchanges);
     }
     model_free(&model);
     return error_report(&error);

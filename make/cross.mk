@@ -7,6 +7,9 @@ CROSS_PROBLEMS ?= 300
 CROSS_MODEL ?= models/cross.model
 CROSS_LABELS = $(BUILD)/cross.labels
 
+# It counts over all nodes, a loop that -O2 alone does not vectorise.
+$(BUILD)/obj/lib/learn/cross_graph.o: ARITHMETIC += -ftree-vectorize
+
 .PHONY: models cross-model bench-cross bench-makespan
 models: cross-model
 

@@ -63,6 +63,11 @@ static inline float crossing_at(const Crossing *crossing, const PairTable *table
 /* What tour `t` takes after an exchange that moves something; INFINITY if it gets too full. */
 float crossing_duration(const Crossing *crossing, Exchange exchange, int t);
 
+static inline float crossing_makespan(const Crossing *crossing, Exchange exchange)
+{
+    return MAX(crossing_duration(crossing, exchange, 0), crossing_duration(crossing, exchange, 1));
+}
+
 /* Makes the two tours that the exchange gives, which the caller frees. False if one breaks a rule. */
 bool exchange_apply(Pricer *pricer, const Tour tours[2], Exchange exchange, Tour results[2]);
 

@@ -53,21 +53,33 @@ static void replace_top(Candidate *heap, int count, Candidate candidate)
     heap[at] = candidate;
 }
 
-/* The `wanted` pairs at which crossing over adds the least driving, in rising order. Returns how many exist.
+/* Offers the heap every pair with one cut of the first tour. Few are taken, so lanes are screened together.
  */
+VECTORISED static void offer_row(const Crossing *crossing, int row, Candidate *heap, int count)
+{
+    const float *legs[2] = {crossing->tail[0].legs + row * crossing->stride,
+                            crossing->tail[1].legs + row * crossing->stride};
+    for (int first = 0; first < crossing->stride; first += LANES) {
+        const float *out = legs[0] + first, *back = legs[1] + first, *removed = crossing->removed[1] + first;
+        float detours[LANES];
+        int hits = 0;
+        for (int lane = 0; lane < LANES; lane++) {
+            detours[lane] = out[lane] + back[lane] - crossing->removed[0][row] - removed[lane];
+            hits += detours[lane] < heap->detour;
+        }
+        for (int lane = 0; hits && lane < LANES && first + lane <= crossing->tours[1].size; lane++)
+            if (detours[lane] < heap->detour)
+                replace_top(heap, count, (Candidate){.pair = {{row, first + lane}}, .detour = detours[lane]});
+    }
+}
+
+/* The `wanted` pairs at which crossing over adds the least driving, in rising order, and how many exist. */
 static int select_candidates(const Crossing *crossing, Candidate *heap, int wanted)
 {
     for (int i = 0; i < wanted; i++)
         heap[i].detour = INFINITY;
     for (int row = 0; row <= crossing->tours[0].size; row++)
-        for (int column = 0; column <= crossing->tours[1].size; column++) {
-            CutPair pair = {{row, column}};
-            float detour = crossing_leg(crossing, &crossing->tail[0], pair) +
-                           crossing_leg(crossing, &crossing->tail[1], pair) - crossing->removed[0][row] -
-                           crossing->removed[1][column];
-            if (detour < heap->detour)
-                replace_top(heap, wanted, (Candidate){.pair = pair, .detour = detour});
-        }
+        offer_row(crossing, row, heap, wanted);
     int count = wanted;
     for (int last = wanted - 1; last >= 0; last--) {
         Candidate top = *heap;
@@ -94,18 +106,29 @@ float cross_graph_decrement(const CrossGraph *graph, float makespan)
     return compress((graph->reference - makespan) / graph->unit);
 }
 
+static inline bool is_onward(CutPair pair, CutPair from)
+{
+    return (pair.cut[0] >= from.cut[0]) & (pair.cut[1] >= from.cut[1]);
+}
+
+VECTORISED static int count_onward(const CutPair *pairs, int count, CutPair from)
+{
+    int onward = 0;
+    for (int i = 0; i < count; i++)
+        onward += is_onward(pairs[i], from);
+    return onward;
+}
+
 /* Gives the node an edge from each of the first few later nodes. Notes both durations for each edge. */
 static void link_ends(Encoder *encoder, int node, float (*durations)[2])
 {
     Edges *edges = encoder->result.graph.edges;
     Candidate *start = &encoder->candidates[node];
     start->least_detour = start->least_makespan = INFINITY;
-    for (int other = 0, linked = 0; other < encoder->result.count; other++) {
+    start->later = count_onward(encoder->result.pairs, encoder->result.count, start->pair) - 1;
+    for (int other = 0, linked = 0; other < encoder->result.count && linked < ENDS; other++) {
         const Candidate *end = &encoder->candidates[other];
-        bool later = (end->pair.cut[0] >= start->pair.cut[0]) & (end->pair.cut[1] >= start->pair.cut[1]) &
-                     (other != node);
-        start->later += later;
-        if (linked == ENDS || !later)
+        if (!is_onward(end->pair, start->pair) || other == node)
             continue;
         float *both = durations[edges->count];
         for (int t = 0; t < 2; t++)
@@ -164,6 +187,7 @@ CrossGraph cross_graph_encode(const Crossing *crossing, Arena *arena)
     result->reference = (float)tours_makespan(tours);
     result->unit = 1 + total / (float)(tours[0].count + tours[1].count + 2) / 4;
     result->pairs = ARENA_NEW(arena, CutPair, count);
+    result->best_ends = ARENA_NEW(arena, float, count);
 
     PairFeatures *pairs = ARENA_NEW(arena, PairFeatures, count);
     EndFeatures *ends = ARENA_NEW(arena, EndFeatures, count * ENDS);
@@ -172,10 +196,12 @@ CrossGraph cross_graph_encode(const Crossing *crossing, Arena *arena)
     result->graph.edges[0] =
         (Edges){0, ARENA_NEW(arena, int, count *ENDS), ARENA_NEW(arena, int, count *ENDS), (float *)ends};
     for (int node = 0; node < count; node++)
+        result->pairs[node] = encoder.candidates[node].pair;
+    for (int node = 0; node < count; node++)
         link_ends(&encoder, node, durations);
     for (int node = 0; node < count; node++) {
-        result->pairs[node] = encoder.candidates[node].pair;
         pairs[node] = describe_pair(&encoder, node);
+        result->best_ends[node] = pairs[node].best_end;
     }
     for (int edge = 0; edge < result->graph.edges->count; edge++) {
         const float *both = durations[edge];

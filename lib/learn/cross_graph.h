@@ -8,7 +8,8 @@ extern const Schema CROSS_SCHEMA; /* one node type */
 
 typedef struct {
     Graph graph;
-    CutPair *pairs; /* per node, by rising detour */
+    CutPair *pairs;   /* per node, by rising detour */
+    float *best_ends; /* per node, the largest decrement along its edges */
     int count;
     float reference, unit; /* Ticks: the least makespan along any edge, and a share of the mean leg */
 } CrossGraph;

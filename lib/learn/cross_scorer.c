@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "learn/cross_graph.h"
 #include "train/graph_codec.h"
 
 static const char VARIANT[] = "cut-pairs";
@@ -95,8 +94,16 @@ static bool study(Model *model, const Record *record, bool learn, Tally *tally, 
     return true;
 }
 
-const Subject CROSS_SUBJECT = {"crossing", .depth = 2,    .width = 24,    .epochs = 10,
-                               .batch = 8, .rate = 0.005, .build = build, .study = study};
+const Subject CROSS_SUBJECT = {
+    .record = "crossing",
+    .depth = 2,
+    .width = 24,
+    .epochs = 10,
+    .batch = 8,
+    .rate = 0.005,
+    .build = build,
+    .study = study,
+};
 
 Model cross_model_blank(void)
 {
@@ -105,16 +112,21 @@ Model cross_model_blank(void)
     return model;
 }
 
+Starts cross_top_starts(const CrossGraph *graph, const float *values, int top, Arena *arena)
+{
+    top = MIN(top, graph->count);
+    const int *chosen = highest(values, graph->count, top, arena);
+    CutPair *pairs = ARENA_NEW(arena, CutPair, top);
+    for (int i = 0; i < top; i++)
+        pairs[i] = graph->pairs[chosen[i]];
+    return (Starts){pairs, top};
+}
+
 Starts cross_score(const Model *model, const Crossing *crossing, int top, Arena *arena)
 {
     CrossGraph graph = cross_graph_encode(crossing, arena);
     GnnPass pass;
-    top = MIN(top, graph.count);
-    const int *chosen = highest(predict_forward(&pass, &graph.graph, model, arena), graph.count, top, arena);
-    CutPair *pairs = ARENA_NEW(arena, CutPair, top);
-    for (int i = 0; i < top; i++)
-        pairs[i] = graph.pairs[chosen[i]];
-    return (Starts){pairs, top};
+    return cross_top_starts(&graph, predict_forward(&pass, &graph.graph, model, arena), top, arena);
 }
 
 void cross_label(Packer *packer, const Model *model, Split split, const Crossing *crossing, Pricer *pricer,
@@ -124,7 +136,7 @@ void cross_label(Packer *packer, const Model *model, Split split, const Crossing
     if (!exchange_find(pricer, crossing, (Starts){0}, &best))
         return;
     /* Over all pairs, not only the graph's. Another start that ties with it is as good. */
-    float least = MAX(crossing_duration(crossing, best, 0), crossing_duration(crossing, best, 1));
+    float least = crossing_makespan(crossing, best);
     CrossGraph graph = cross_graph_encode(crossing, scratch);
     float *labels = ARENA_NEW(scratch, float, graph.count);
     exchange_rate_starts(crossing, (Starts){graph.pairs, graph.count}, labels);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cross/exchange.h"
+#include "learn/cross_graph.h"
 #include "train/dataset.h"
 
 enum { CROSS_TOP = 10 }; /* the paper's K, at which training counts hits */
@@ -15,6 +16,9 @@ Model cross_model_blank(void);
 
 /* Up to `top` start pairs, the most promising first. They live in the arena. */
 Starts cross_score(const Model *model, const Crossing *crossing, int top, Arena *arena);
+
+/* The same by any value per node in place of the network's, the highest first. */
+Starts cross_top_starts(const CrossGraph *graph, const float *values, int top, Arena *arena);
 
 /* Packs a `crossing` record with every node's exact decrement, unless no exchange helps. */
 void cross_label(Packer *packer, const Model *model, Split split, const Crossing *crossing, Pricer *pricer,
