@@ -1,53 +1,37 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "format/import.h"
 #include "stream/stage.h"
 
-static void emit(Stage *stage, const ImportOptions *options, Problem *problem)
-{
-    if (options->objective != NONE)
-        problem->objective = options->objective;
-    if (problem_finish(problem, &stage->error))
-        stage_write_problem(stage, problem);
-}
+static const char ABOUT[] =
+    "Reads each problem and writes it as records, followed by the plan to start from if there is one.\n"
+    "INPUT is a CSV of stops, VROOM's JSON, a VRPLIB, TSPLIB or Solomon file, or records; - is stdin.\n\n"
+    "  vrp-import stops.csv --fleet fleet.csv | vrp-construct | vrp-export";
 
 int main(int argc, char **argv)
 {
     ImportOptions import = IMPORT_DEFAULTS;
-    const char *start = NULL, *now = NULL;
     const Option options[] = {
         {"fleet", "FILE", "the vehicles for a CSV of stops", .text = &import.fleet},
-        {"column", "THEIRS=OURS", "what one of a CSV's headers means", .list = &import.columns},
-        {"matrix", "FILE", "an OSRM table response", .text = &import.matrix},
-        {"detour", "FACTOR", "road distance over the great circle", .number = &import.detour, .low = 1,
-         .high = 100},
-        {"rounding", "RULE", "of EUC_2D distances", .integer = &import.rounding, .choices = ROUNDING_NAMES},
-        {"vehicles", "N", "fleet size", .integer = &import.vehicles, .low = 1, .high = MAX_VEHICLES},
-        {"objective", "GOAL", "what to minimise", .integer = &import.objective, .choices = OBJECTIVE_NAMES},
-        {"start", "FILE", "a plan or checkpoint to start from", .text = &start},
-        {"now", "TIME", "freeze what that plan has begun by then", .text = &now},
+        {"column", "THEIRS=OURS", "what one of a CSV's headers means, or THEIRS=ignore; may be repeated",
+         .list = &import.columns},
+        {"matrix", "FILE", "an OSRM table response for the fleet's rows and then the stops'",
+         .text = &import.matrix},
+        {"detour", "FACTOR", "road distance over great-circle distance (default: 1.3)",
+         .number = &import.detour, .low = 1, .high = 100},
+        {"rounding", "RULE", "of EUC_2D and Solomon distances: nint, dimacs or exact",
+         .integer = &import.rounding, .choices = ROUNDING_NAMES},
+        {"vehicles", "N", "the fleet's size, for files that state none", .integer = &import.vehicles,
+         .low = 1, .high = MAX_VEHICLES},
+        {"objective", "GOAL", "cost, or makespan for the longest route's duration",
+         .integer = &import.objective, .choices = OBJECTIVE_NAMES},
+        {"start", "FILE", "a checkpoint, or a plan as .json, .csv or .sol", .text = &import.start},
+        {"now", "TIME", "freeze what that plan has begun by then", .text = &import.now},
         {0}};
-    const Usage usage = {"INPUT", 1, 1, "Reads a problem and writes it as records.", options};
-    const char *path = argv[options_parse(&usage, argc, argv)];
+    int first = options_parse(&(Usage){"INPUT...", 1, INT_MAX, ABOUT, options}, argc, argv);
     Stage stage = stage_open(STAGE_WRITES);
-    Contents contents;
-    if (stage.error.status || !file_read(path, MAX_FILE_BYTES, &contents, &stage.error))
-        return stage_close(&stage);
-    unsigned char first = (unsigned char)contents.bytes[0];
-    if (first >> 4 == 8 || first == 0xde || first == 0xdf) {
-        Stage in = {.flags = STAGE_MATRICES, .in = reader_of_bytes(contents.bytes, contents.size)};
-        while (stage_next(&in))
-            if (record_is(&in.record, "problem"))
-                emit(&stage, &import, &in.problem);
-        if (in.error.status)
-            stage.error = in.error;
-    } else {
-        size_t mark = strncmp(contents.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-        Problem problem = {.name = path};
-        if (vrplib_read(&(Document){path, contents.bytes + mark, contents.size - mark}, &import, &problem,
-                        &stage.error))
-            emit(&stage, &import, &problem);
-    }
+    for (int i = first; i < argc && !stage.error.status; i++)
+        import_file(argv[i], &import, &stage);
+    free(import.columns.items);
     return stage_close(&stage);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "format/text.h"
 
 /* The others add rules that no section shows, such as the order of pickups and deliveries. */
 static const char *const TYPES[] = {"TSP",     "ATSP",    "MTSP",   "TSPTW",   "VRP",     "CVRP",
@@ -61,15 +62,6 @@ static bool has_type(const Vrplib *file, const char *type)
 static bool is_node(const Vrplib *file, double id)
 {
     return id >= 1 && id <= file->dimension && id == floor(id);
-}
-
-static const char *numeral(Arena *arena, int number)
-{
-    char digits[12], *end = digits + sizeof digits, *at = end;
-    do
-        *--at = (char)('0' + number % 10);
-    while (number /= 10);
-    return arena_text(arena, at, (size_t)(end - at));
 }
 
 /* A file that ends early, between two sections, would otherwise pass for a simpler problem. */
@@ -164,7 +156,7 @@ static bool map_stops(Mapping *mapping)
     bool windows = width(file, TABLE_TIME_WINDOW);
     problem->load_names = ARENA_NEW(arena, const char *, loads);
     for (int load = 0; load < loads; load++)
-        problem->load_names[load] = loads > 1 ? numeral(arena, load + 1) : "";
+        problem->load_names[load] = loads > 1 ? text_numeral(arena, load + 1) : "";
     problem->stops = ARENA_NEW(arena, Stop, file->dimension);
     problem->deliveries = ARENA_NEW(arena, double, file->dimension *loads);
     problem->pickups = ARENA_NEW(arena, double, file->dimension *loads);
@@ -179,7 +171,7 @@ static bool map_stops(Mapping *mapping)
         int index = mapping->stop_of_node[node] = problem->stop_count++;
         Stop *stop = &problem->stops[index];
         *stop = STOP_DEFAULTS;
-        stop->id = numeral(arena, node + !file->from_zero);
+        stop->id = text_numeral(arena, node + !file->from_zero);
         stop->place = node;
         stop->service = entry(file, TABLE_SERVICE_TIME, node, 0, 0);
         stop->release = entry(file, TABLE_RELEASE_TIME, node, 0, 0);
@@ -256,7 +248,7 @@ static bool map_fleet(Mapping *mapping)
         if (!map_type(mapping, i, &problem->types[i]))
             return false;
     for (int i = 0; i < problem->vehicle_count; i++)
-        problem->vehicles[i] = (Vehicle){.id = numeral(&problem->arena, i + 1), .type = mixed ? i : 0};
+        problem->vehicles[i] = (Vehicle){.id = text_numeral(&problem->arena, i + 1), .type = mixed ? i : 0};
     return true;
 }
 
@@ -294,7 +286,7 @@ static bool map_allowed_clients(Mapping *mapping)
     return true;
 }
 
-bool vrplib_read(const Document *document, const ImportOptions *options, Problem *problem, Error *error)
+bool vrplib_read(const Input *input, const ImportOptions *options, Problem *problem, Error *error)
 {
     Mapping mapping = {.options = options, .problem = problem, .error = error};
     problem->source = SOURCE_VRPLIB;
@@ -302,11 +294,11 @@ bool vrplib_read(const Document *document, const ImportOptions *options, Problem
     problem->stretch = 1;
     problem->profiles = ARENA_NEW(&problem->arena, Profile, problem->profile_count = 1);
     problem->profiles[0].name = "";
-    bool ok = vrplib_parse(document->bytes, &mapping.file, error) && map_places(&mapping) &&
+    bool ok = vrplib_parse(input->bytes, &mapping.file, error) && map_places(&mapping) &&
               check_type(&mapping.file, error) && find_depots(&mapping) && map_stops(&mapping) &&
               map_fleet(&mapping) && map_allowed_clients(&mapping);
     if (mapping.file.name)
         problem->name = arena_text(&problem->arena, mapping.file.name, strlen(mapping.file.name));
     vrplib_free(&mapping.file);
-    return ok || error_within(error, "%s", document->path);
+    return ok || error_within(error, "%s", input->path);
 }

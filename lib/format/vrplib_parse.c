@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "format/decimal.h"
+#include "format/text.h"
 #include "format/vrplib.h"
 #include "model/matrix.h"
 
@@ -198,17 +199,9 @@ static bool set_count(Parser *parser, const char *name, double value, int limit,
     return true;
 }
 
-static bool is_one_of(const char *name, const char *const *names)
-{
-    while (*names && strcasecmp(name, *names) != 0)
-        names++;
-    return *names;
-}
-
 static bool read_keyword(Parser *parser, const char *name)
 {
-    static const char *const REMARKS[] = {
-        "COMMENT", "DISPLAY_DATA_TYPE", "NODE_COORD_TYPE", "BEST_KNOWN", "OPTIMAL", "AUTHOR", NULL};
+    static const char REMARKS[] = "COMMENT DISPLAY_DATA_TYPE NODE_COORD_TYPE BEST_KNOWN OPTIMAL AUTHOR";
     Vrplib *file = parser->file;
     const char **word = strcasecmp(name, "NAME") == 0                 ? &file->name
                         : strcasecmp(name, "TYPE") == 0               ? &file->type
@@ -217,11 +210,11 @@ static bool read_keyword(Parser *parser, const char *name)
                                                                       : NULL;
     if (word)
         *word = arena_text(&file->arena, parser->at, strcspn(parser->at, " \t\r\n"));
-    if (word || is_one_of(name, REMARKS))
+    if (word || text_among(name, REMARKS))
         return true;
     int found = find_table(name, strlen(name));
     bool nodes = strcasecmp(name, "DIMENSION") == 0;
-    bool vehicles = is_one_of(name, (const char *[]){"VEHICLES", "SALESMEN", NULL});
+    bool vehicles = text_among(name, "VEHICLES SALESMEN");
     if (!nodes && !vehicles && (found == NONE || SECTIONS[found].fewest != 1))
         return error_input(parser->error, "line %d: the keyword %s is not supported", parser->line, name);
     double value = 0;

@@ -1,0 +1,25 @@
+/* A user's file in memory. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+#define MAX_FILE_BYTES ((size_t)1 << 32)
+#define MAX_TEXT_BYTES ((size_t)1 << 29) /* of a CSV, or of JSON outside its matrices */
+
+/* `bytes` has a terminator after `size`. A reader may overwrite them. */
+typedef struct {
+    const char *path;
+    char *bytes;
+    size_t size;
+} Input;
+
+typedef enum { FORMAT_RECORDS, FORMAT_JSON, FORMAT_VRPLIB, FORMAT_SOL, FORMAT_CSV } Format;
+
+/* Reads the file, or stdin for "-", without its byte-order mark. An empty one is refused. */
+bool input_open(const char *path, Input *input, Error *error);
+void input_close(Input *input); /* accepts a zeroed or closed one */
+
+/* By its content, else by its extension. */
+Format input_format(const Input *input);

@@ -1,0 +1,40 @@
+/* Users' text: comparing it, and looking it up. */
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static inline bool text_is(const char *text, const char *other)
+{
+    return strcmp(text, other) == 0;
+}
+
+/* Whether the text is one of the words, which single spaces separate. Letter case does not count. */
+bool text_among(const char *text, const char *words);
+
+/* The results of these four are in the arena. */
+
+/* A copy with its accents composed, so that equal names have equal bytes; NULL if it is not UTF-8. */
+char *text_clean(Arena *arena, const char *text, size_t length);
+/* For comparing: in lower case, with plain forms of wide digits, no-break spaces and the like. */
+char *text_fold(Arena *arena, const char *text);
+char *text_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *text_numeral(Arena *arena, int number); /* of one that is not negative */
+
+/* Whether the word has four letters or more and is one slip from the known one: a letter added, dropped,
+ * changed, or swapped with the next. */
+bool text_is_slip(const char *word, const char *known);
+
+/* A map from keys, which it borrows, to numbers. Starts zeroed. */
+typedef struct {
+    struct NameSlot *slots;
+    int count, capacity;
+} Names;
+
+/* Returns the key's number, which is `number` if the key is new. */
+int names_add_bytes(Names *names, const void *key, size_t size, int number);
+int names_add(Names *names, const char *key, int number);
+int names_find(const Names *names, const char *key); /* -1 if it is absent */
+void names_free(Names *names);

@@ -1,0 +1,2 @@
+# YAJL parses JSON input, and utf8proc normalises text.
+LDLIBS += -lyajl -lutf8proc
