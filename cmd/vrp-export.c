@@ -2,20 +2,37 @@
 
 #include "report/export.h"
 #include "report/last.h"
+#include "report/words.h"
+#include "report/writers.h"
 
-static void write_report(const Report *report, void *export)
+enum { LISTED_IN_SUMMARY = 5 };
+
+typedef struct {
+    Export export;
+    bool quiet;
+} Job;
+
+static void write_report(const Report *report, void *context)
 {
-    export_write(export, report);
+    Job *job = context;
+    export_write(&job->export, report);
+    if (export_shows_text(&job->export))
+        return;
+    if (!job->quiet)
+        write_summary(stderr, report, LISTED_IN_SUMMARY);
+    else if (report->omission_count)
+        note("%d stop%s unplanned", report->omission_count, plural(report->omission_count));
 }
 
 int main(int argc, char **argv)
 {
     TextList paths = {0};
-    bool quiet = false, preflight = false;
+    Job job = {0};
+    bool preflight = false;
     const Option options[] = {
         {"output", "FILE", "a .html, .csv, .json, .geojson, .sol or .txt file; may be repeated",
          .list = &paths},
-        {"quiet", NULL, "no closing summary", .flag = &quiet},
+        {"quiet", NULL, "of the closing summary, only count the unplanned stops", .flag = &job.quiet},
         {"preflight", NULL, "only check that the files can be written", .flag = &preflight},
         {0}};
     const Usage usage = {NULL, 0, 0,
@@ -24,17 +41,17 @@ int main(int argc, char **argv)
                          "  vrp-import day.vrp | vrp-construct | vrp-export --output plan.sol",
                          options};
     options_parse(&usage, argc, argv);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     Stage stage = stage_open(preflight ? 0 : STAGE_READS | STAGE_MATRICES);
-    Export export = {0};
-    export_open(&export, &paths);
+    export_open(&job.export, &paths);
     if (!preflight) {
-        report_last_plans(&stage, write_report, &export);
+        report_last_plans(&stage, write_report, &job);
         if (!stage.error.status)
-            export_commit(&export);
+            export_commit(&job.export);
     }
-    export_close(&export);
+    export_close(&job.export);
     free(paths.items);
     if (!stage.error.status)
-        stage.error = export.error;
+        stage.error = job.export.error;
     return stage_close(&stage);
 }

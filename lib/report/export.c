@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "report/writers.h"
 
@@ -15,6 +16,8 @@ typedef struct Format {
 static const Format FORMATS[] = {
     {".txt", write_text, true},
     {".sol", write_sol, true},
+    {".json", write_json, true},
+    {".csv", write_csv, false},
 };
 
 static const Format *format_of(const char *path)
@@ -60,6 +63,14 @@ void export_write(Export *export, const Report *report)
         fflush(target->file.stream);
     }
     export->report_count++;
+}
+
+bool export_shows_text(const Export *export)
+{
+    bool shows = false;
+    for (const Target *target = export->targets; target < export->targets + export->target_count; target++)
+        shows |= target->format->write == write_text && isatty(fileno(target->file.stream));
+    return shows;
 }
 
 void export_commit(Export *export)

@@ -20,5 +20,7 @@ typedef struct {
 /* No paths means text on stdout. Until export_commit, the old files are untouched. */
 void export_open(Export *export, const TextList *paths);
 void export_write(Export *export, const Report *report);
+/* Whether a report goes to a terminal as text, which ends with the summary. */
+bool export_shows_text(const Export *export);
 void export_commit(Export *export);
 void export_close(Export *export); /* abandons what is not committed, and keeps the error */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "report/reasons.h"
 #include "report/words.h"
 
 /* Extras that share a name are one item: the first of them. */
@@ -62,10 +63,9 @@ static void add_tour(Report *report, Pricer *pricer, const Route *route)
     add_bill(problem, &bill, &tour->totals);
     add_bill(problem, &bill, &report->totals);
     report->makespan = MAX(report->makespan, tour->totals.duration);
-    for (int i = 0; i < route->count; i++) {
-        int usual = route->visits[i] == RELOAD ? NONE : problem->stops[route->visits[i]].usual_vehicle;
-        report->moved += usual != NONE && usual != route->vehicle;
-    }
+    report->breach_count += __builtin_popcount(tour->broken);
+    for (int i = 0; i < tour->step_count; i++)
+        report->moved += step_has_moved(tour, &steps[i], problem);
 }
 
 static void list_omissions(Report *report, const Plan *plan)
@@ -111,10 +111,12 @@ static void describe_distances(Report *report)
         report->has_distances |= by_matrix || by_geometry;
     }
     report->is_estimate = by_geometry && problem->geometry == GEOMETRY_GLOBE;
+    report->is_rounded =
+        by_geometry && problem->source == SOURCE_VRPLIB && problem->geometry <= GEOMETRY_MAXIMUM;
     if (report->is_estimate)
         report->measure = words_print(&report->arena, "distances are an estimate: the great circle times %s",
                                       say_number(problem->stretch).text);
-    else if (by_geometry && problem->source == SOURCE_VRPLIB && problem->geometry <= GEOMETRY_MAXIMUM)
+    else if (report->is_rounded)
         report->measure = words_print(&report->arena, "distances are %s (%s)", ROUNDINGS[problem->rounding],
                                       ROUNDING_NAMES[problem->rounding]);
 }
@@ -131,6 +133,7 @@ Report report_new(const Problem *problem, const Plan *plan, const Run *run)
     free(route_of);
     pricer_free(pricer);
     list_omissions(&report, plan);
+    reasons_find(&report);
     keep_items_that_cost(&report);
     describe_distances(&report);
     return report;

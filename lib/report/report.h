@@ -47,13 +47,15 @@ typedef struct {
     int tour_count;
     Omission *omissions; /* in the input's order */
     int omission_count;
-    int item_count; /* only terms that cost something in this plan */
+    int breach_count; /* over all tours and rules */
+    int item_count;   /* only terms that cost something in this plan */
     const char *item_names[MAX_ITEMS];
     Totals totals;      /* its cost includes that of the omissions */
     double makespan;    /* the longest tour's duration */
     double bound;       /* no plan that serves these stops has a shorter makespan; NAN unless the objective */
     int moved;          /* stops on another vehicle than in the plan that a re-plan started from */
     bool has_distances; /* false if the input gives only times */
+    bool is_rounded;    /* distances are computed by Problem.rounding, which the user may choose */
     bool is_estimate;   /* distances are great circles times Problem.stretch */
     const char *measure; /* a sentence on the rounding or the estimate; NULL if there is nothing to say */
 } Report;
@@ -65,4 +67,22 @@ void report_free(Report *report);
 static inline bool step_is_reload(const Tour *tour, const Step *step)
 {
     return step->visit == RELOAD && step != tour->steps && step != tour->steps + tour->step_count - 1;
+}
+
+/* Of a step that is no stop. */
+static inline const char *step_depot_name(const Tour *tour, const Step *step)
+{
+    return step == tour->steps ? "start" : step_is_reload(tour, step) ? "reload" : "end";
+}
+
+static inline bool step_has_moved(const Tour *tour, const Step *step, const Problem *problem)
+{
+    int usual = step->visit == RELOAD ? NONE : problem->stops[step->visit].usual_vehicle;
+    return usual != NONE && usual != tour->vehicle;
+}
+
+/* In one of the user's own columns. */
+static inline const char *stop_cell(const Problem *problem, int stop, int column)
+{
+    return problem->cells[(size_t)stop * (size_t)problem->column_count + (size_t)column];
 }

@@ -4,13 +4,6 @@
 #include "report/words.h"
 #include "report/writers.h"
 
-static const char *step_name(const Report *report, const Tour *tour, const Step *step)
-{
-    if (step->visit != RELOAD)
-        return report->problem->stops[step->visit].id;
-    return step == tour->steps ? "(start)" : step_is_reload(tour, step) ? "(reload)" : "(end)";
-}
-
 static void add_headings(Grid *grid, const Problem *problem)
 {
     static const char *const HEADINGS[] = {"stop", "arrive", "wait", "late", "leave"};
@@ -27,7 +20,8 @@ static void add_headings(Grid *grid, const Problem *problem)
 static void add_step(Grid *grid, const Report *report, const Tour *tour, const Step *step)
 {
     const Problem *problem = report->problem;
-    grid_add(grid, step_name(report, tour, step));
+    grid_add(grid, step->visit == RELOAD ? words_print(&grid->arena, "(%s)", step_depot_name(tour, step))
+                                         : problem->stops[step->visit].id);
     grid_add(grid, step > tour->steps ? say_clock(problem, step->arrival).text : "");
     grid_add(grid, step->wait > 0 ? say_duration(problem, step->wait).text : "");
     grid_add(grid, step->lateness > 0 ? say_duration(problem, step->lateness).text : "");
@@ -35,7 +29,7 @@ static void add_step(Grid *grid, const Report *report, const Tour *tour, const S
     for (int load = 0; load < problem->load_count; load++)
         grid_add(grid, say_figure(step->load[load]).text);
     for (int column = 0; step->visit != RELOAD && column < problem->column_count; column++)
-        grid_add(grid, problem->cells[(size_t)step->visit * (size_t)problem->column_count + (size_t)column]);
+        grid_add(grid, stop_cell(problem, step->visit, column));
     grid_end_row(grid);
 }
 
@@ -65,5 +59,5 @@ void write_text(FILE *out, const Report *report)
 {
     for (int i = 0; i < report->tour_count; i++)
         put_tour(out, report, &report->tours[i]);
-    fprintf(out, "Cost %s, %d unplanned\n", say_figure(report->totals.cost).text, report->omission_count);
+    write_explanation(out, report);
 }

@@ -62,6 +62,11 @@ Word say_figure(double value)
     return say_decimal(value, decimals);
 }
 
+Word say_cost(double value)
+{
+    return fabs(value) < 0.01 || !(fabs(value) < 1e18) ? say_figure(value) : say("%.2f", value);
+}
+
 Word say_clock(const Problem *problem, double time)
 {
     if (problem->source == SOURCE_VRPLIB || !(time < 1e11))
