@@ -214,7 +214,10 @@ static void estimate_times(const Problem *problem, const VehicleType *type, Way 
     const Stop *stop = &problem->stops[index];
     Window window = span_of_windows(problem, index);
     double start = MAX(MAX(gap->departure, stop->release) + lead, window.open);
-    double work = stop->setup + stop->service, next_arrival = start + work + tail;
+    Task task = route_task(problem, type->crew, index);
+    bool is_there = gap->tour->steps[gap->at].place == stop->place;
+    double work = (double)(task.service + (is_there ? 0 : task.setup)) / problem->exact->scales.time;
+    double next_arrival = start + work + tail;
     if (stop->late_cost == HARD)
         exceed(way, RULE_WINDOW, start, window.close, index, 0);
     else if (start > window.close)

@@ -24,6 +24,7 @@ typedef struct {
     int reach;      /* the gaps to try for a stop */
     int64_t credit; /* the visits that may still be priced */
     int64_t overdraft;
+    bool thorough; /* the credit covers every way, so none is left to an estimate */
     int stop;
 } Inquiry;
 
@@ -121,14 +122,22 @@ static bool may_serve(const Problem *problem, int vehicle, int stop)
            (problem->stops[stop].skill_cost != HARD || route_has_skills(problem, vehicle, stop));
 }
 
-static bool try_gap(const Inquiry *inquiry, const Gap *gap, Shortlist *list)
+static Way find_way(Inquiry *inquiry, const Gap *gap, Shape shape)
+{
+    Way way = way_estimate(inquiry->problem, gap, shape, inquiry->stop);
+    if (inquiry->thorough)
+        way_price(&inquiry->gaps, &way, inquiry->stop);
+    return way;
+}
+
+static bool try_gap(Inquiry *inquiry, const Gap *gap, Shortlist *list)
 {
     bool tried = false;
     if (!may_serve(inquiry->problem, gap->tour->vehicle, inquiry->stop))
         return false;
     for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
         if (gap_allows(inquiry->problem, gap, shape)) {
-            Way way = way_estimate(inquiry->problem, gap, shape, inquiry->stop);
+            Way way = find_way(inquiry, gap, shape);
             add_way(list, &way);
             tried = true;
         }
@@ -137,7 +146,7 @@ static bool try_gap(const Inquiry *inquiry, const Gap *gap, Shortlist *list)
 
 /* Outwards along the curve, so that a small plan is tried whole. Then the last gap of a vehicle that may
  * serve the stop, in case no near one may. */
-static void try_tours(const Inquiry *inquiry, int eligible, Shortlist *list)
+static void try_tours(Inquiry *inquiry, int eligible, Shortlist *list)
 {
     const Gaps *gaps = &inquiry->gaps;
     int middle = gaps_find_on_curve(gaps, inquiry->stop), tried = 0;
@@ -155,7 +164,7 @@ static void try_tours(const Inquiry *inquiry, int eligible, Shortlist *list)
 
 /* Tries the stop alone on each kind of vehicle; an unused one is also a way to add it. Returns a vehicle that
  * may serve it, or NONE. `alone` stays empty unless every kind was tried. */
-static int try_vehicles(const Inquiry *inquiry, Shortlist *list, Shortlist *alone)
+static int try_vehicles(Inquiry *inquiry, Shortlist *list, Shortlist *alone)
 {
     const Problem *problem = inquiry->problem;
     int eligible = NONE, tried = 0, kind = 0;
@@ -166,7 +175,7 @@ static int try_vehicles(const Inquiry *inquiry, Shortlist *list, Shortlist *alon
             continue;
         eligible = vehicle;
         tried++;
-        Way way = way_estimate(problem, gap, SHAPE_IN_TRIP, inquiry->stop);
+        Way way = find_way(inquiry, gap, SHAPE_IN_TRIP);
         add_way(alone, &way);
         if (!inquiry->gaps.of_vehicle[vehicle].count)
             add_way(list, &way);
@@ -309,6 +318,14 @@ static void explain(Inquiry *inquiry, Omission *omission)
         explain_fit(inquiry, &way, omission);
 }
 
+static int64_t visits_in_all_ways(const Report *report)
+{
+    int64_t visits = 2 * (int64_t)report->problem->exact->kind_count;
+    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+        visits += (int64_t)tour->step_count * (tour->step_count + tour->totals.trips);
+    return visits;
+}
+
 void reasons_find(Report *report)
 {
     if (!report->omission_count)
@@ -316,6 +333,7 @@ void reasons_find(Report *report)
     int64_t stops = report->problem->stop_count, visits = BASE_WORK + VISITS_PER_STOP * stops;
     Inquiry inquiry = {gaps_new(report), report->problem, &report->arena, .overdraft = 20 * visits};
     inquiry.reach = (int)MAX((BASE_WORK + ESTIMATES_PER_STOP * stops) / report->omission_count, FEWEST_GAPS);
+    inquiry.thorough = visits_in_all_ways(report) <= visits / report->omission_count;
     for (int i = 0; i < report->omission_count; i++) {
         inquiry.stop = report->omissions[i].stop;
         inquiry.credit += visits / report->omission_count;
