@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "report/export.h"
 #include "report/last.h"
 #include "report/words.h"
@@ -16,7 +14,7 @@ static void write_report(const Report *report, void *context)
 {
     Job *job = context;
     export_write(&job->export, report);
-    if (export_shows_text(&job->export))
+    if (job->export.shows_text)
         return;
     if (!job->quiet)
         write_summary(stderr, report, LISTED_IN_SUMMARY);
@@ -26,12 +24,10 @@ static void write_report(const Report *report, void *context)
 
 int main(int argc, char **argv)
 {
-    TextList paths = {0};
     Job job = {0};
     bool preflight = false;
     const Option options[] = {
-        {"output", "FILE", "a .html, .csv, .json, .geojson, .sol or .txt file; may be repeated",
-         .list = &paths},
+        {"output", "FILE", "a " EXPORT_EXTENSIONS " file; may be repeated", .list = &job.export.paths},
         {"quiet", NULL, "of the closing summary, only count the unplanned stops", .flag = &job.quiet},
         {"preflight", NULL, "only check that the files can be written", .flag = &preflight},
         {0}};
@@ -43,15 +39,10 @@ int main(int argc, char **argv)
     options_parse(&usage, argc, argv);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     Stage stage = stage_open(preflight ? 0 : STAGE_READS | STAGE_MATRICES);
-    export_open(&job.export, &paths);
-    if (!preflight) {
+    if (preflight)
+        export_preflight(&job.export.paths, &stage.error);
+    else
         report_last_plans(&stage, write_report, &job);
-        if (!stage.error.status)
-            export_commit(&job.export);
-    }
-    export_close(&job.export);
-    free(paths.items);
-    if (!stage.error.status)
-        stage.error = job.export.error;
+    export_close(&job.export, &stage.error);
     return stage_close(&stage);
 }

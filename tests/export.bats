@@ -60,7 +60,7 @@ EOF
     run -0 export_from start.csv --output plan.json
     contains "$output" "Cost 80: 3 stops on 1 route" "1 stop unplanned" "d: capacity"
     run -0 export_from start.csv --output plan.json --quiet
-    [ "$output" = "vrp-export: 1 stop unplanned" ]
+    [ "$(grep -v vrp-import <<<"$output")" = "vrp-export: 1 stop unplanned" ]
 }
 
 @test "the summary states the rounding, or that distances are an estimate" {
@@ -143,5 +143,8 @@ reason() {
     run -1 export_from start.csv --output full.csv --output plan.json
     jq -e '.summary.cost == 80' plan.json
     run -1 export_from start.csv --output full.csv
-    contains "$output" "No space left" "Vehicle van: 3 stops"
+    contains "$output" "No space left" "van,2,3,c,09:20:00"
+    rm plan.json
+    export_from start.csv --output - --output plan.json > >(:)
+    jq -e '.summary.cost == 80' plan.json
 }

@@ -5,22 +5,27 @@
 #include "base/options.h"
 #include "report/report.h"
 
+#define EXPORT_EXTENSIONS ".html, .csv, .json, .geojson, .sol or .txt"
+
 typedef struct {
     const struct Format *format;
     Output file;
 } Target;
 
-/* Starts zeroed. */
+/* Set `paths`, which it then owns, and zero the rest. No paths means text on stdout. */
 typedef struct {
-    Target *targets;
-    int target_count, report_count;
-    Error error; /* a file that fails does not stop the others */
+    TextList paths;
+    Target *targets; /* those that have not failed */
+    int target_count;
+    bool has_written;
+    bool shows_text; /* on a terminal; that text ends with the summary */
+    Error error;     /* a file that fails does not stop the others */
 } Export;
 
-/* No paths means text on stdout. Until export_commit, the old files are untouched. */
-void export_open(Export *export, const TextList *paths);
+/* Whether each path has a format and can be written. Changes no file. */
+bool export_preflight(const TextList *paths, Error *error);
+
 void export_write(Export *export, const Report *report);
-/* Whether a report goes to a terminal as text, which ends with the summary. */
-bool export_shows_text(const Export *export);
-void export_commit(Export *export);
-void export_close(Export *export); /* abandons what is not committed, and keeps the error */
+
+/* Replaces the old files, unless `error` already holds a failure, and adds the first failure of its own. */
+bool export_close(Export *export, Error *error);

@@ -8,9 +8,9 @@
 
 /* What all ways to add one stop come to. */
 typedef struct {
-    double cheapest;     /* of those that break nothing; INFINITY if there is none */
+    double cheapest; /* of those that break nothing; INFINITY if there is none */
     unsigned ever_broken;
-    Route best;          /* its visits are `visits` */
+    Route best; /* its visits are `visits` */
     int visits[SAMPLE_VISITS];
 } Truth;
 
@@ -187,8 +187,8 @@ TEST(an_estimate_seldom_rejects_a_way_that_fits)
         gaps_free(&gaps);
         day_close(&day);
     }
-    print_message("%d of %d alike; %d of %d fits missed\n", agreement.alike, agreement.ways, agreement.fits_missed,
-                  agreement.fits);
+    print_message("%d of %d alike; %d of %d fits missed\n", agreement.alike, agreement.ways,
+                  agreement.fits_missed, agreement.fits);
     assert_true(agreement.fits > 1000 && agreement.fits_missed < agreement.fits / 200);
     assert_true(agreement.alike > 0.9 * agreement.ways);
 }
