@@ -1,0 +1,12 @@
+/* Where a problem's places are on a map. */
+#pragma once
+
+#include "model/problem.h"
+
+bool atlas_is_globe(const Problem *problem);
+
+/* On the globe x is the longitude, -180 to 180, and y the latitude. x is NAN for NONE or an unknown place. */
+Place atlas_position(const Problem *problem, int place);
+
+/* The places at which vehicles start, reload or end, each once. The caller frees them. */
+int *atlas_depots(const Problem *problem, int *count);

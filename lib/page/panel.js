@@ -1,0 +1,106 @@
+// The side panel: the whole plan, or the chosen route.
+
+const section = (title, aside, ...children) =>
+  make("section", make("div.heading", make("h2", title), make("span.number.muted", aside)), ...children);
+
+function positionLink(place) {
+  if (!plan.globe) return positionText(place);
+  return Object.assign(make("a", positionText(place)), {href: `geo:${place.y},${place.x}`});
+}
+
+function stopFacts(stop) {
+  const step = stop.step;
+  const facts = [
+    ...ownFacts(stop),
+    ["Window", windowsText(stop)],
+    ["Arrive", step && clock(step.arrival)],
+    ["Leave", step && clock(step.departure)],
+    ["Deliver", loadText(stop.deliveries)],
+    ["Pick up", loadText(stop.pickups)],
+    ["Then on board", step && loadText(step.load)],
+    ["Position", stop.place && positionLink(stop.place)],
+  ];
+  return make("dl.facts", facts.filter(([, value]) => value).map(([name, value]) => [make("dt", name), make("dd", value)]));
+}
+
+// A line that opens into the stop's facts when it is chosen.
+function stopItem(stop, ...line) {
+  const open = stop === chosen.stop;
+  const toggle = button("", () => choose(chosen.route, open ? null : stop, "panel"), ...line);
+  toggle.setAttribute("aria-expanded", open);
+  return make(open ? "div.item.chosen" : "div.item", toggle, open && stopFacts(stop));
+}
+
+const stopTitle = (stop) => make("p.clipped", make("b", stop.id), " ", make("span.muted", stop.cells.find(Boolean)));
+
+function stepItem(step) {
+  const {stop, route} = step, time = make("span.number", clock(step.begin));
+  if (!stop) {
+    const what = make("div.what", stepName(step), make("small.muted", joined(loadedText(step), waitText(step))));
+    return make("div.item", button("", () => choose(route, null, "panel"), make("i.badge.depot"), what, time));
+  }
+  const what = make("div.what", stopTitle(stop),
+    make("small.muted", joined(windowsText(stop), waitText(step), movedText(step))), step.lateness > 0 && make("small.alarm", lateText(step)));
+  return stopItem(stop, styled(make("span.badge", String(step.number)), {borderColor: route.colour}), what, time);
+}
+
+const unplannedItem = (stop) => stopItem(stop, make("b.alarm", "✕"), make("div.what", stopTitle(stop), make("small.muted", stop.reason)));
+
+const movedItem = (stop) => make("div.item", button("", () => chooseStop(stop, "list"),
+  make("div.what", stopTitle(stop), make("small.muted", `${stop.step.movedFrom} → ${stop.step.route.vehicle}`))));
+
+const breachLines = (route) => route.breaches.map((breach) => make("p.alarm", `${route.vehicle}: ${breach}`));
+
+function routePanel(route) {
+  return [
+    make("section",
+      make("div.heading", button(".back", () => choose(null, null, "panel"), "← Whole plan"),
+        button(".button.print", () => printSheets([route]), "Print this sheet")),
+      make("h2.name", dot(route), route.vehicle),
+      route.description && make("p.muted", route.description),
+      make("dl.figures", figureItems([
+        ...routeFigures(route),
+        route.lateCount > 0 && ["Late", counted(route.lateCount, "stop"), true],
+        route.overtime > 0 && ["Overtime", duration(route.overtime), true]])),
+      breachLines(route)),
+    section("Stops", "", pagedList(route.steps, stepItem, 200, chosen.stop?.step.at ?? 0)),
+    section("Cost by term", money(route.cost), termBars(route.costs)),
+  ];
+}
+
+function planPanel() {
+  const broken = routes.filter((route) => route.breaches.length);
+  const moved = stops.filter((stop) => stop.step?.movedFrom);
+  return [
+    broken.length > 0 && section("Broken rules", counted(broken.length, "route"), pagedList(broken, (route) =>
+      make("div.item", button("", () => choose(route, null, "panel"), make("div", breachLines(route)))), 10, 0)),
+    section("Cost by term", money(plan.cost), termBars(plan.costs)),
+    section("Unplanned stops", whole(unplanned.length), unplanned.length
+      ? pagedList(unplanned, unplannedItem, 20, unplanned.indexOf(chosen.stop))
+      : make("p.muted", "Every stop is planned.")),
+    moved.length > 0 && section("Moved to another vehicle", whole(moved.length), pagedList(moved, movedItem, 10, 0)),
+    plan.trace.length > 1 && section("Cost over time", `${money(plan.trace[0][1])} → ${money(plan.trace.at(-1)[1])}`, traceChart()),
+    make("section.muted", make("p", [
+      plan.objective === "makespan" && "The aim is to keep the longest route short.",
+      plan.bound !== null && `It cannot be under ${duration(plan.bound)}.`,
+      plan.measure && `The ${plan.measure}.`,
+      `Planned by Crosstown ${plan.release}.`,
+    ].filter(Boolean).join(" "))),
+  ];
+}
+
+function startPanel() {
+  const panel = byId("panel");
+  let previous = null;
+  function show(origin) {
+    const top = previous === chosen.route ? panel.scrollTop : 0;
+    previous = chosen.route;
+    fill(panel, chosen.route ? routePanel(chosen.route) : planPanel()).scrollTop = top;
+    const item = panel.querySelector(".chosen");
+    if (!item) return;
+    scrollWithin(panel, item.offsetTop, item.offsetTop + item.offsetHeight);
+    if (origin === "panel") item.firstChild.focus({preventScroll: true});
+  }
+  followers.push(show);
+  show();
+}
