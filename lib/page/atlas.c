@@ -2,15 +2,17 @@
 
 #include <stdlib.h>
 
+#include "model/geometry.h"
+
 bool atlas_is_globe(const Problem *problem)
 {
     return problem->geometry == GEOMETRY_GLOBE || problem->geometry == GEOMETRY_GEO;
 }
 
-/* From TSPLIB's degrees.minutes, to about a metre. */
-static double decimal_degrees(double value)
+/* To about ten metres, which is finer than TSPLIB's minutes. */
+static double degrees(double radians)
 {
-    return round((trunc(value) + (value - trunc(value)) * 100 / 60) * 1e5) / 1e5;
+    return round(radians * 180 / M_PI * 1e4) / 1e4;
 }
 
 Place atlas_position(const Problem *problem, int place)
@@ -18,8 +20,10 @@ Place atlas_position(const Problem *problem, int place)
     if (place < 0)
         return (Place){.x = NAN};
     Place at = problem->places[place];
-    if (problem->geometry == GEOMETRY_GEO) /* which has the latitude first */
-        at = (Place){.x = decimal_degrees(at.y), .y = decimal_degrees(at.x)};
+    if (problem->geometry == GEOMETRY_GEO) {
+        at = geometry_point(GEOMETRY_GEO, at);
+        at = (Place){.x = degrees(at.x), .y = degrees(at.y)};
+    }
     if (!atlas_is_globe(problem))
         return at;
     return fabs(at.y) <= 90 ? (Place){.x = remainder(at.x, 360), .y = at.y} : (Place){.x = NAN};

@@ -133,7 +133,8 @@ static void close_as_stop(Collection *all, int stop)
     const Problem *problem = all->problem;
     emit_text(&all->json, "stop", problem->stops[stop].id);
     for (int load = 0; load < problem->load_count; load++) {
-        emit_number(&all->json, all->delivery_keys[load], problem->deliveries[stop * problem->load_count + load]);
+        emit_number(&all->json, all->delivery_keys[load],
+                    problem->deliveries[stop * problem->load_count + load]);
         emit_number(&all->json, all->pickup_keys[load], problem->pickups[stop * problem->load_count + load]);
     }
     for (int column = 0; column < problem->column_count; column++)

@@ -10,16 +10,16 @@
 
 /* The assembler reads the files, and joins them into one string. */
 #define FILE_TEXT(name) ".incbin \"lib/page/" name "\"\n"
-#define EMBED(symbol, files)                                                   \
+#define EMBED(symbol, files)                                                      \
     __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection"); \
-    extern const char symbol[] __attribute__((visibility("hidden")))
+    extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED(PAGE_MARKUP, FILE_TEXT("page.html"));
 EMBED(PAGE_STYLE, FILE_TEXT("page.css"));
 /* One module, in which each file may use those before it. */
 EMBED(PAGE_SCRIPT, FILE_TEXT("plan.js") FILE_TEXT("words.js") FILE_TEXT("elements.js") FILE_TEXT("drawing.js")
-      FILE_TEXT("map.js") FILE_TEXT("timeline.js") FILE_TEXT("charts.js") FILE_TEXT("sheets.js")
-      FILE_TEXT("panel.js") FILE_TEXT("main.js"));
+                       FILE_TEXT("map.js") FILE_TEXT("timeline.js") FILE_TEXT("charts.js")
+                           FILE_TEXT("sheets.js") FILE_TEXT("panel.js") FILE_TEXT("main.js"));
 
 static const char SLOT[] = "<!-- style, plan and script -->";
 
@@ -87,8 +87,9 @@ static void put_stop(Emitter *json, const Problem *problem, int index)
 
 static void put_step(Emitter *json, const Problem *problem, const Tour *tour, const Step *step)
 {
-    const double figures[] = {step->visit,     step->place,    step->arrival, step->wait, step->setup + step->service,
-                              step->departure, step->lateness};
+    const double figures[] = {
+        step->visit,     step->place,   step->arrival, step->wait, step->setup + step->service,
+        step->departure, step->lateness};
     emit_break(json);
     emit_open(json, NULL, '[');
     for (int i = 0; i < COUNT_OF(figures); i++)
@@ -116,7 +117,8 @@ static void put_tour(Emitter *json, const Report *report, const Tour *tour, Aren
     emit_open(json, "breaches", '[');
     for (Rule rule = 0; rule < RULE_COUNT; rule++)
         if (tour->broken >> rule & 1)
-            emit_text(json, NULL, report_breach(arena, problem, tour->vehicle, rule, tour->breaches[rule], false));
+            emit_text(json, NULL,
+                      report_breach(arena, problem, tour->vehicle, rule, tour->breaches[rule], false));
     emit_close(json, ']');
     emit_open(json, "steps", '[');
     for (int i = 0; i < tour->step_count; i++)

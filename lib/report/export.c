@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "page/page.h"
 #include "report/writers.h"
 
 typedef struct Format {
@@ -18,10 +19,8 @@ typedef struct Format {
 } Format;
 
 static const Format FORMATS[] = {
-    {".txt", write_text, true},
-    {".sol", write_sol, true},
-    {".json", write_json, true},
-    {".csv", write_csv, false},
+    {".txt", write_text, true}, {".sol", write_sol, true},    {".json", write_json, true},
+    {".csv", write_csv, false}, {".html", write_html, false}, {".geojson", write_geojson, false},
 };
 
 static bool is_stdout(const char *path)
