@@ -1,9 +1,11 @@
 // The cost by term, and the cost over the run's time.
 
+const TERM_LABELS = new Map([["fixed", "vehicles"], ["paid", "paid time"], ["skills", "unmet skills"], ["unplanned", "unplanned stops"], ["co2", "CO₂"]]);
+
 function termBars(costs) {
   const terms = plan.terms.map((name, term) => [name, costs[term]]).filter(([, cost]) => cost > 0).sort((a, b) => b[1] - a[1]);
   return make("div.bars", terms.map(([name, cost]) =>
-    [make("span", name), styled(make("i"), {width: `${(cost / terms[0][1]) * 100}%`}), make("span.number", money(cost))]));
+    [make("span", TERM_LABELS.get(name) ?? name), styled(make("i"), {width: `${(cost / terms[0][1]) * 100}%`}), make("span.number", money(cost))]));
 }
 
 function svg(tag, attributes, ...children) {

@@ -68,12 +68,12 @@ function drawDisc(pen, x, y, radius, colour) {
 }
 
 // Writes each label that has room, in order.
-function labeller(pen) {
+function labeller() {
   const taken = [];
   return (x, y, width, draw) => {
     if (taken.some((box) => Math.abs(box.x - x) < (box.width + width) / 2 && Math.abs(box.y - y) < 17)) return;
     taken.push({x, y, width});
-    draw(pen);
+    draw();
   };
 }
 
@@ -146,6 +146,8 @@ function drawPlan(pen, view, gridSpacing) {
   for (const route of routes) drawLegs(pen, view, route, true, width);
   visible.filter((stop) => stop.step).forEach(drawStop);
 
+  pen.globalAlpha = 1;
+  drawDepots(pen, view);
   pen.globalAlpha = chosen.route ? 0.5 : 1;
   Object.assign(pen, {strokeStyle: theme.late, lineWidth: width + 0.4});
   for (const {place, step} of visible) if (!step) drawCross(pen, screenX(view, place), screenY(view, place), radius + 1);
@@ -156,12 +158,12 @@ function drawPlan(pen, view, gridSpacing) {
     drawLegs(pen, view, chosen.route, false, 1.3);
     drawLegs(pen, view, chosen.route, true, own.length > 1000 ? 1 : 2.6);
     own.forEach(drawStop);
+    drawDepots(pen, view);
   }
-  drawDepots(pen, view);
   if (own.length <= 250) {
     const first = (step) => (step.stop === chosen.stop ? 0 : step.number);
-    drawNumbers(pen, view, own.map((stop) => stop.step).sort((a, b) => first(a) - first(b)), labeller(pen));
+    drawNumbers(pen, view, own.map((stop) => stop.step).sort((a, b) => first(a) - first(b)), labeller());
   }
-  if (!chosen.route && room > 75) drawNames(pen, view, visible, labeller(pen));
+  if (!chosen.route && room > 75) drawNames(pen, view, visible, labeller());
   if (chosen.stop?.place) drawRing(pen, view, chosen.stop.place);
 }

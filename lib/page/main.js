@@ -38,7 +38,7 @@ function startSearch() {
       if (isRoute) choose(match, null, "search");
       else chooseStop(match, "search");
     }, isRoute ? make("p.clipped", dot(match), make("b", match.vehicle)) : stopTitle(match),
-       make("p.clipped.muted", isRoute ? counted(match.stopCount, "stop") : stopSummary(match)));
+       make("p.clipped.muted", isRoute ? routeSummary(match) : stopSummary(match)));
   }
   field.oninput = field.onfocus = () => {
     const text = field.value.trim().toLowerCase(), matches = text ? findMatches(text, 8) : [];

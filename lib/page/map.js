@@ -117,7 +117,7 @@ function startMap() {
     const {route, stop} = under(event);
     canvas.style.cursor = route || stop ? "pointer" : "";
     if (stop) showTip(event, stop.id, stopSummary(stop));
-    else showTip(event, route?.vehicle, route && counted(route.stopCount, "stop"));
+    else showTip(event, route?.vehicle, route && routeSummary(route));
   }
 
   const pointers = new Map();

@@ -49,7 +49,7 @@ const unplannedItem = (stop) => stopItem(stop, make("b.alarm", "✕"), make("div
 const movedItem = (stop) => make("div.item", button("", () => chooseStop(stop, "list"),
   make("div.what", stopTitle(stop), make("small.muted", `${stop.step.movedFrom} → ${stop.step.route.vehicle}`))));
 
-const breachLines = (route) => route.breaches.map((breach) => make("p.alarm", `${route.vehicle}: ${breach}`));
+const breachLines = (route) => route.breaches.map((breach) => make("p.alarm", breach));
 
 function routePanel(route) {
   return [
@@ -74,10 +74,10 @@ function planPanel() {
   return [
     broken.length > 0 && section("Broken rules", counted(broken.length, "route"), pagedList(broken, (route) =>
       make("div.item", button("", () => choose(route, null, "panel"), make("div", breachLines(route)))), 10, 0)),
-    section("Cost by term", money(plan.cost), termBars(plan.costs)),
     section("Unplanned stops", whole(unplanned.length), unplanned.length
-      ? pagedList(unplanned, unplannedItem, 20, unplanned.indexOf(chosen.stop))
+      ? pagedList(unplanned, unplannedItem, 10, unplanned.indexOf(chosen.stop))
       : make("p.muted", "Every stop is planned.")),
+    section("Cost by term", money(plan.cost), termBars(plan.costs)),
     moved.length > 0 && section("Moved to another vehicle", whole(moved.length), pagedList(moved, movedItem, 10, 0)),
     plan.trace.length > 1 && section("Cost over time", `${money(plan.trace[0][1])} → ${money(plan.trace.at(-1)[1])}`, traceChart()),
     make("section.muted", make("p", [
@@ -87,6 +87,15 @@ function planPanel() {
       `Planned by Crosstown ${plan.release}.`,
     ].filter(Boolean).join(" "))),
   ];
+}
+
+// On a phone the panel is out of sight, so a bar says what is chosen and leads to it.
+function showShortcut() {
+  const {route, stop} = chosen, target = () => byId("panel").querySelector(".chosen") ?? byId("panel");
+  const title = stop ? stopTitle(stop) : route && make("p.clipped", dot(route), make("b", route.vehicle));
+  fill(byId("shortcut"), title && [
+    make("div", title, make("p.clipped.muted", stop ? stopSummary(stop) : routeSummary(route))),
+    button(".button", () => target().scrollIntoView({behavior: "smooth"}), "Details")]);
 }
 
 function startPanel() {
@@ -101,6 +110,7 @@ function startPanel() {
     scrollWithin(panel, item.offsetTop, item.offsetTop + item.offsetHeight);
     if (origin === "panel") item.firstChild.focus({preventScroll: true});
   }
-  followers.push(show);
+  followers.push(show, showShortcut);
+  new IntersectionObserver((changes) => (byId("shortcut").hidden = changes.at(-1).isIntersecting), {rootMargin: "0px 0px -25%"}).observe(panel);
   show();
 }

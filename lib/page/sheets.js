@@ -4,7 +4,7 @@ function sheetElement(route) {
   const ofStop = (text) => (step) => step.stop && text(step.stop);
   const details = (step) => step.stop
     ? [make("b", step.stop.id), ownFacts(step.stop).map(([name, text]) => `\n${name}: ${text}`)]
-    : joined(stepName(step), loadedText(step));
+    : [stepName(step), loadedText(step) && make("small", `\n${loadedText(step)}`)];
   const columns = [
     ["#", (step) => step.stop && String(step.number)],
     ["Time", (step) => [clock(step.begin), [lateText(step), step.wait >= (plan.metric ? MINUTE : 0) && waitText(step)]

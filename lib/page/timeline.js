@@ -61,7 +61,7 @@ function laneElement(route, width, height, ticks) {
   }, make("span.clipped", dot(route), route.vehicle), canvas, make("span.number.muted", whole(route.stopCount)));
   lane.onpointermove = (event) => {
     const step = event.target === canvas && stepInLane(route, canvas, event);
-    if (!step) showTip(event, route.vehicle, joined(...routeFigures(route).slice(1).map((figure) => figure[1])));
+    if (!step) showTip(event, route.vehicle, routeSummary(route));
     else showTip(event, stepName(step), step.stop ? stopSummary(step.stop) : joined(clock(step.begin), waitText(step), loadedText(step)));
   };
   lane.onpointerleave = hideTip;

@@ -76,6 +76,9 @@ function stopSummary(stop) {
   return joined(`${step.route.vehicle}, stop ${step.number}`, clock(step.begin), waitText(step), lateText(step), movedText(step));
 }
 
+const routeSummary = (route) =>
+  joined(counted(route.stopCount, "stop"), `${clock(route.leave)}–${clock(route.end)}`, route.distance > 0 && length(route.distance));
+
 function routeFigures(route) {
   return [
     ["Stops", whole(route.stopCount)],
