@@ -107,6 +107,8 @@ static bool map_places(Mapping *mapping)
             (Place){entry(file, positions, node, 0, NAN), entry(file, positions, node, 1, 0),
                     entry(file, positions, node, 2, 0)};
         whole &= place.x == floor(place.x) && place.y == floor(place.y);
+        if (WEIGHT_TYPES[found].geometry == GEOMETRY_GEO) /* which has the latitude first */
+            SWAP(problem->places[node].x, problem->places[node].y);
     }
     problem->geometry = width(file, positions) ? WEIGHT_TYPES[found].geometry : GEOMETRY_NONE;
     problem->rounding = WEIGHT_TYPES[found].rounding;
