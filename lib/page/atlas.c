@@ -29,20 +29,29 @@ Place atlas_position(const Problem *problem, int place)
     return fabs(at.y) <= 90 ? (Place){.x = remainder(at.x, 360), .y = at.y} : (Place){.x = NAN};
 }
 
+/* By position. Places without one come first, and no two of them are the same. */
+static int compare_places(const void *left, const void *right, void *places)
+{
+    int i = *(const int *)left, j = *(const int *)right;
+    Place a = ((const Place *)places)[i], b = ((const Place *)places)[j];
+    if (isnan(a.x) || isnan(b.x))
+        return !isnan(a.x) ? 1 : !isnan(b.x) ? -1 : i - j;
+    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
+}
+
 int *atlas_depots(const Problem *problem, int *count)
 {
-    bool *listed = NEW(bool, problem->place_count);
-    int *depots = NULL, capacity = 0;
-    *count = 0;
+    int *depots = NEW(int, 3 * problem->type_count), listed = 0;
     for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++) {
         const int places[] = {type->start, type->reload_at, type->end};
-        for (int i = 0; i < COUNT_OF(places); i++) {
-            if (places[i] < 0 || listed[places[i]])
-                continue;
-            listed[places[i]] = true;
-            APPEND(depots, *count, capacity, places[i]);
-        }
+        for (int i = 0; i < COUNT_OF(places); i++)
+            if (places[i] >= 0)
+                depots[listed++] = places[i];
     }
-    free(listed);
+    qsort_r(depots, (size_t)listed, sizeof *depots, compare_places, problem->places);
+    *count = 0;
+    for (int i = 0; i < listed; i++)
+        if (!*count || compare_places(&depots[*count - 1], &depots[i], problem->places) != 0)
+            depots[(*count)++] = depots[i];
     return depots;
 }

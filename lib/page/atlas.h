@@ -8,5 +8,5 @@ bool atlas_is_globe(const Problem *problem);
 /* On the globe x is the longitude, -180 to 180, and y the latitude. x is NAN for NONE or an unknown place. */
 Place atlas_position(const Problem *problem, int place);
 
-/* The places at which vehicles start, reload or end, each once. The caller frees them. */
+/* The places at which vehicles start, reload or end, one for each position. The caller frees them. */
 int *atlas_depots(const Problem *problem, int *count);
