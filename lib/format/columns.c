@@ -22,7 +22,7 @@ static const struct {
     {FIELD_ID, STOPS, MEASURE_TEXT, ALONE, 1,
      "id stop_id order_id job_id stop order_number order_no reference customer_id name customer"},
     {FIELD_ID, FLEET, MEASURE_TEXT, ALONE, 1, "id vehicle_id vehicle name"},
-    {FIELD_ID, PLAN, MEASURE_TEXT, ALONE, 1, "id stop"},
+    {FIELD_ID, PLAN, MEASURE_TEXT, ALONE, 1, "id stop stop_id"},
     {FIELD_LAT, BOTH, MEASURE_DEGREES, ALONE, 1, "lat latitude depot_lat start_lat"},
     {FIELD_LON, BOTH, MEASURE_DEGREES, ALONE, 1,
      "lon longitude lng long depot_lon depot_lng start_lon start_lng"},
@@ -66,8 +66,9 @@ static const struct {
     {FIELD_OVERLOAD_COST, FLEET, MEASURE_MONEY, LOAD, 1, "overload_cost"},
     {FIELD_TRIP, PLAN, MEASURE_PLAIN, ALONE, 1, "trip"},
     {FIELD_ORDER, PLAN, MEASURE_PLAIN, ALONE, 1, "order"},
-    {FIELD_ARRIVAL, PLAN, MEASURE_PLAIN, ALONE, 1, "arrival"},
-    {FIELD_VERSION, PLAN, MEASURE_PLAIN, ALONE, 1, "version format_version"},
+    {FIELD_ARRIVAL, PLAN, MEASURE_CLOCK, ALONE, 1, "arrival"},
+    {FIELD_TRIP_START, PLAN, MEASURE_CLOCK, ALONE, 1, "trip_start"},
+    {FIELD_VERSION, PLAN, MEASURE_PLAIN, ALONE, 1, "format_version"},
 };
 
 static const Column OWN = {.field = NONE, .suffix = ""};

@@ -38,7 +38,7 @@ VehicleType *draft_vehicles(Draft *draft, const char *id, int count);
 /* These extend the span, which must be empty or the last one extended. */
 bool draft_skill(Draft *draft, Span *skills, const char *name);
 void draft_window(Draft *draft, Span *windows, Window window);
-void draft_merge_windows(Draft *draft, Span *windows); /* after the last of them */
+void draft_merge_windows(Draft *draft, Span *span); /* after the last of them */
 
 /* To the vehicle, or to all that share the name. */
 bool draft_pin(Draft *draft, Stop *stop, const char *name);

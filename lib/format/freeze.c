@@ -60,8 +60,7 @@ static double trip_departure(const Freezer *freezer, const Step *step)
 {
     Told told = freezer->told[step->visit];
     double leg = step->driving - step[-1].driving;
-    double left =
-        step->trip == 0 && !isnan(told.leaves) ? told.leaves : fmin(told.arrival - leg, told.detour);
+    double left = isnan(told.leaves) ? fmin(told.arrival - leg, told.detour) : told.leaves;
     return fabs(left - step[-1].departure) > freezer->precision ? MAX(left, 0.0) : step[-1].departure;
 }
 

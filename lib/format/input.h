@@ -13,6 +13,8 @@ typedef struct {
     const char *path;
     char *bytes;
     size_t size;
+    void *block;   /* that holds them */
+    size_t mapped; /* its size, if it is a mapping of the file */
 } Input;
 
 typedef enum { FORMAT_RECORDS, FORMAT_JSON, FORMAT_VRPLIB, FORMAT_SOL, FORMAT_CSV } Format;

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "format/columns.h"
+#include "format/decimal.h"
 #include "format/json.h"
 #include "format/start.h"
 #include "stream/codec.h"
@@ -93,24 +94,23 @@ static bool read_json_route(Matcher *matcher, Json *json, const Value *route)
     if (!steps)
         return value_fail(json, route, "a route needs a \"vehicle\" and \"steps\"");
     Visit visit = {.vehicle = find_vehicle(matcher, vehicle), .leaves = NAN};
-    for
-        EACH(item, claim(matcher, visit.vehicle, route->line) ? steps : NULL)
-        {
-            const Value *step = value_as(json, item, VALUE_OBJECT);
-            const char *type = value_text(json, value_at(step, "type"), ""),
-                       *id = value_id(json, value_at(step, "id"));
-            visit.arrival = value_amount(json, value_at(step, "arrival"), NAN);
-            visit.trip += text_is(type, "reload");
-            if (text_is(type, "start"))
-                visit.leaves = visit.arrival;
-            if (text_among(type, "start reload end"))
-                continue;
-            if (!text_is(type, "job") || !id)
-                return value_fail(json, item, "expected a start, a job with its id, a reload or an end");
-            visit.stop = find_stop(matcher, id);
-            if (!add(matcher, visit, item->line))
-                return false;
-        }
+    for (const Value *item = value_first(claim(matcher, visit.vehicle, route->line) ? steps : NULL); item;
+         item = item->next) {
+        const Value *step = value_as(json, item, VALUE_OBJECT);
+        const char *type = value_text(json, value_at(step, "type"), ""),
+                   *id = value_id(json, value_at(step, "id"));
+        visit.arrival = value_amount(json, value_at(step, "arrival"), NAN);
+        visit.trip += text_is(type, "reload");
+        if (text_among(type, "start reload"))
+            visit.leaves = value_amount(json, value_at(step, "departure"), visit.trip ? NAN : visit.arrival);
+        if (text_among(type, "start reload end"))
+            continue;
+        if (!text_is(type, "job") || !id)
+            return value_fail(json, item, "expected a start, a job with its id, a reload or an end");
+        visit.stop = find_stop(matcher, id);
+        if (!add(matcher, visit, item->line))
+            return false;
+    }
     return !json->error->status;
 }
 
@@ -118,16 +118,14 @@ static bool read_json(Matcher *matcher, const Input *input)
 {
     Json json;
     bool ok = json_parse(input, &json, matcher->error) &&
-              check_version(matcher, value_amount(&json, value_at(json.root, "version"), 1));
+              check_version(matcher, value_amount(&json, value_at(json.root, "format_version"), 1));
     const Value *routes = ok ? value_as(&json, value_at(json.root, "routes"), VALUE_LIST) : NULL;
     if (!routes)
         error_input(matcher->error, "a plan needs \"routes\"");
-    for
-        EACH(route, routes)
-    if (!read_json_route(matcher, &json, route))
-        break;
+    for (const Value *route = value_first(routes); route; route = route->next)
+        if (!read_json_route(matcher, &json, route))
+            break;
     json_free(&json);
-    matcher->itinerary->precision = matcher->problem->source == SOURCE_VRPLIB ? 1e-3 : 1;
     return !matcher->error->status;
 }
 
@@ -135,14 +133,26 @@ static bool read_json(Matcher *matcher, const Input *input)
 static const char *unguarded(const Form *form, Field field)
 {
     const char *text = cell_text(form, form->plain[field]);
-    return text + (text[0] == '\'' && text[1] && strchr("=+-@\t\r'", text[1]));
+    const char *start = text + strspn(text, "' \t\r\n\v\f");
+    return text + (*text == '\'' && *start && strchr("=+-@", *start));
+}
+
+/* Only --now needs the times, so one that a spreadsheet has mangled is passed over. */
+static double time_of(Form *form, Field field)
+{
+    const char *text = cell_text(form, form->plain[field]);
+    if (strchr(text, ':'))
+        return typed_clock(text_fold(&form->sheet.arena, text));
+    double time = NAN;
+    const char *end = decimal_scan(text, &time);
+    return end && !*end && time >= 0 && time <= MAX_MAGNITUDE ? time : NAN;
 }
 
 /* A row that was typed in without a trip or an order follows the one above. */
 static bool read_row(Matcher *matcher, Form *form, Visit *visit)
 {
     const int *at = form->plain;
-    const char *vehicle = unguarded(form, FIELD_VEHICLE), *arrival = cell_text(form, at[FIELD_ARRIVAL]);
+    const char *vehicle = unguarded(form, FIELD_VEHICLE);
     if (!check_version(matcher, cell_amount(form, at[FIELD_VERSION], 1)) || !*vehicle ||
         !*cell_text(form, at[FIELD_ID]))
         return !matcher->error->status;
@@ -152,8 +162,11 @@ static bool read_row(Matcher *matcher, Form *form, Visit *visit)
     visit->stop = find_stop(matcher, unguarded(form, FIELD_ID));
     visit->trip = cell_whole(form, at[FIELD_TRIP], 0, INT_MAX, visit->trip);
     visit->order = cell_amount(form, at[FIELD_ORDER], visit->order);
-    visit->arrival = strchr(arrival, ':') ? typed_clock(text_fold(&matcher->scratch, arrival))
-                                          : cell_amount(form, at[FIELD_ARRIVAL], NAN);
+    const char *colon = strchr(cell_text(form, at[FIELD_ARRIVAL]), ':');
+    if (colon && !strchr(colon + 1, ':')) /* a spreadsheet has dropped the seconds */
+        matcher->itinerary->precision = MINUTE;
+    visit->arrival = time_of(form, FIELD_ARRIVAL);
+    visit->leaves = time_of(form, FIELD_TRIP_START);
     return add(matcher, *visit, form->sheet.lines[form->row]);
 }
 
@@ -168,8 +181,6 @@ static bool read_csv(Matcher *matcher, const Input *input)
     for (form.row = 0; ok && form.row < form.sheet.row_count; form.row++)
         ok = read_row(matcher, &form, &visit);
     form_free(&form);
-    matcher->itinerary->precision =
-        matcher->problem->source == SOURCE_VRPLIB ? 1e-2 : MINUTE; /* a sheet may drop the seconds */
     return ok;
 }
 
@@ -265,8 +276,10 @@ static void take_checkpoint(Matcher *matcher, Problem *old)
                                                         : NAN};
         for (int i = 0; i < route->count; i++) {
             visit.trip += route->visits[i] == RELOAD;
-            if (route->visits[i] == RELOAD)
+            if (route->visits[i] == RELOAD) {
+                visit.leaves = steps ? steps[i + 1].departure : NAN;
                 continue;
+            }
             visit.stop = find_stop(matcher, old->stops[route->visits[i]].id);
             visit.arrival = steps ? steps[i + 1].arrival : NAN;
             add(matcher, visit, 0);
@@ -274,7 +287,6 @@ static void take_checkpoint(Matcher *matcher, Problem *old)
     }
     pricer_free(pricer);
     lend_matrices(old, matcher->problem, false);
-    itinerary->precision = 1e-3;
     itinerary->frozen = old->exact->uses.begun;
     itinerary->resumes = has_same_ids(old, matcher->problem);
     itinerary->checkpoint.stamped = false;
@@ -325,8 +337,14 @@ bool itinerary_read(const Input *input, const Problem *problem, Itinerary *itine
     matcher.visited = ARENA_NEW(&matcher.scratch, bool, problem->stop_count + problem->vehicle_count);
     for (int stop = 0; stop < problem->stop_count; stop++)
         names_add(&matcher.stops, problem->stops[stop].id, stop);
+    for (int stop = 0; stop < problem->stop_count; stop++) { /* as a sheet's cell would have it */
+        size_t length = strlen(problem->stops[stop].id);
+        const char *bare = text_trim(problem->stops[stop].id, &length);
+        names_add_bytes(&matcher.stops, bare, length, stop);
+    }
     for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++)
         names_add(&matcher.vehicles, text_fold(&matcher.scratch, problem->vehicles[vehicle].id), vehicle);
+    itinerary->precision = problem->source == SOURCE_VRPLIB ? 1e-3 : 1;
     bool ok = READERS[input_format(input)](&matcher, input);
     if (ok && matcher.lost_stops.count)
         note("%s: dropped %d of its stops, such as \"%s\", which the input does not have", input->path,

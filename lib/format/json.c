@@ -29,10 +29,9 @@ bool value_fail(Json *json, const Value *value, const char *format, ...)
 
 const Value *value_at(const Value *object, const char *key)
 {
-    for
-        EACH(member, object)
-    if (text_is(member->key, key))
-        return member->kind == VALUE_NULL ? NULL : member;
+    for (const Value *member = value_first(object); member; member = member->next)
+        if (text_is(member->key, key))
+            return member->kind == VALUE_NULL ? NULL : member;
     return NULL;
 }
 
@@ -137,21 +136,18 @@ bool value_members(Json *json, const Value *object, const char *const *keys, con
     object = value_as(json, object, VALUE_OBJECT);
     for (int i = 0; keys[i]; i++)
         members[i] = NULL;
-    for
-        EACH(member, object)
-        {
-            int found = find_key(keys, member->key);
-            unknown |= found == NONE;
-            if (found == NONE || strchr(keys[found], '*'))
-                continue;
-            if (members[found])
-                return value_fail(json, member, "the key is repeated");
-            members[found] = member;
-        }
-    for
-        EACH(member, unknown ? object : NULL)
-    if (find_key(keys, member->key) == NONE && !check_unknown(json, member, keys, members))
-        return false;
+    for (const Value *member = value_first(object); member; member = member->next) {
+        int found = find_key(keys, member->key);
+        unknown |= found == NONE;
+        if (found == NONE || strchr(keys[found], '*'))
+            continue;
+        if (members[found])
+            return value_fail(json, member, "the key is repeated");
+        members[found] = member;
+    }
+    for (const Value *member = value_first(unknown ? object : NULL); member; member = member->next)
+        if (find_key(keys, member->key) == NONE && !check_unknown(json, member, keys, members))
+            return false;
     for (int i = 0; keys[i]; i++)
         if (members[i] && members[i]->kind == VALUE_NULL)
             members[i] = NULL;

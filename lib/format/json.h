@@ -6,7 +6,7 @@
 #include "format/text.h"
 #include "model/problem.h"
 
-enum { MAX_JSON_DEPTH = 64, MAX_JSON_VALUES = 1 << 25 };
+enum { MAX_JSON_DEPTH = 64, MAX_JSON_ITEMS = MAX_STOPS, MAX_JSON_VALUES = 1 << 25 };
 
 typedef enum {
     VALUE_NULL,
@@ -30,7 +30,11 @@ typedef struct Value {
     unsigned kind : 4, count : 28; /* of items, members or rows */
 } Value;
 
-#define EACH(item, parent) (const Value *item = (parent) ? (parent)->first : NULL; item; item = item->next)
+/* Of a list or an object, which may be NULL. */
+static inline const Value *value_first(const Value *parent)
+{
+    return parent ? parent->first : NULL;
+}
 
 typedef struct {
     Arena arena;

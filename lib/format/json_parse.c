@@ -45,6 +45,8 @@ static Value *add(Builder *builder, ValueKind kind)
         return builder->json->root = value;
     Value *parent = builder->open[builder->depth - 1], **last = &builder->last[builder->depth - 1];
     value->key = parent->kind == VALUE_OBJECT ? builder->key : parent->key;
+    if (parent->count == MAX_JSON_ITEMS)
+        value_fail(builder->json, parent, "more than the limit of %d items", MAX_JSON_ITEMS);
     *(parent->count++ ? &(*last)->next : &parent->first) = value;
     return *last = value;
 }
@@ -240,6 +242,11 @@ static bool check(Builder *builder, yajl_status status)
     unsigned char *message = yajl_get_error(builder->yajl, 0, NULL, 0);
     int line = current_line(builder);
     const char *at = builder->counted, *before = at > builder->piece ? at - 1 : at;
+    const char *comma = before;
+    while (comma > builder->piece && strchr(" \t\r\n", *--comma))
+        continue;
+    if (*comma == ',' && (*before == '}' || *before == ']'))
+        error_input(builder->json->error, "line %d: JSON allows no comma after the last item", line);
     error_input(builder->json->error, "line %d: not valid JSON near \"%.*s\": %.*s", line,
                 (int)MIN(strcspn(before, "\r\n"), 20U), before, (int)strcspn((char *)message, "\n"), message);
     yajl_free_error(builder->yajl, message);

@@ -21,24 +21,22 @@ static bool check_waypoints(Json *json, const Value *waypoints, const Problem *p
         return value_fail(json, waypoints, "%d places, but the fleet and the stops have %d rows",
                           waypoints->count, problem->place_count);
     int row = 0;
-    for
-        EACH(waypoint, problem->geometry == GEOMETRY_GLOBE ? waypoints : NULL)
-        {
-            const Value *object = value_as(json, waypoint, VALUE_OBJECT);
-            Place road = value_position(json, value_at(object, "location")), ours = problem->places[row++];
-            double moved = value_amount(json, value_at(object, "distance"), 0),
-                   apart = globe_metres(road, ours);
-            double excess = apart - moved;
-            if (excess > SURELY_OTHER ||
-                (excess > SURELY_SAME && fits_another_row(problem, road, moved + excess / 10)))
-                return value_fail(
-                    json, waypoint,
-                    "place %d is %.0f m from %s \"%.80s\"; the table must list the fleet's rows, then the "
-                    "stops, in file order",
-                    row, apart, row <= problem->type_count ? "fleet row" : "stop",
-                    row <= problem->type_count ? text_numeral(&json->arena, row)
-                                               : problem->stops[row - 1 - problem->type_count].id);
-        }
+    for (const Value *waypoint = value_first(problem->geometry == GEOMETRY_GLOBE ? waypoints : NULL);
+         waypoint; waypoint = waypoint->next) {
+        const Value *object = value_as(json, waypoint, VALUE_OBJECT);
+        Place road = value_position(json, value_at(object, "location")), ours = problem->places[row++];
+        double moved = value_amount(json, value_at(object, "distance"), 0), apart = globe_metres(road, ours);
+        double excess = apart - moved;
+        if (excess > SURELY_OTHER ||
+            (excess > SURELY_SAME && fits_another_row(problem, road, moved + excess / 10)))
+            return value_fail(
+                json, waypoint,
+                "place %d is %.0f m from %s \"%.80s\"; the table must list the fleet's rows, then the "
+                "stops, in file order",
+                row, apart, row <= problem->type_count ? "fleet row" : "stop",
+                row <= problem->type_count ? text_numeral(&json->arena, row)
+                                           : problem->stops[row - 1 - problem->type_count].id);
+    }
     return !json->error->status;
 }
 
@@ -56,7 +54,7 @@ static bool take_matrix(Json *json, const char *key, Problem *problem, MatrixKin
 static bool read_table(Json *json, Problem *problem)
 {
     const char *code = value_text(json, value_at(json->root, "code"), "Ok");
-    if (!text_is(code, "Ok"))
+    if (!text_among(code, "ok"))
         return error_input(json->error, "the response is the error %.80s: %.200s", code,
                            value_text(json, value_at(json->root, "message"), "no table"));
     if (!take_matrix(json, "durations", problem, MATRIX_DURATION) ||

@@ -1,6 +1,7 @@
 #include "format/sheet.h"
 
 #include <csv.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -21,20 +22,9 @@ typedef struct Scan {
     int most_known;
 } Scan;
 
-/* Of a blank or a no-break space, which starts or ends at `at`. */
-static size_t blank_width(const char *at, const char *pair, size_t room)
-{
-    if (room && strchr(" \t\r\n", *at)) /* a NUL too, which pads fixed-width exports */
-        return 1;
-    return room > 1 && memcmp(pair, "\xc2\xa0", 2) == 0 ? 2 : 0;
-}
-
 static const char *clean_cell(Scan *scan, const char *text, size_t length)
 {
-    for (size_t width; (width = blank_width(text, text, length)); length -= width)
-        text += width;
-    for (size_t width; length > 1 && (width = blank_width(text + length - 1, text + length - 2, length));)
-        length -= width;
+    text = text_trim(text, &length);
     if (!length)
         return "";
     const char *cell = memchr(text, 0, length) ? NULL : text_clean(&scan->sheet->arena, text, length);
@@ -152,7 +142,7 @@ bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sh
         return error_input(error, "%s",
                            trial.status ? trial.message : "no header row with a known column, such as id");
     scan = (Scan){sheet, error, keep_row, .separator = sheet->separator};
-    scan_rows(&scan, input->bytes, input->bytes + input->size, __INT_MAX__);
+    scan_rows(&scan, input->bytes, input->bytes + input->size, INT_MAX);
     return !error->status;
 }
 

@@ -117,6 +117,8 @@ static bool pair_loads(Book *book)
 static const char *required(Form *form, Field field)
 {
     const char *text = cell_text(form, form->plain[field]);
+    if (!*text && field == FIELD_ID)
+        cell_fail(form, form->plain[field], "is no id; a row of units or remarks must go above the header");
     if (!*text)
         error_input(form->error, "line %d: %.80s is empty, in the row \"%.80s\"",
                     form->sheet.lines[form->row], form->sheet.header[form->plain[field]],

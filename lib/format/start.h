@@ -8,7 +8,7 @@ typedef struct {
     int vehicle, stop; /* NONE if the problem no longer has it */
     int trip;          /* rises where the vehicle reloads */
     double arrival;    /* NAN where the file has no times */
-    double leaves;     /* when its route starts, or NAN */
+    double leaves;     /* when its trip starts, or NAN */
     double order;      /* within its trip */
     int serial;        /* in the file */
 } Visit;

@@ -17,6 +17,24 @@ bool text_among(const char *text, const char *words)
     return false;
 }
 
+static bool is_blank(const char *at, size_t width)
+{
+    return width == 1 ? !*at || isspace((unsigned char)*at) : memcmp(at, "\xc2\xa0", 2) == 0;
+}
+
+const char *text_trim(const char *text, size_t *length)
+{
+    const char *end = text + *length;
+    for (size_t width = 1; width <= 2 && width <= (size_t)(end - text);) {
+        bool before = is_blank(text, width), after = !before && is_blank(end - width, width);
+        text += before ? width : 0;
+        end -= after ? width : 0;
+        width = before || after ? 1 : width + 1;
+    }
+    *length = (size_t)(end - text);
+    return text;
+}
+
 static char *normalise(Arena *arena, const char *text, size_t length, utf8proc_option_t options)
 {
     size_t ascii = 0;

@@ -14,6 +14,9 @@ static inline bool text_is(const char *text, const char *other)
 /* Whether the text is one of the words, which single spaces separate. Letter case does not count. */
 bool text_among(const char *text, const char *words);
 
+/* Skips and cuts off blanks, no-break spaces and the NULs that pad fixed-width exports. */
+const char *text_trim(const char *text, size_t *length);
+
 /* The results of these four are in the arena. */
 
 /* A copy with its accents composed, so that equal names have equal bytes; NULL if it is not UTF-8. */

@@ -59,25 +59,21 @@ static void read_amounts(Vroom *vroom, const Value *list, double *amounts)
                    vroom->problem->load_count);
         return;
     }
-    for
-        EACH(item, list)
-        {
-            if (item->kind != VALUE_NULL || !isinf(*amounts))
-                *amounts = value_amount(&vroom->json, item, 0);
-            amounts++;
-        }
+    for (const Value *item = value_first(list); item; item = item->next) {
+        if (item->kind != VALUE_NULL || !isinf(*amounts))
+            *amounts = value_amount(&vroom->json, item, 0);
+        amounts++;
+    }
 }
 
 static void read_skills(Vroom *vroom, const Value *list, Span *skills)
 {
     list = value_as(&vroom->json, list, VALUE_LIST);
-    for
-        EACH(item, list)
-        {
-            const char *name = value_id(&vroom->json, item);
-            if (name)
-                draft_skill(&vroom->draft, skills, name);
-        }
+    for (const Value *item = value_first(list); item; item = item->next) {
+        const char *name = value_id(&vroom->json, item);
+        if (name)
+            draft_skill(&vroom->draft, skills, name);
+    }
 }
 
 static Window read_window(Json *json, const Value *pair)
@@ -119,14 +115,13 @@ static void read_costs(Vroom *vroom, const Value *object, VehicleType *type)
             value_fail(json, costs.per_hour, "cannot be combined with a matrix of costs");
         type->rates[TERM_DRIVING] = 0;
     }
-    for
-        EACH(member, object)
-    for (int i = 0; i < COUNT_OF(EXTRAS) && member->kind != VALUE_NULL; i++) {
-        size_t length = strlen(EXTRAS[i].prefix);
-        if (strncmp(member->key, EXTRAS[i].prefix, length) == 0 && member->key[length])
-            draft_extra(&vroom->draft, type, member->key + length, EXTRAS[i].basis,
-                        value_amount(json, member, 0) / EXTRAS[i].per);
-    }
+    for (const Value *member = value_first(object); member; member = member->next)
+        for (int i = 0; i < COUNT_OF(EXTRAS) && member->kind != VALUE_NULL; i++) {
+            size_t length = strlen(EXTRAS[i].prefix);
+            if (strncmp(member->key, EXTRAS[i].prefix, length) == 0 && member->key[length])
+                draft_extra(&vroom->draft, type, member->key + length, EXTRAS[i].basis,
+                            value_amount(json, member, 0) / EXTRAS[i].per);
+        }
 }
 
 static void read_ends(Vroom *vroom, const Value *object, const Van *van, VehicleType *type)
@@ -199,17 +194,15 @@ static void read_task_times(Vroom *vroom, const Job *job, Stop *stop)
     const Value *setups = value_as(json, job->setup_per_type, VALUE_OBJECT);
     stop->task_times.first = problem->task_time_count;
     for (int pass = 0; pass < 2; pass++)
-        for
-            EACH(member, pass ? setups : services)
-            {
-                int crew = names_find(&vroom->crews, member->key);
-                if (crew == NONE || (pass && value_at(services, member->key)))
-                    continue;
-                TaskTime time = {crew, value_amount(json, value_at(services, member->key), stop->service),
-                                 value_amount(json, value_at(setups, member->key), stop->setup)};
-                APPEND(problem->task_times, problem->task_time_count, vroom->draft.task_time_capacity, time);
-                stop->task_times.count++;
-            }
+        for (const Value *member = value_first(pass ? setups : services); member; member = member->next) {
+            int crew = names_find(&vroom->crews, member->key);
+            if (crew == NONE || (pass && value_at(services, member->key)))
+                continue;
+            TaskTime time = {crew, value_amount(json, value_at(services, member->key), stop->service),
+                             value_amount(json, value_at(setups, member->key), stop->setup)};
+            APPEND(problem->task_times, problem->task_time_count, vroom->draft.task_time_capacity, time);
+            stop->task_times.count++;
+        }
 }
 
 static bool read_job(Vroom *vroom, const Value *object)
@@ -238,9 +231,8 @@ static bool read_job(Vroom *vroom, const Value *object)
     read_skills(vroom, job.skills, &stop->skills);
     read_task_times(vroom, &job, stop);
     const Value *windows = value_as(json, job.time_windows, VALUE_LIST);
-    for
-        EACH(pair, windows)
-    draft_window(&vroom->draft, &stop->windows, read_window(json, pair));
+    for (const Value *pair = value_first(windows); pair; pair = pair->next)
+        draft_window(&vroom->draft, &stop->windows, read_window(json, pair));
     draft_merge_windows(&vroom->draft, &stop->windows);
     const char *pin = value_id(json, job.vehicle), *description = value_text(json, job.description, "");
     problem->cells[index] = *description ? draft_keep(&vroom->draft, description) : "";
@@ -253,21 +245,19 @@ static bool read_steps(Vroom *vroom, const Value *object, int vehicle, Plan *pla
     Json *json = &vroom->json;
     const Value *steps = value_as(json, value_at(object, "steps"), VALUE_LIST);
     int *visits = ARENA_NEW(&json->arena, int, steps ? steps->count : 0), count = 0;
-    for
-        EACH(item, steps)
-        {
-            PlanStep step;
-            if (!value_members(json, item, PlanStepKeys, step.all))
-                return false;
-            const char *type = value_text(json, step.type, ""), *id = value_id(json, step.id);
-            if (text_is(type, "reload"))
-                visits[count++] = RELOAD;
-            else if (!text_among(type, "start job end"))
-                return value_fail(json, item, "the type \"%.40s\" is not supported", type);
-            else if (text_among(type, "job") &&
-                     (!id || (visits[count++] = names_find(&vroom->draft.stop_ids, id)) == NONE))
-                return value_fail(json, item, "there is no job \"%.80s\"", id ? id : "");
-        }
+    for (const Value *item = value_first(steps); item; item = item->next) {
+        PlanStep step;
+        if (!value_members(json, item, PlanStepKeys, step.all))
+            return false;
+        const char *type = value_text(json, step.type, ""), *id = value_id(json, step.id);
+        if (text_is(type, "reload"))
+            visits[count++] = RELOAD;
+        else if (!text_among(type, "start job end"))
+            return value_fail(json, item, "the type \"%.40s\" is not supported", type);
+        else if (text_among(type, "job") &&
+                 (!id || (visits[count++] = names_find(&vroom->draft.stop_ids, id)) == NONE))
+            return value_fail(json, item, "there is no job \"%.80s\"", id ? id : "");
+    }
     if (count && value_whole(json, value_at(object, "count"), 1, 1, 1))
         plan_add_route(plan, vehicle, visits, count);
     return !json->error->status;
@@ -276,15 +266,13 @@ static bool read_steps(Vroom *vroom, const Value *object, int vehicle, Plan *pla
 static bool count_loads(Vroom *vroom, const Value *vehicles, int job_count)
 {
     Problem *problem = vroom->problem;
-    for
-        EACH(vehicle, vehicles)
-        {
-            const Value *capacity = value_as(&vroom->json, value_at(vehicle, "capacity"), VALUE_LIST);
-            if (capacity && capacity->count > MAX_LOADS)
-                return value_fail(&vroom->json, capacity, "more than the limit of %d amounts", MAX_LOADS);
-            if (capacity && !problem->load_count)
-                problem->load_count = capacity->count;
-        }
+    for (const Value *vehicle = value_first(vehicles); vehicle; vehicle = vehicle->next) {
+        const Value *capacity = value_as(&vroom->json, value_at(vehicle, "capacity"), VALUE_LIST);
+        if (capacity && capacity->count > MAX_LOADS)
+            return value_fail(&vroom->json, capacity, "more than the limit of %d amounts", MAX_LOADS);
+        if (capacity && !problem->load_count)
+            problem->load_count = capacity->count;
+    }
     for (int load = 0; load < problem->load_count; load++)
         problem->load_names[load] = problem->load_count > 1 ? text_numeral(&problem->arena, load + 1) : "";
     problem->deliveries = ARENA_NEW(&problem->arena, double, job_count * problem->load_count);
@@ -296,14 +284,12 @@ static bool count_loads(Vroom *vroom, const Value *vehicles, int job_count)
 static bool read_each(Vroom *vroom, const Value *list, bool (*read)(Vroom *, const Value *))
 {
     int index = 0;
-    for
-        EACH(item, list)
-        {
-            if (!read(vroom, item))
-                return value_blame(&vroom->json, item) ||
-                       error_within(vroom->json.error, "%s[%d]", list->key, index);
-            index++;
-        }
+    for (const Value *item = value_first(list); item; item = item->next) {
+        if (!read(vroom, item))
+            return value_blame(&vroom->json, item) ||
+                   error_within(vroom->json.error, "%s[%d]", list->key, index);
+        index++;
+    }
     return true;
 }
 
@@ -318,9 +304,6 @@ static bool read_problem(Vroom *vroom, Plan *plan)
     if (!value_as(json, top.jobs, VALUE_LIST) || !value_as(json, top.vehicles, VALUE_LIST))
         return error_input(json->error, "a problem needs \"jobs\" and \"vehicles\"");
     int jobs = top.jobs->count, vehicles = top.vehicles->count;
-    if (jobs > MAX_STOPS || vehicles > MAX_VEHICLES)
-        return error_input(json->error, "more than the limit of %d jobs or %d vehicles", MAX_STOPS,
-                           MAX_VEHICLES);
     draft_open(&vroom->draft, SOURCE_JSON, jobs, vehicles);
     problem->numeric_ids = true;
     problem->column_names = DESCRIPTION;
@@ -331,15 +314,13 @@ static bool read_problem(Vroom *vroom, Plan *plan)
         !read_each(vroom, top.vehicles, read_vehicle) || !read_each(vroom, top.jobs, read_job))
         return false;
     int type = 0, vehicle = 0;
-    for
-        EACH(object, top.vehicles)
-        {
-            while (vehicle < problem->vehicle_count && problem->vehicles[vehicle].type < type)
-                vehicle++;
-            if (!vroom_check_travel(vroom, object, &problem->types[type++]) ||
-                !read_steps(vroom, object, vehicle, plan))
-                return false;
-        }
+    for (const Value *object = value_first(top.vehicles); object; object = object->next) {
+        while (vehicle < problem->vehicle_count && problem->vehicles[vehicle].type < type)
+            vehicle++;
+        if (!vroom_check_travel(vroom, object, &problem->types[type++]) ||
+            !read_steps(vroom, object, vehicle, plan))
+            return false;
+    }
     warn_of_swapped_positions(problem);
     return plan_check_shape(problem, plan, json->error) || error_within(json->error, "steps");
 }

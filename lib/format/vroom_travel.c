@@ -45,18 +45,16 @@ bool vroom_read_profiles(Vroom *vroom, const Value *vehicles, int job_count)
 {
     Problem *problem = vroom->problem;
     const Value *tables[MAX_PROFILES * MATRIX_KINDS] = {0};
-    for
-        EACH(vehicle, vehicles)
-        {
-            if (!value_as(&vroom->json, vehicle, VALUE_OBJECT))
-                return false;
-            int profile = vroom_profile(vroom, vehicle);
-            if (profile == MAX_PROFILES)
-                return value_fail(&vroom->json, vehicle, "more than the limit of %d profiles", MAX_PROFILES);
-            if (profile == problem->profile_count &&
-                !add_profile(vroom, vehicle, tables + profile * MATRIX_KINDS))
-                return false;
-        }
+    for (const Value *vehicle = value_first(vehicles); vehicle; vehicle = vehicle->next) {
+        if (!value_as(&vroom->json, vehicle, VALUE_OBJECT))
+            return false;
+        int profile = vroom_profile(vroom, vehicle);
+        if (profile == MAX_PROFILES)
+            return value_fail(&vroom->json, vehicle, "more than the limit of %d profiles", MAX_PROFILES);
+        if (profile == problem->profile_count &&
+            !add_profile(vroom, vehicle, tables + profile * MATRIX_KINDS))
+            return false;
+    }
     if (!problem->profile_count) {
         if (vroom->matrices && vroom->matrices->count && !value_at(vroom->matrices, DEFAULT_PROFILE))
             vroom->matrices->first->key = DEFAULT_PROFILE; /* with no vehicles, any will do */

@@ -173,7 +173,8 @@ typedef struct {
     const char *description; /* may be NULL */
     int type;
     /* In Problem.begun: the visits that it has made or is driving to, with which its route must start.
-     * A final RELOAD means that it is on its way back: anything more is a new trip. */
+     * A final RELOAD means that it is on its way back: anything more is a new trip. A later trip that
+     * it has begun takes no goods that are released after those of its first stop. */
     Span begun;
     double left_at; /* if it has begun */
 } Vehicle;

@@ -209,6 +209,10 @@ static void keep_time(Pricer *pricer, int vehicle_index, const int *visits, int 
         earliest = latest = exact_round(vehicle->left_at * scale);
         check_limit(pricer, RULE_BEGUN, release, earliest, scale); /* it has left without those goods */
     }
+    for (int i = 1; i < MIN(vehicle->begun.count, count); i++)
+        if (visits[i - 1] == RELOAD && visits[i] != RELOAD)
+            check_limit(pricer, RULE_BEGUN, pricer->events[i - 1].open,
+                        problem->exact->stops[visits[i]].release, scale);
     Schedule schedule = pricer->schedule = schedule_route(type, pricer->events, count + 1, earliest, latest,
                                                           problem->objective == OBJECTIVE_MAKESPAN);
     pricer->quantities[TERM_PAID] = schedule.end - schedule.leave;

@@ -267,6 +267,10 @@ static inline Played simulate(const Sample *sample, int vehicle, const int *visi
     int leave = minute_of(sample, begun.count ? problem->vehicles[vehicle].left_at : tour.type->shift_start);
     if (begun.count) {
         forbid(&tour.played, RULE_BEGUN, !goods_are_in(&tour, 0, leave));
+        for (int first = trip_end(&tour, 0) + 1; first < begun.count && first < count;
+             first = trip_end(&tour, first) + 1)
+            forbid(&tour.played, RULE_BEGUN,
+                   !goods_are_in(&tour, first, minute_of(sample, problem->stops[visits[first]].release)));
         return play(&tour, leave);
     }
     while (!goods_are_in(&tour, 0, leave))

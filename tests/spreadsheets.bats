@@ -1,0 +1,178 @@
+#!/usr/bin/env bats
+# CSV input and OSRM tables.
+load helpers
+load import
+
+SHEETS=(stops.csv --fleet fleet.csv)
+
+setup() {
+    enter_scratch
+    stops id,x,y A,3,4
+    fleet id,x,y van,0,0
+}
+
+stops() { lines_to stops.csv "$@"; }
+fleet() { lines_to fleet.csv "$@"; }
+reads() { gives "$1" "$2" "${SHEETS[@]}" "${@:3}"; }
+fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
+
+@test "every column of a stop arrives in seconds and metres" {
+    fleet id,x,y,count,capacity_kg,capacity_m3 van,0,0,2,100,3 bike,0,0,1,10,
+    stops id,x,y,demand_kg,pickup_m3,service,window_start,window_end,window2_start,window2_end,release,late_cost_per_hour,unmet_skill_cost,unplanned_cost,skills,vehicle,priority,Note \
+        'A,3,4,7,0.5,1.5,14:00,15:00,08:00,09:00,07:30,36,5,9,"Cold, lift",VAN,3,ring twice' B,1,1,,,,,,,,,,,,cold,van-2,,
+    reads '[["kg","m3"],[7,0,0,0],[0,0.5,0,0],[28800,50400],[32400,54000]]' '[.loads, .deliveries, .pickups, .windows[]]'
+    reads '[[90,0],[27000,0],[0.01,"inf"],[5,"inf"],[9,"inf"],[3,0],[0,2,1,1]]' \
+        '.stops | [.service, .release, .late_cost, .skill_cost, .unplanned_cost, .priority, .pin]'
+    reads '[["cold","lift"],[0,1,0],["Note"],["ring twice",""],1000]' '[.skill_names, .skills, .columns, .cells, .stretch]'
+}
+
+@test "every column of the fleet arrives, and the defaults" {
+    stops id,x,y,demand A,3,4,1
+    fleet id,x,y,count,end,capacity,overload_cost,speed,shift_start,shift_end,max_hours,max_km,max_stops,trips,reload,fixed_cost,cost_per_km,cost_per_km_co2,cost_per_hour,wait_cost_per_hour,overtime_cost_per_hour \
+        van,0,0,2,Any,10,4,36,08:00,17:00,7.5,200,30,2,15,50,2,0.5,36,72,360 bike,1,1 cart,2,2,0,open
+    reads '[["van-1","van-2","bike"],[-2,1,-1],[0.1,0.09,0.09]]' '[.vehicles.id, .types.end, .types.pace]'
+    reads '[28800,61200,27000,200000,30,2,900,10,4,0.0005]' '.types | [.shift_start, .shift_end, .max_duration,
+        .max_distance, .max_stops, .max_trips, .reload_time, .capacity, .overload_cost, .extra_rates] | map(.[0])'
+    reads '[50,0.002,0,1,0,0.01,0.02,0.1,0,0.001,0,1,0,0,0,"inf"]' '.types.rates[:16]'
+}
+
+@test "a sheet gives the same problem however it was saved" {
+    fleet id,lat,lon,capacity_kg van,52,5,2000
+    stops id,lat,lon,demand_kg,service,window_start,window_end Café,52.125,5.25,1200.5,5,08:30,13:00
+    local clean sheet
+    clean=$(imported . "${SHEETS[@]}")
+    for sheet in \
+        '\xef\xbb\xbfMonday;;\r\n;;\r\nName;Latitude;Lng;Weight (kg);Service time (s);Time from;Time to\r\nCafé;52,125;5,25;1.200,5;300;8h30;13:00:00\r\n;;\r\n' \
+        'WindowEnd\tWindowStart\tService\tDemandKg\tLON\tLAT\tID\r1 PM\t8:30 a.m.\t0:05:00\t1 200.5 kg\t5.25\t52.125\tCafe\xcc\x81' \
+        'sep=,\n"id", "lat", "lon", "demand kg", "service", "time window",\n\n" Café ",52.125°,5.25,"1,200.5",5 min,08:30 - 13:00,\nTotal,,,1200.5,5\n' \
+        'id|lat|lon|demand_kg|service|window_start|window_end\nCafé|５２.125|525e-2|1200.5|5.0|2031-03-04T08:30|2031-03-04 13:00'; do
+        printf '%b' "$sheet" >stops.csv
+        reads "$clean" .
+    done
+}
+
+@test "1,234 is read by the sheet's other numbers, or refused" {
+    stops 'id;x;y' 'A;1,234;2,5'
+    reads 1.234 '.places.x[1]'
+    stops 'id;x;y' 'A;1.234;2,5'
+    reads 1234 '.places.x[1]'
+    stops id,x,y 'A,"1,234",2.5'
+    reads 1234 '.places.x[1]'
+    stops id,x,y 'A,"1,234",2'
+    fails 'line 2: x: "1,234" could be 1234 or a decimal'
+    fleet id,lat,lon,capacity van,52,5,2000
+    stops 'id;lat;lon;demand' 'A;52.1;5.125;1.234'
+    fails 'demand: "1.234" could be 1234'
+}
+
+@test "a bad cell is refused with its file, line and column" {
+    local cell
+    for cell in NaN inf 1e999 -1 0x10 1.2.3 12,34,5 '5 kg' 5:00 '#REF!'; do
+        stops id,x,y,note,service 'A,1,1,"two' 'lines",1' "B,1,1,,\"$cell\""
+        fails "stops.csv: line 4: service: \"$cell\""
+    done
+    for cell in 8 8.30 0830 8:60 13:00pm 08:00Z 08:00+01:00; do
+        stops id,x,y,release "A,1,1,$cell"
+        fails "line 2: release: \"$cell\" is not a clock time"
+    done
+    stops id,x,y,priority A,1,1,101 && fails 'priority: "101" is not a whole number from 0 to 100'
+    stops id,x,y A,1,1 A,2,2 && fails 'line 3: id: the id "A" is repeated'
+    stops id,x,y A,1, && fails 'line 2: y is empty'
+    stops id,x,y,vehicle A,1,1,lorry && fails 'line 2: vehicle: the fleet has no vehicle "lorry"'
+    stops id,x,y && fleet id,x,y,count van,0,0,2 van-2,0,0,1 && fails 'fleet.csv: line 3: id: the id "van-2" is repeated'
+    fleet id,x,y,speed van,0,0,0 && fails 'speed: "0" must be above 0'
+}
+
+@test "quotes and separators cannot swallow or shift cells" {
+    stops id,x,y,note 'A,1,1,12" pipe' 'B,2,2,"say ""hi"", twice"'
+    reads '["12\" pipe","say \"hi\", twice"]' .cells
+    stops id,x,y,note 'A,1,1,"open' B,2,2, 'C,3,3,"shut"' && fails 'line 2: a cell'"'"'s opening quote'
+    stops id,x,y,note A,1,1, 'B,1,1,"open' C,2,2, && fails 'line 3: a cell'"'"'s opening quote'
+    stops id,x,y A,1,5,2 && fails 'line 2: 4 cells under 3 headers'
+    printf 'id,x,y\nCaf\xe9,1,1\n' >stops.csv && fails 'line 2: the text is not UTF-8'
+    printf '\xff\xfei\0d\0' >stops.csv && fails UTF-16
+    printf 'PK\3\4' >stops.csv && fails workbook
+}
+
+@test "a row of totals is dropped, and a stop named Total is not" {
+    stops id,x,y A,1,1 B,2,2 Total,3,3 && reads '["A","B"]' .stops.id
+    stops id,x,y A,1,1 B,2,2 Total,5,3 && reads '["A","B","Total"]' .stops.id
+}
+
+@test "a slip in a header is refused, and other headers are named and carried" {
+    stops id,x,y,servce A,1,1,5 && fails 'did you mean "service"'
+    reads '["servce"]' .columns --column servce=ignore
+    reads '[300]' .stops.service --column Servce=service
+    fails 'neither file has that header' --column servce=ignore --column minutes=service
+    fails 'no such column of ours' --column servce=sirvice
+    stops id,x,y,pikup_kg A,1,1,5 && fails 'did you mean "pickup_kg"'
+    stops id,x,y,window2_strat A,1,1,08:00 && fails 'did you mean "window_start_2"'
+    stops id,x,y,X A,1,1,5 && fails 'mean the same'
+    stops name,id,x,y,service,services Ann,A,1,1,5,6
+    run reads '[["A"],["name","services"]]' '[.stops.id, .columns]'
+    [ "$status" = 0 ]
+    contains "$output" 'ignored in planning: "name", "services"'
+    fleet id,x,y,max_distance van,0,0,5 && fails 'needs its unit'
+}
+
+@test "a load needs its counterpart" {
+    stops id,x,y,demand_kg A,1,1,5 && fails 'stops.csv: line 1: "demand_kg" needs a column capacity_kg'
+    stops id,x,y A,1,1 && fleet id,x,y,capacity van,0,0,5 && fails '"capacity" needs a column demand'
+    stops id,x,y,weight,volume A,1,1,5,2 && fleet id,x,y,capacity_volume,max_weight van,0,0,3,7
+    reads '[["","volume"],[5,2],[7,3]]' '[.loads, .deliveries, .types.capacity[:2]]'
+}
+
+@test "a shift may cross midnight, and its stops' times follow" {
+    fleet id,x,y,shift_start,shift_end van,0,0,22:00,06:00
+    stops id,x,y,window_start,window_end A,1,1,23:00,01:00 B,1,1,02:00,03:00 C,1,1,,00:00 D,1,1,25:00,
+    reads '[[30],[23,26,0,25],[25,27,24,"inf"]]' '[.types.shift_end, .windows[]] | map(map(numbers /= 3600))'
+    fleet id,x,y,shift_start,shift_end van,0,0,9:00,5:00 && fails 'shift_end: "5:00" ends before the start'
+    fleet id,x,y van,0,0
+    stops id,x,y,window_start,window_end 'A,1,1,2031-03-04 23:00,2031-03-05 23:30' && fails 'is not on 2031-03-04'
+}
+
+@test "swapped latitudes and longitudes get a warning, and sound ones none" {
+    fleet id,lat,lon van,52.1,5.1
+    stops id,lat,lon A,52.2,5.2 B,5.3,52.3
+    contains "$(vrp-import "${SHEETS[@]}" 2>&1 >records)" 'look swapped for 1 of the 2 stops, such as "B"'
+    fleet id,lat,lon van,-74,40.7 && stops id,lat,lon A,-74.1,40.8
+    contains "$(vrp-import "${SHEETS[@]}" 2>&1 >records)" 'look swapped for the depot'
+    stops id,lat,lon A,-122.4,37.8 && fails 'are latitude and longitude swapped?'
+    local place
+    for place in 52.1,5.1 40.7,-74 -33.9,151.2 1.3,103.8 28.6,77.2 -1.3,36.8 69.6,18.9 -4.62,55.45; do
+        fleet id,lat,lon "van,$place" && stops id,lat,lon "A,$place"
+        [ -z "$(vrp-import "${SHEETS[@]}" 2>&1 >records)" ]
+    done
+}
+
+@test "an OSRM table replaces the speed, and is checked against the rows" {
+    local table=$TESTDATA/formats/table.json
+    fleet id,lat,lon,count,speed van,52.1,5.1,3,10
+    stops id,lat,lon A,52.1,5.11 B,52.1,5.12
+    reads '[[1,1],[0,1005,2000,1100,0,4294967295,2100,1500,0],null]' '[.matrices.decimals, .chunks[1], .types.pace]' --matrix "$table"
+    stops id,lat,lon B,52.1,5.12 A,52.1,5.11 && fails 'm from stop "B"' --matrix "$table"
+    stops id,lat,lon A,52.1,5.11 && fails 'durations: 3 places, but' --matrix "$table"
+    echo '{"code": "TooBig", "message": "Too many"}' >table.json && fails 'TooBig: Too many' --matrix table.json
+}
+
+@test "degenerate sheets are read" {
+    stops id,x,y && reads 0 .size
+    fleet id,x,y && reads '[]' .vehicles.type
+    fleet id,x,y van,0,0 && reads '["van-1","van-2"]' .vehicles.id --vehicles 2
+    fleet id,x,y,count van,0,0,3 && fails 'states 3 vehicles' --vehicles 2
+    refused 'needs --fleet' vrp-import stops.csv
+    fleet id,lat,lon van,-16.8,179.99 && stops id,lat,lon A,-16.8,-179.99
+    lines_to plan.sol 'Route #1: 1'
+    near "$(vrp-import "${SHEETS[@]}" --start plan.sol | vc-eval | vrp-dump | jq '.cost | values')" '2 * 1.3 * 2.129'
+}
+
+@test "sheets past a limit are refused quickly, in little memory" {
+    { echo id,x,y && seq -f '%.0f,1,1' 1000001; } >stops.csv
+    refused 'limit of 1000000 rows' limited vrp-import "${SHEETS[@]}"
+    truncate -s 5G stops.csv
+    refused 'larger than the limit' limited vrp-import "${SHEETS[@]}"
+    stops "id,x,y,$(seq -s, 1000)"
+    refused 'limit of 1000 columns' limited vrp-import "${SHEETS[@]}"
+    stops id,x,y && fleet id,x,y,count van,0,0,2000000000
+    refused 'from 0 to 1000000' limited vrp-import "${SHEETS[@]}"
+}

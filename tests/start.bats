@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+# --start and --now. The stops lie along a road, a kilometre to the minute.
+load helpers
+load import
+
+SHEETS=(stops.csv --fleet fleet.csv)
+
+# van-1 leaves at 8:00, and is at A at 8:10, B at 8:25, home at 8:50, C at 9:30, D at 9:45 and home at 10:30.
+setup() {
+    enter_scratch
+    fleet 10 17:00
+    stops A,10,0,1,5, B,20,0,1,5, C,30,0,1,5, D,40,0,1,5,
+    lines_to plan.csv vehicle,trip,id van-1,1,A van-1,1,B van-1,2,C van-1,2,D
+}
+
+fleet() { lines_to fleet.csv id,x,y,count,speed,trips,reload,shift_start,capacity,shift_end "van,0,0,2,60,3,10,08:00,$1,$2"; }
+stops() { lines_to stops.csv id,x,y,demand,service,window_end "$@"; }
+reads() { gives "$1" "$2" "${SHEETS[@]}" --start "${@:3}"; }
+fails() { refused "$1" vrp-import "${SHEETS[@]}" --start "${@:2}"; }
+
+# store ARGUMENT...: writes that plan as out.csv, out.json, out.sol and out.checkpoint.
+store() {
+    vrp-import "${SHEETS[@]}" --start "$@" | vc-eval >out.checkpoint
+    vrp-export --quiet --output out.csv --output out.json --output out.sol <out.checkpoint
+}
+
+@test "a plan comes back from each format, whatever the names" {
+    # shellcheck disable=SC2016
+    stops '=1+1,10,0' '<script>,20,0' '$(date),30,0' "'-é,40,0" -5,1,1 "'t Hoekje,2,2"
+    lines_to plan.sol 'Route #2: 2 1 0 4 3 6 5' 'Cost 1'
+    store plan.sol
+    local format
+    for format in csv json sol; do
+        reads '[[1],[1,0,-1,3,2,5,4],0.5,true,[1,1,1,1,1,1]]' \
+            '[.plan.vehicles, .plan.visits, .plan.resume, .replanning, .stops.usual_vehicle]' "out.$format"
+    done
+}
+
+@test "cancelled stops and vehicles are dropped, and new stops are unplanned" {
+    store plan.csv
+    stops N,5,0 D,40,0 C,30,0
+    local format
+    for format in csv json checkpoint; do
+        reads '[[2,1],[0],[-1,0,0],0.5]' '[.plan.visits, .plan.unplanned, .stops.usual_vehicle, .plan.resume]' "out.$format"
+    done
+    contains "$(vrp-import "${SHEETS[@]}" --start out.csv 2>&1 >records)" 'dropped 2 of its stops, such as "A"'
+    lines_to fleet.csv id,x,y van,0,0 && reads '[2,1]' .plan.visits out.json
+    lines_to fleet.csv id,x,y bike,0,0 && reads '[[],0,false]' '[.plan.visits, .plan.resume, .replanning]' out.json
+}
+
+@test "a checkpoint resumes where it was" {
+    local stored=$TESTDATA/stored state='[.round, .seed, .resume, .visits]'
+    gives "[false,$(vrp-dump <"$stored/checkpoint.records" | jq -c "select(.type == \"plan\") | $state | .[3] |= .i32")]" \
+        "[.replanning, (.plan | $state)]" "$stored/ring.vrp" --start "$stored/checkpoint.records"
+    store plan.csv --now 8:20
+    reads '[true,[0,0,0,0],[0,1]]' '[.replanning, .stops.usual_vehicle, .begun[:.vehicles.begun[1]]]' out.checkpoint --now 8:20
+    fails 'give --now again' out.checkpoint
+}
+
+@test "an edited sheet follows its order column, and a false plan is refused" {
+    lines_to plan.csv 'Vehicle;Order;ID' 'van-2;2;A' 'van-1;1;D' 'VAN-2;1,5;B' 'van-2;;C' ';;Z'
+    reads '[[0,1],[3,1,2,0]]' '[.plan.vehicles, .plan.visits]' plan.csv
+    lines_to plan.csv vehicle,id van-1,A van-2,A && fails 'plan.csv: line 3: stop A is visited twice' plan.csv
+    lines_to plan.csv vehicle,id,format_version van-1,A,2 && fails 'has version 2' plan.csv
+    lines_to plan.sol 'Route #1: 1' 'Route #1: 2' && fails 'line 2: vehicle van-1 has two routes' plan.sol
+    lines_to plan.sol 'Route #1: 1 2x' && fails '"2x" is not a stop' plan.sol
+    fails 'needs the columns vehicle and id' stops.csv
+    refused 'is a plan' vrp-import plan.sol
+    refused 'needs a plan' vrp-import "${SHEETS[@]}" --now 9:00
+    fails 'not a clock time' plan.csv --now 9
+}
+
+@test "--now freezes each visit that the vehicle has set out for" {
+    local pair
+    for pair in '8:00 []' '8:01 [0]' '8:15 [0]' '8:16 [0,1]' '8:31 [0,1,-1]' '9:00 [0,1,-1]' '9:01 [0,1,-1,2]' '9:51 [0,1,-1,2,3,-1]'; do
+        reads "${pair#* }" '.begun[:.vehicles.begun[1] // 0]' plan.csv --now "${pair% *}"
+    done
+}
+
+@test "--now keeps goods where they are, and the rest out of the past" {
+    echo N,1,0,1 >>stops.csv
+    echo FREE,1,0,0 >>stops.csv
+    reads '[[0,1,0,1,0,0,0,0,0,0,0,0],[0,0,29100,29100,29100,0],28800,29100]' \
+        '[.stops.pin, .stops.release, .vehicles.left_at[0], .types.shift_start[.vehicles.type[1]]]' plan.csv --now 8:05
+    reads '[39600,39600]' '.stops.release[4:]' plan.csv --now 11:00
+}
+
+@test "new goods cannot join a trip that has left" {
+    echo N,35,0,1 >>stops.csv
+    local now plan
+    for now in 8:05 9:10; do
+        vrp-import "${SHEETS[@]}" --start plan.csv --now $now >frozen
+        plan='van-1,1,A van-1,1,B van-1,1,N van-1,2,C van-1,2,D'
+        [ $now = 8:05 ] || plan='van-1,1,A van-1,1,B van-1,2,C van-1,2,N van-1,2,D'
+        # shellcheck disable=SC2086
+        lines_to edited.csv vehicle,trip,id $plan
+        run vc-eval --check < <(vrp-import frozen --start edited.csv)
+        [ "$status" = 3 ]
+        contains "$output" begun
+    done
+}
+
+@test "--now follows the stored plan's own times" {
+    lines_to plan.csv vehicle,trip,id van-1,1,A van-1,1,B van-2,1,C
+    vrp-import "${SHEETS[@]}" --start plan.csv | vc-eval | vrp-export --quiet --output early.csv
+    sed -i '/van-2/s/08:/11:/g' early.csv
+    reads '[0,3,0,0]' .vehicles.begun early.csv --now 10:00
+    reads '[28800,39600]' .vehicles.left_at early.csv --now 11:10
+    # With A struck off the list, B is still reached at 8:25 and not five minutes sooner.
+    stops B,20,0,1,5, C,30,0,1,5,
+    vrp-import "${SHEETS[@]}" --start early.csv --now 8:27 | vc-eval | vrp-export --quiet --output later.json
+    near "$(jq '.routes[0].steps[1].departure' later.json)" '8.5 * 3600' 1
+}
+
+@test "what has begun is never against the rules" {
+    fleet 1 8:20
+    stops A,10,0,1,5,8:05 B,20,0,1,5,
+    run --separate-stderr vc-eval --check < <(vrp-import "${SHEETS[@]}" --start plan.csv)
+    [ "$status" = 3 ]
+    vrp-import "${SHEETS[@]}" --start plan.csv --now 8:20 2>notes | vc-eval --check
+    contains "$(cat notes)" 'van-1 has already broken a hard rule'
+}
