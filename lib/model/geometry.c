@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "base/vectorised.h"
+#include "model/exact.h"
 #include "model/matrix.h"
 
 static const double DEGREE = M_PI / 180, TSPLIB_PI = 3.141592, TSPLIB_RADIUS = 6378.388;
@@ -27,13 +29,17 @@ Place geometry_point(int geometry, Place place)
     return place;
 }
 
-/* asin by its series for the short legs that nearly all are. */
+/* asin by its series, for the legs under 250 km that nearly all are. */
+static const double SHORT_CHORD = 0.04;
+static inline double arc_of_short_chord(double chord)
+{
+    double square = chord * chord / 4;
+    return chord * (1 + square * (1.0 / 6 + square * (3.0 / 40 + square * (15.0 / 336))));
+}
+
 static double arc_of_chord(double chord)
 {
-    double half = chord / 2, square = half * half;
-    if (half > 0.02)
-        return 2 * asin(MIN(half, 1.0));
-    return chord * (1 + square * (1.0 / 6 + square * (3.0 / 40 + square * (15.0 / 336))));
+    return chord > SHORT_CHORD ? 2 * asin(MIN(chord / 2, 1.0)) : arc_of_short_chord(chord);
 }
 
 static double unstretched(const Problem *problem, const Place *a, const Place *b)
@@ -60,6 +66,60 @@ static double unstretched(const Problem *problem, const Place *a, const Place *b
 double geometry_other_distance(const Problem *problem, const Place *a, const Place *b)
 {
     return isnan(a->x) || isnan(b->x) ? 0 : problem->stretch * unstretched(problem, a, b);
+}
+
+Points geometry_points(const Problem *problem, const int *places, int count, Arena *arena)
+{
+    double *cells = ARENA_NEW(arena, double, 3 * count);
+    Points points = {count, ARENA_NEW(arena, int, count), cells, cells + count, cells + 2 * count, true};
+    for (int i = 0; i < count; i++) {
+        points.places[i] = MAX(places[i], 0);
+        Place point = problem->exact->points[points.places[i]];
+        points.x[i] = point.x;
+        points.y[i] = point.y;
+        points.z[i] = point.z;
+        points.complete &= !isnan(point.x);
+    }
+    return points;
+}
+
+/* Returns whether all are short chords. */
+VECTORISED static bool straight_row(const Problem *problem, Place from, const Points *points,
+                                    double *restrict row)
+{
+    const double *x = points->x, *y = points->y, *z = points->z, stretch = problem->stretch;
+    int count = points->count;
+    int64_t long_chords = 0;
+    for (int i = 0; i < count; i++) {
+        double dx = from.x - x[i], dy = from.y - y[i], dz = from.z - z[i];
+        row[i] = sqrt(dx * dx + dy * dy + dz * dz);
+    }
+    if (problem->geometry == GEOMETRY_GLOBE) {
+        for (int i = 0; i < count; i++) {
+            long_chords += row[i] > SHORT_CHORD;
+            row[i] = stretch * (EARTH_RADIUS * arc_of_short_chord(row[i]));
+        }
+    } else if (problem->rounding == ROUNDING_EXACT) {
+        for (int i = 0; i < count; i++)
+            row[i] *= stretch;
+    } else {
+        double parts = problem->rounding == ROUNDING_DIMACS ? 10 : 1, part = stretch / parts;
+        double half = problem->rounding == ROUNDING_NINT ? 0.5 : 0;
+        for (int i = 0; i < count; i++)
+            row[i] = part * floor(row[i] * parts + half);
+    }
+    return !long_chords;
+}
+
+void geometry_row(const Problem *problem, int from, const Points *points, double *row)
+{
+    const Place *all = problem->exact->points;
+    bool straight = problem->geometry == GEOMETRY_GLOBE ||
+                    (problem->geometry == GEOMETRY_EUCLID && problem->rounding != ROUNDING_CEIL);
+    if (straight && points->complete && !isnan(all[from].x) && straight_row(problem, all[from], points, row))
+        return;
+    for (int i = 0; i < points->count; i++)
+        row[i] = geometry_distance(problem, &all[from], &all[points->places[i]]);
 }
 
 double geometry_diameter(const Problem *problem, const Place *points)

@@ -41,3 +41,16 @@ static inline double geometry_distance(const Problem *problem, const Place *a, c
         return geometry_other_distance(problem, a, b);
     return problem->stretch * geometry_round(problem->rounding, sqrt(dx * dx + dy * dy + dz * dz));
 }
+
+/* Some places, laid out for vector instructions. A place below 0 stands for place 0. */
+typedef struct {
+    int count;
+    int *places;
+    double *x, *y, *z;
+    bool complete; /* each has a position */
+} Points;
+
+Points geometry_points(const Problem *problem, const int *places, int count, Arena *arena);
+
+/* geometry_distance from one place to each of the points. */
+void geometry_row(const Problem *problem, int from, const Points *points, double *row);

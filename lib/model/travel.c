@@ -1,6 +1,6 @@
 #include "model/travel.h"
 
-#include "model/geometry.h"
+#include <string.h>
 
 /* What the legs of one vehicle type are made from. */
 typedef struct {
@@ -75,6 +75,38 @@ Leg travel_leg(const Problem *problem, int type, int from, int to)
     Leg leg;
     travel_legs(problem, type, (int[]){from, to}, 1, &leg);
     return leg;
+}
+
+static void add_cells(double *row, const uint32_t *cells, const Points *to, double weight)
+{
+    for (int i = 0; i < to->count; i++) {
+        uint32_t cell = cells[to->places[i]];
+        row[i] += cell == UNREACHABLE ? INFINITY : weight * cell;
+    }
+}
+
+double travel_row(const Problem *problem, int type, int from, const Points *to, const double weights[3],
+                  double *row)
+{
+    Roads roads = roads_of(problem, type);
+    double per_cell = weights[1] * roads.type->pace,
+           per_length = weights[0] + (roads.durations ? 0 : per_cell);
+    bool measured = from >= 0 && !roads.distances && per_length > 0;
+    double factor = measured ? per_length * problem->exact->scales.length : 1;
+    if (measured)
+        geometry_row(problem, from, to, row);
+    else
+        memset(row, 0, (size_t)to->count * sizeof *row);
+    if (from < 0)
+        return factor;
+    size_t at = (size_t)from * (size_t)problem->place_count;
+    if (roads.distances)
+        add_cells(row, roads.distances + at, to, per_length * roads.type->cell_length);
+    if (roads.durations)
+        add_cells(row, roads.durations + at, to, per_cell / factor);
+    if (roads.tolls)
+        add_cells(row, roads.tolls + at, to, weights[2] / factor);
+    return factor;
 }
 
 double travel_cost(const Problem *problem, int type, Leg leg)

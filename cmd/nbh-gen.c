@@ -1,0 +1,43 @@
+#include <stdlib.h>
+
+#include "base/options.h"
+#include "base/parallel.h"
+#include "search/pick.h"
+#include "stream/stage.h"
+
+int main(int argc, char **argv)
+{
+    PickOptions pick = {.workers = parallel_cores(), .candidates = 10, .heat = 1};
+    const Option options[] = {
+        {"workers", "N", "of the solver; a round is cut into a multiple of them", .integer = &pick.workers,
+         .low = 1, .high = MAX_WORKERS},
+        {"groups", "N", "a round; 0 suits the problem", .integer = &pick.groups, .high = 100000},
+        {"candidates", "N", "in each group", .integer = &pick.candidates, .low = 1, .high = 1000},
+        {"size", "STOPS", "of a neighbourhood; 0 suits the problem", .integer = &pick.size, .high = 2048},
+        {"effort", "STEPS", "of search per stop; 0 suits the problem", .number = &pick.effort, .high = 1e6},
+        {"heat", "FACTOR", "on the temperature; 0 keeps only improvements", .number = &pick.heat,
+         .high = 1000},
+        {0}};
+    const Usage usage = {.about = "Follows each plan with groups of candidate neighbourhoods.\n\n"
+                                  "  vrp-import day.vrp | vrp-construct | nbh-gen | vrp-dump",
+                         .options = options};
+    options_parse(&usage, argc, argv);
+    Stage stage = stage_open(STAGE_READS | STAGE_WRITES);
+    Picker *picker = NULL;
+    Parts parts = {0};
+    while (stage_next(&stage)) {
+        stage_pass(&stage);
+        if (record_is(&stage.record, "problem")) {
+            picker_free(picker);
+            picker = picker_new(&stage.problem);
+        } else if (record_is(&stage.record, "plan")) {
+            picker_pick(picker, &stage.plan, pick, &parts);
+            for (int i = 0; i < parts.count; i++)
+                pack_neighbourhood(&stage.out, &parts.items[i]);
+            parts_clear(&parts);
+        }
+    }
+    picker_free(picker);
+    free(parts.items);
+    return stage_close(&stage);
+}

@@ -1,0 +1,44 @@
+#include "base/options.h"
+#include "base/parallel.h"
+#include "search/construct.h"
+#include "stream/stage.h"
+
+typedef struct {
+    int seed, workers;
+} Settings;
+
+/* Only now is it known whether a plan to start from follows the problem. */
+static void write_plan(Stage *stage)
+{
+    const Settings *settings = stage->context;
+    Score score;
+    stage->plan.seed = settings->seed;
+    if (!construct(&stage->problem, &stage->plan, settings->workers, &score, &stage->error))
+        return;
+    pack_plan(&stage->out, &stage->problem, &stage->plan, &score);
+    pack_round_mark(&stage->out, stage->plan.round,
+                    !stage->problem.stop_count || !stage->problem.vehicle_count);
+}
+
+int main(int argc, char **argv)
+{
+    Settings settings = {.seed = 1, .workers = parallel_cores()};
+    const Option options[] = {
+        {"seed", "N", "of the run's random numbers", .integer = &settings.seed},
+        {"workers", "N", "threads", .integer = &settings.workers, .low = 1, .high = MAX_WORKERS},
+        {0}};
+    const Usage usage = {.about =
+                             "Writes a first plan after each problem, or mends the plan that follows it.\n\n"
+                             "  vrp-import day.vrp | vrp-construct | vrp-export",
+                         .options = options};
+    options_parse(&usage, argc, argv);
+    Stage stage = stage_open(STAGE_READS | STAGE_WRITES | STAGE_MATRICES);
+    stage.context = &settings;
+    stage.before_next_problem = write_plan;
+    while (stage_next(&stage))
+        if (!record_is(&stage.record, "plan") && !record_is(&stage.record, "round"))
+            stage_pass(&stage);
+    if (stage.has_problem && !stage.error.status)
+        write_plan(&stage);
+    return stage_close(&stage);
+}

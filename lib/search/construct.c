@@ -1,0 +1,98 @@
+#include "search/construct.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "model/ledger.h"
+#include "search/pick.h"
+#include "search/round.h"
+#include "search/savings.h"
+
+enum { MOST_ROUNDS = 40, LONGEST_MENDED = 300 };
+static const double PLACING_EFFORT = 0.5;
+
+/* Keeps the visits that fit, in their order. A route too long to mend keeps only what it has begun. */
+static void mend_route(Pricer *pricer, const Problem *problem, Route *route)
+{
+    if (!route_price(pricer, route->vehicle, route->visits, route->count).broken)
+        return;
+    int *visits = route->visits, kept = MIN(problem->vehicles[route->vehicle].begun.count, route->count);
+    for (int i = kept; route->count <= LONGEST_MENDED && i < route->count; i++) {
+        visits[kept] = visits[i];
+        if (visits[i] == RELOAD)
+            kept += kept && visits[kept - 1] != RELOAD;
+        else
+            kept += !route_price(pricer, route->vehicle, visits, kept + 1).broken;
+    }
+    route->count = kept - (kept && visits[kept - 1] == RELOAD);
+}
+
+static void mend(const Problem *problem, Plan *plan)
+{
+    Pricer *pricer = pricer_new(problem);
+    int kept = 0;
+    for (int r = 0; r < plan->route_count; r++) {
+        mend_route(pricer, problem, &plan->routes[r]);
+        if (plan->routes[r].count)
+            plan->routes[kept++] = plan->routes[r];
+        else
+            free(plan->routes[r].visits);
+    }
+    plan->route_count = kept;
+    plan_sort(plan);
+    pricer_free(pricer);
+}
+
+static bool place_round(Crew *crew, Picker *picker, const Problem *problem, Plan *plan, Score *score,
+                        Error *error)
+{
+    Parts parts = {0};
+    Ledger ledger;
+    picker_pick(picker, plan, (PickOptions){1, .candidates = 1, .effort = PLACING_EFFORT, .placing = true},
+                &parts);
+    Outcome *outcomes = round_solve(crew, problem, plan, parts.items, parts.count, 1, error);
+    bool ok = ledger_open(&ledger, problem, plan, error) && outcomes;
+    for (int i = 0; ok && i < parts.count; i++)
+        ok = ledger_apply(&ledger, &outcomes[i].last, false, error);
+    plan_free(plan);
+    *plan = ledger_close(&ledger);
+    *score = ledger.score;
+    round_free(outcomes, parts.count);
+    parts_clear(&parts);
+    free(parts.items);
+    return ok;
+}
+
+/* Goes on while a round places a fair share of the stops that wait. */
+static bool place_waiting(const Problem *problem, Plan *plan, int workers, Score *score, Error *error)
+{
+    Crew crew = {.workers = workers};
+    Picker *picker = picker_new(problem);
+    Plan kept = *plan;
+    bool ok = true;
+    plan->stamped = false;
+    for (int round = 0; ok && round < MOST_ROUNDS; round++) {
+        int64_t waiting = score->missing + score->priority;
+        ok = place_round(&crew, picker, problem, plan, score, error);
+        int64_t left = score->missing + score->priority;
+        if (!left || left >= waiting - waiting / 16)
+            break;
+    }
+    for (int r = 0; r < plan->route_count; r++)
+        plan->routes[r].changed = plan->routes[r].tried = MIN(plan->routes[r].tried, kept.round);
+    plan->round = kept.round;
+    plan->steps = kept.steps;
+    picker_free(picker);
+    crew_rest(&crew);
+    return ok;
+}
+
+bool construct(const Problem *problem, Plan *plan, int workers, Score *score, Error *error)
+{
+    if (!plan->route_count && problem->stop_count && savings_suit(problem))
+        savings_build(problem, plan);
+    mend(problem, plan);
+    if (!plan_score(problem, plan, score, error))
+        return false;
+    return !(score->missing + score->priority) || place_waiting(problem, plan, workers, score, error);
+}

@@ -1,0 +1,22 @@
+/* The parts of one step of the search. */
+#pragma once
+
+#include "search/state.h"
+
+/* Cuts strings of visits out of the tours near a random stop (Christiaens and Vanden Berghe 2020), and
+ * loosens the absent stops around it. */
+void ruin(State *state);
+
+/* The mean cost of the legs to a stop's nearest neighbours: the scale of the temperature. */
+double ruin_scale(State *state);
+
+/* Now and then joins the ruined tours up in another way: a CROSS exchange from two gaps, a reversal, or
+ * another vehicle. False if that leaves a tour broken. */
+bool reconnect(State *state);
+
+/* Puts each loose stop where it costs least. Gives up, with false, once the step is sure to lose rank or to
+ * cost more than `allowance`. */
+bool recreate(State *state, double allowance);
+
+/* Puts the loose stops anywhere, whatever it breaks. It reaches the plans that no greedy order leads to. */
+void scatter(State *state);

@@ -1,0 +1,166 @@
+#include "search/nearby.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+
+enum { LEAF_STOPS = 10 };
+
+static float along(Pin pin, bool by_x)
+{
+    return by_x ? pin.x : pin.y;
+}
+
+/* Hoare's selection: the pins before `middle` end up no larger than those from there on. */
+static void partition(Pin *pins, int count, int middle, bool by_x)
+{
+    for (int low = 0, high = count - 1; low < high;) {
+        float pivot = along(pins[middle], by_x);
+        int left = low, right = high;
+        while (left <= right) {
+            while (along(pins[left], by_x) < pivot)
+                left++;
+            while (along(pins[right], by_x) > pivot)
+                right--;
+            if (left <= right) {
+                SWAP(pins[left], pins[right]);
+                left++;
+                right--;
+            }
+        }
+        low = right < middle ? left : low;
+        high = middle < left ? right : high;
+    }
+}
+
+static void build(Nearby *nearby, int index, int first, int count)
+{
+    Box box = {INFINITY, INFINITY, -INFINITY, -INFINITY, first, count};
+    for (const Pin *pin = nearby->pins + first; pin < nearby->pins + first + count; pin++)
+        box = (Box){MIN(box.low_x, pin->x),
+                    MIN(box.low_y, pin->y),
+                    MAX(box.high_x, pin->x),
+                    MAX(box.high_y, pin->y),
+                    first,
+                    count};
+    nearby->boxes[index] = box;
+    if (index >= nearby->first_leaf)
+        return;
+    partition(nearby->pins + first, count, count / 2, box.high_x - box.low_x > box.high_y - box.low_y);
+    build(nearby, 2 * index, first, count / 2);
+    build(nearby, 2 * index + 1, first + count / 2, count - count / 2);
+}
+
+Nearby nearby_new(const Problem *problem, const int *stops, int count)
+{
+    Nearby nearby = {.pins = NEW(Pin, count), .first_leaf = 1};
+    for (int i = 0; i < count; i++) {
+        int stop = stops ? stops[i] : i;
+        Place at = problem->sketch[problem->stops[stop].place];
+        if (i == 0)
+            nearby.origin = at;
+        nearby.pins[i] = (Pin){(float)(at.x - nearby.origin.x), (float)(at.y - nearby.origin.y), stop};
+    }
+    while (nearby.first_leaf * LEAF_STOPS < count)
+        nearby.first_leaf *= 2;
+    nearby.boxes = NEW(Box, 2 * nearby.first_leaf);
+    build(&nearby, 1, 0, count);
+    return nearby;
+}
+
+void nearby_free(Nearby *nearby)
+{
+    free(nearby->pins);
+    free(nearby->boxes);
+    *nearby = (Nearby){0};
+}
+
+static struct Pending measure(const Walk *walk, int index)
+{
+    const Box *box = &walk->nearby->boxes[index];
+    float dx = MAX(MAX(box->low_x - walk->x, walk->x - box->high_x), 0.0F);
+    float dy = MAX(MAX(box->low_y - walk->y, walk->y - box->high_y), 0.0F);
+    return (struct Pending){dx * dx + dy * dy, index};
+}
+
+static void push(Walk *walk, struct Pending item)
+{
+    RESERVE(walk->heap, walk->capacity, walk->count + 1);
+    int at = walk->count++;
+    for (; at && item.distance < walk->heap[(at - 1) / 2].distance; at = (at - 1) / 2)
+        walk->heap[at] = walk->heap[(at - 1) / 2];
+    walk->heap[at] = item;
+}
+
+static struct Pending pop(Walk *walk)
+{
+    struct Pending *heap = walk->heap, top = heap[0], last = heap[--walk->count];
+    int at = 0;
+    for (int child; (child = 2 * at + 1) < walk->count; at = child) {
+        child += heap[child + 1].distance < heap[child].distance;
+        if (last.distance <= heap[child].distance)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return top;
+}
+
+void walk_start(Walk *walk, const Nearby *nearby, Place from)
+{
+    walk->nearby = nearby;
+    walk->x = (float)(from.x - nearby->origin.x);
+    walk->y = (float)(from.y - nearby->origin.y);
+    walk->count = 0;
+    push(walk, (struct Pending){0, 1});
+}
+
+const Box *walk_next(Walk *walk, float within)
+{
+    while (walk->count && walk->heap[0].distance < within) {
+        struct Pending near = pop(walk);
+        while (near.box < walk->nearby->first_leaf &&
+               (!walk->count || near.distance <= walk->heap[0].distance)) {
+            struct Pending far = measure(walk, 2 * near.box + 1);
+            near = measure(walk, 2 * near.box);
+            if (far.distance < near.distance)
+                SWAP(near, far);
+            push(walk, far);
+        }
+        if (near.box >= walk->nearby->first_leaf)
+            return &walk->nearby->boxes[near.box];
+        push(walk, near);
+    }
+    return NULL;
+}
+
+void walk_free(Walk *walk)
+{
+    free(walk->heap);
+    *walk = (Walk){0};
+}
+
+int nearby_find(Walk *walk, const Nearby *nearby, Place from, int wanted, int *found)
+{
+    float distances[MOST_FOUND + 1], within = INFINITY;
+    int stops[MOST_FOUND + 1], count = 0;
+    walk_start(walk, nearby, from);
+    for (const Box *leaf; (leaf = walk_next(walk, within));)
+        for (const Pin *pin = nearby->pins + leaf->first; pin < nearby->pins + leaf->first + leaf->count;
+             pin++) {
+            float dx = pin->x - walk->x, dy = pin->y - walk->y, distance = dx * dx + dy * dy;
+            if (distance >= within)
+                continue;
+            int at = count;
+            for (; at && distance < distances[at - 1]; at--) {
+                distances[at] = distances[at - 1];
+                stops[at] = stops[at - 1];
+            }
+            distances[at] = distance;
+            stops[at] = pin->stop;
+            count = MIN(count + 1, wanted);
+            within = count == wanted ? distances[count - 1] : INFINITY;
+        }
+    COPY(found, stops, count);
+    return count;
+}

@@ -1,0 +1,169 @@
+/* Ruin and recreate moves a few stops at a time. These moves carry whole stretches, and the recreation that
+ * follows mends the joins. */
+#include "base/numbers.h"
+#include "search/moves.h"
+#include "search/tuning.h"
+
+enum { LONGEST_CROSSING = 12, MOST_SHED = 24 };
+
+/* The visits of a tour that lie between two of its edges. */
+typedef struct {
+    int tour, from, to;
+} Stretch;
+
+static int edge_at(const State *state, Gap gap)
+{
+    const Tour *old = state->twins[gap.tour];
+    int edge = 0;
+    for (int i = 1; i < gap.position; i++)
+        edge += !state->is_loose[old->nodes[i]];
+    return MIN(edge, state->tours[gap.tour]->count);
+}
+
+static void reverse(int32_t *nodes, int count)
+{
+    for (int i = 0; i < count / 2; i++)
+        SWAP(nodes[i], nodes[count - 1 - i]);
+}
+
+static bool can_cut(const State *state, Stretch stretch)
+{
+    const Tour *tour = state->tours[stretch.tour];
+    return tour_can_cut(tour, stretch.from) && tour_can_cut(tour, stretch.to);
+}
+
+static void refresh(State *state, int tour)
+{
+    tour_refresh(state->local, state->tours[tour]);
+    state_edited(state, tour);
+}
+
+static void reverse_stretch(State *state, Stretch stretch)
+{
+    if (!state->local->reversible || !can_cut(state, stretch))
+        return;
+    reverse(state_edit(state, stretch.tour, true)->nodes + stretch.from + 1, stretch.to - stretch.from);
+    refresh(state, stretch.tour);
+}
+
+/* CROSS exchange (Taillard and others 1997). An empty stretch makes it a relocation, and two that reach their
+ * tours' ends a swap of tails. */
+static void exchange(State *state, Stretch a, Stretch b, bool backwards)
+{
+    if (!can_cut(state, a) || !can_cut(state, b))
+        return;
+    Tour *one = state_edit(state, a.tour, true), *other = state_edit(state, b.tour, true);
+    int a_count = a.to - a.from, b_count = b.to - b.from;
+    if (backwards) {
+        reverse(one->nodes + a.from + 1, a_count);
+        reverse(other->nodes + b.from + 1, b_count);
+    }
+    COPY(state->buffer, one->nodes + a.from + 1, a_count);
+    tour_splice(one, a.from + 1, a.to + 1, other->nodes + b.from + 1, b_count);
+    tour_splice(other, b.from + 1, b.to + 1, state->buffer, a_count);
+    refresh(state, a.tour);
+    refresh(state, b.tour);
+}
+
+/* From the edge to the next gap of its tour, to the end of its trip, or a few visits on. */
+static Stretch stretch_from(State *state, int index, int edge)
+{
+    const Tour *tour = state->tours[index];
+    int end = edge + random_below(&state->random, LONGEST_CROSSING);
+    for (int i = 0; i < state->gap_count; i++)
+        if (state->gaps[i].tour == index && edge_at(state, state->gaps[i]) > edge)
+            end = edge_at(state, state->gaps[i]);
+    for (int t = tour->trip_count - 1; tour->trip_count > 1 && t >= 0 && tour->trips[t].end > edge; t--)
+        end = tour->trips[t].end - 1;
+    return (Stretch){index, edge, MIN(end, tour->count)};
+}
+
+static void cross_gaps(State *state)
+{
+    int pick = random_below(&state->random, state->gap_count);
+    Gap a = state->gaps[pick];
+    Gap b = state->gaps[(pick + 1 + random_below(&state->random, state->gap_count - 1)) % state->gap_count];
+    int a_edge = edge_at(state, a), b_edge = edge_at(state, b), way = random_below(&state->random, 5);
+    Stretch a_tail = {a.tour, a_edge, state->tours[a.tour]->count};
+    if (a.tour == b.tour)
+        reverse_stretch(state, (Stretch){a.tour, MIN(a_edge, b_edge), MAX(a_edge, b_edge)});
+    else if (way == 0)
+        exchange(state, stretch_from(state, a.tour, a_edge), stretch_from(state, b.tour, b_edge), false);
+    else if (way <= 2 && state->local->reversible)
+        exchange(state, a_tail, (Stretch){b.tour, 0, b_edge}, true);
+    else
+        exchange(state, a_tail, (Stretch){b.tour, b_edge, state->tours[b.tour]->count}, false);
+}
+
+/* Loosens stops, one after the other from a random one, until the tour is legal. */
+static void shed(State *state, int index)
+{
+    Tour *tour = state->tours[index];
+    int position = 1 + random_below(&state->random, tour->count);
+    for (int tries = 0; tour->broken && tour->count && tries < MOST_SHED; tries++) {
+        position = position > tour->count ? 1 : position;
+        if (tour->nodes[position] >= state->local->stop_count) {
+            position++;
+            continue;
+        }
+        state_loosen(state, tour->nodes[position]);
+        tour_splice(state_edit(state, index, true), position, position + 1, NULL, 0);
+        refresh(state, index);
+    }
+}
+
+/* A ruined tour changes vehicles with one of another kind, which may be idle. */
+static void refit(State *state)
+{
+    const Local *local = state->local;
+    int one = state->gaps[0].tour, other = one;
+    bool idle = state_chance(state, 0.5);
+    for (int tries = 0; tries < 2 * local->van_count; tries++) {
+        int tour = random_below(&state->random, local->van_count);
+        if (local->vans[tour].kind == local->vans[one].kind)
+            continue;
+        other = tour;
+        if (idle ? !state->tours[tour]->count : state->is_touched[tour])
+            break;
+    }
+    if (other == one)
+        return;
+    exchange(state, (Stretch){one, 0, state->tours[one]->count},
+             (Stretch){other, 0, state->tours[other]->count}, false);
+    shed(state, one);
+    shed(state, other);
+}
+
+/* The tail after the first gap goes to an idle vehicle, or becomes a trip of its own. */
+static void split(State *state)
+{
+    const Local *local = state->local;
+    int index = state->gaps[0].tour, edge = edge_at(state, state->gaps[0]);
+    Tour *tour = state->tours[index];
+    if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_chance(state, 0.5)) {
+        tour_splice(state_edit(state, index, true), edge + 1, edge + 1, &tour->van->reload, 1);
+        refresh(state, index);
+        return;
+    }
+    for (int i = 0, first = random_below(&state->random, local->van_count); i < local->van_count; i++) {
+        int idle = (first + i) % local->van_count;
+        if (idle != index && !state->tours[idle]->count) {
+            exchange(state, (Stretch){index, edge, tour->count}, (Stretch){idle, 0, 0}, false);
+            return;
+        }
+    }
+}
+
+bool reconnect(State *state)
+{
+    double dice = random_unit(&state->random);
+    if (!state->gap_count || state->broken_count)
+        return true;
+    if (dice < CROSS_RATE && state->gap_count > 1)
+        cross_gaps(state);
+    else if (dice > 1 - OPENING_RATE)
+        split(state);
+    else if (dice > 1 - OPENING_RATE - REFIT_RATE && state->local->mixed)
+        refit(state);
+    return !state->broken_count;
+}

@@ -1,0 +1,122 @@
+#include "base/numbers.h"
+#include "base/vectorised.h"
+#include "search/moves.h"
+#include "search/tuning.h"
+
+enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20, GONE = INT32_MAX };
+
+/* Fills `keys` with each stop's distance from the centre. */
+VECTORISED static void measure_from(State *state, int centre)
+{
+    const Local *local = state->local;
+    const int32_t *restrict row = local_row(local, local->vans->cost->from, centre);
+    int32_t *restrict keys = state->keys;
+    for (int stop = 0, count = local->stride & -PADDING, stops = local->stop_count; stop < count; stop++) {
+        int32_t key = state_key((float)row[stop], stop);
+        keys[stop] = stop < stops ? key : GONE;
+    }
+}
+
+/* Strikes the stop off `keys`, with those of its tour that are within `reach` positions, and returns the
+ * nearest that is left, or NONE. All absent stops are at one position of tour NONE. */
+VECTORISED static int next_nearest(State *state, int stop, int reach)
+{
+    const int32_t *restrict tours = state->tour_of, *restrict positions = state->position_of;
+    int32_t *restrict keys = state->keys, nearest = GONE, tour = tours[stop];
+    uint32_t low = (uint32_t)(positions[stop] - reach), width = reach ? 2 * (uint32_t)reach + 1 : 0;
+    keys[stop] = GONE;
+    for (int i = 0, count = state->local->stride & -PADDING; i < count; i++) {
+        int32_t key = keys[i];
+        keys[i] = key = (tours[i] == tour) & ((uint32_t)positions[i] - low < width) ? GONE : key;
+        nearest = key < nearest ? key : nearest;
+    }
+    return nearest == GONE ? NONE : nearest & KEY_STOP;
+}
+
+double ruin_scale(State *state)
+{
+    const Local *local = state->local;
+    double sum = 0, count = 0, rate = 0;
+    for (int sample = 0, samples = MIN(SCALE_SAMPLES, local->stop_count); sample < samples; sample++) {
+        int centre = sample * local->stop_count / samples, stop = centre;
+        const Van *van = &local->vans[MAX(state->tour_of[centre], 0)];
+        const int32_t *row = local_row(local, van->cost->from, centre);
+        rate = van->length_rate + van->paid_rate * (van->time == van->cost ? 1 : 0);
+        measure_from(state, centre);
+        /* Stops at one address say nothing of the scale. */
+        for (int found = 0; found < SCALE_NEIGHBOURS && (stop = next_nearest(state, stop, 0)) != NONE;) {
+            bool counts = row[stop] > 0 && row[stop] < HORIZON;
+            sum += counts ? rate * row[stop] : 0;
+            count += counts;
+            found += counts;
+        }
+    }
+    return count > 0 ? sum / count : 0;
+}
+
+/* A string through the stop. A split one keeps some visits in its middle. */
+static void loosen_string(State *state, int stop, double longest)
+{
+    Random *random = &state->random;
+    const Tour *tour = state->tours[state->tour_of[stop]];
+    int length = (int)(1 + random_unit(random) * MIN(longest, (double)tour->count)), kept = 0;
+    if (length > 1 && length < tour->count && state_chance(state, SPLIT_RATE))
+        kept = (int)MIN(1 + log(random_unit(random)) / log(SPLIT_GROWTH), (double)(tour->count - length));
+    int span = length + kept, position = state->position_of[stop];
+    int low = MAX(position - span + 1, 1), high = MIN(position, tour->count - span + 1);
+    int first = low + random_below(random, high - low + 1), skip_at = 1 + random_below(random, length - 1);
+    for (int i = 0; i < length; i++) {
+        int node = tour->nodes[first + i + (i >= skip_at ? kept : 0)];
+        if (node < state->local->stop_count && !state->is_loose[node])
+            state_loosen(state, node);
+    }
+}
+
+static void close_gaps(State *state, int index)
+{
+    const Tour *old = state->tours[index];
+    Tour *tour = state_edit(state, index, false);
+    const int32_t *from = old->nodes;
+    int32_t *to = tour->nodes;
+    int kept = 0;
+    for (int i = 1, count = old->count; i <= count; i++) {
+        to[kept + 1] = from[i];
+        kept += !state->is_loose[from[i]];
+    }
+    tour->count = kept;
+    tour_refresh(state->local, tour);
+    state_edited(state, index);
+}
+
+void ruin(State *state)
+{
+    const Local *local = state->local;
+    Random *random = &state->random;
+    double longest = MIN(LONGEST_STRING, state->mean_tour);
+    int strings = (int)(1 + random_unit(random) * (4 * MEAN_REMOVED / (1 + longest) - 1));
+    int absent = 1 + random_below(random, (int)(2 * MEAN_REMOVED));
+    int stop = random_below(random, local->stop_count);
+    if (state->absent_count) {
+        int waiting = state->absent[random_below(random, state->absent_count)];
+        state_loosen(state, waiting);
+        stop = state_chance(state, 0.3) ? waiting : stop;
+    }
+    measure_from(state, stop);
+    for (strings = MIN(strings, MAX_GAPS); stop != NONE;) {
+        int tour = state->tour_of[stop], reach = (int)STRING_DISTANCE;
+        if (tour != NONE) {
+            loosen_string(state, stop, longest);
+            state->gaps[state->gap_count++] = (Gap){tour, state->position_of[stop]};
+            if (state->gap_count == strings)
+                break;
+        } else {
+            if (!state->is_loose[stop])
+                state_loosen(state, stop);
+            reach = --absent ? 0 : NEVER;
+        }
+        stop = next_nearest(state, stop, reach);
+    }
+    for (int i = 0; i < state->gap_count; i++)
+        if (!state->is_touched[state->gaps[i].tour])
+            close_gaps(state, state->gaps[i].tour);
+}

@@ -1,0 +1,26 @@
+/* The inner loop of the search: the cheapest edge for one stop, a vector of edges at a time. */
+#pragma once
+
+#include "search/tour.h"
+
+/* Edges of one trip on which the stop's load fits. */
+typedef struct {
+    const Tour *tour;
+    int first, end;
+    int trip_start;  /* the position from which the trip leaves */
+    float surcharge; /* whichever edge it takes */
+} Offer;
+
+typedef struct {
+    float cost; /* what it adds to the tour's `linear`; INFINITY if no edge is legal */
+    int offer, edge;
+} Opening;
+
+/* Of equal edges it returns the first, so every instruction set gives the same answer. Lateness further down
+ * the tour is estimated; the rest is exact. Limits on distance and driving time are not looked at. */
+typedef Opening Scan(const Local *local, int stop, const Offer *offers, int count);
+
+/* The widest that the processor has. CROSSTOWN_LANES in the environment caps the width: 4, 8 or 16. */
+Scan *scan_choose(void);
+
+Scan scan_4, scan_8, scan_16;

@@ -1,0 +1,74 @@
+/* The tours of a local problem while one step changes them. Each tour has two buffers, so undoing a step
+ * only swaps pointers. */
+#pragma once
+
+#include "base/random.h"
+#include "search/scan.h"
+
+/* Where a string was cut out: a position in the tour as it was. */
+typedef struct {
+    int tour, position;
+} Gap;
+
+enum { MAX_GAPS = 32, ORDER_COUNT = 6 };
+
+typedef struct {
+    const Local *local;
+    Random random;
+    Scan *scan;
+    Tour **tours; /* one for each van */
+    Tour **twins; /* the other buffers: for a touched tour, what it was before the step */
+    Tour *trial;
+    Load *rooms; /* each tour's `room` */
+
+    /* As before the step. */
+    int32_t *tour_of, *position_of; /* per stop; NONE if it is left out */
+    int *absent, absent_count;      /* the stops that are left out, though they have a rank */
+    double mean_tour;               /* of free stops */
+
+    /* The step. */
+    int *touched, touched_count;
+    bool *is_touched, *is_loose;
+    int *loose, loose_count; /* taken out, to be put back */
+    Gap gaps[MAX_GAPS];
+    int gap_count;
+    double change;       /* in cost, not counting the loose stops */
+    int64_t rank_change; /* likewise */
+    int broken_count;    /* of touched tours */
+
+    /* Per stop: a price for leaving it out that grows with every failure, and guides the search only. */
+    double *pressures, pressure_step, pressure_change;
+
+    int32_t *orders[ORDER_COUNT]; /* per stop, keys to sort the loose ones by */
+    int32_t *keys, *buffer;       /* scratch */
+    Offer *offers;
+} State;
+
+State state_new(const Local *local, uint64_t seed);
+
+/* Edits go between these two. With `copy` the tour is as it was; otherwise its nodes are to be written. */
+Tour *state_edit(State *state, int tour, bool copy);
+void state_edited(State *state, int tour);
+
+/* Adds a stop, which is absent or about to be cut out, to the loose ones. */
+void state_loosen(State *state, int stop);
+/* Charges for a loose stop that stays out. */
+void state_leave_out(State *state, int stop);
+
+/* End the step. */
+void state_keep(State *state);
+void state_undo(State *state);
+
+/* A key that sorts by `value`, to three digits, and then names the stop. */
+enum { KEY_STOP = MAX_LOCAL_STOPS - 1 };
+static inline int32_t state_key(float value, int stop)
+{
+    int32_t bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return ((bits ^ ((bits >> 31) & INT32_MAX)) & ~KEY_STOP) | stop;
+}
+
+static inline bool state_chance(State *state, double rate)
+{
+    return (uint32_t)random_next(&state->random) < (uint32_t)(rate * UINT32_MAX);
+}

@@ -1,0 +1,358 @@
+#include "search/tour.h"
+
+#include "base/numbers.h"
+#include "search/tuning.h"
+
+static int most_trips(const Local *local)
+{
+    int most = 1;
+    for (int v = 0; v < local->van_count; v++)
+        most = MAX(most, local->vans[v].max_trips);
+    return MIN(most, local->first_depot + 1);
+}
+
+Tour *tour_new(const Local *local, const Van *van)
+{
+    int trips = most_trips(local), size = local->stride + 2 * PADDING + (trips > 1 ? 2 * trips : 0);
+    int arrays = local->clock == CLOCK_NONE ? 2 : local->clock == CLOCK_WINDOWS ? 5 : 7;
+    Tour *tour = ARENA_NEW(local->arena, Tour, 1);
+    int32_t *cells = ARENA_NEW(local->arena, int32_t, arrays * size);
+    int32_t **fields[] = {&tour->nodes, &tour->lengths, &tour->drives,  &tour->early,
+                          &tour->late,  &tour->busy,    &tour->punctual};
+    for (int i = 0; i < arrays; i++)
+        *fields[i] = cells + i * size;
+    if (local->clock == CLOCK_FULL)
+        tour->late_rates = ARENA_NEW(local->arena, float, size);
+    tour->trips = ARENA_NEW(local->arena, Trip, trips);
+    tour->van = van;
+    return tour;
+}
+
+/* Without the full clock's arrays: any change there is followed by a refresh. */
+void tour_copy(const Local *local, Tour *to, const Tour *from)
+{
+    int size = from->count + 2;
+    to->count = from->count;
+    to->broken = from->broken;
+    to->cost = from->cost;
+    COPY(to->nodes, from->nodes, size);
+    if (!local->plain)
+        return;
+    to->trip_count = from->trip_count;
+    to->stop_count = from->stop_count;
+    to->length = from->length;
+    to->service = from->service;
+    to->surcharge = from->surcharge;
+    to->trips[0] = from->trips[0];
+    COPY(to->lengths, from->lengths, size);
+    if (local->clock == CLOCK_NONE)
+        return;
+    COPY(to->drives, from->drives, size);
+    COPY(to->early, from->early, size);
+    COPY(to->late, from->late, size);
+}
+
+void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count)
+{
+    COPY(tour->nodes + first + count, tour->nodes + end, tour->count + 2 - end);
+    COPY(tour->nodes + first, nodes, count);
+    tour->count += count - (end - first);
+}
+
+double tour_bend(const Local *local, double linear)
+{
+    if (local->aim.sharpness == 0)
+        return linear;
+    double longest = MAX((double)local->aim.makespan / local->time_unit, 1.0);
+    double power = local->aim.sharpness * (linear / longest - 1);
+    /* Straight from some point on, so that a route far too long cannot swamp the others' digits. */
+    double rise = power < 10 ? exp(power) : exp(10) * (power - 9);
+    return longest / local->aim.sharpness * rise + LENGTH_SHARE * linear;
+}
+
+static void drop_empty_trips(const Local *local, Tour *tour)
+{
+    int32_t *nodes = tour->nodes;
+    int kept = 0;
+    for (int i = 1; i <= tour->count; i++)
+        if (nodes[i] < local->first_depot)
+            nodes[++kept] = nodes[i];
+        else if (nodes[kept] < local->first_depot)
+            nodes[++kept] = tour->van->reload;
+    tour->count = kept - (nodes[kept] >= local->first_reload);
+}
+
+static int64_t sum_legs(const Local *local, const Tour *tour, const Table *table, int32_t *legs)
+{
+    const int32_t *nodes = tour->nodes, *cells = table->from;
+    int64_t sum = 0;
+    for (int i = 0, count = tour->count, stride = local->stride; i <= count; i++)
+        sum += legs[i] = count ? cells[nodes[i] * stride + nodes[i + 1]] : 0;
+    return sum;
+}
+
+static void travel(const Local *local, Tour *tour)
+{
+    const Van *van = tour->van;
+    tour->distance = van->distance ? sum_legs(local, tour, van->distance, tour->lengths) : 0;
+    if (van->time && van->time != van->cost)
+        tour->driving = sum_legs(local, tour, van->time, local->clock ? tour->drives : tour->lengths);
+    tour->length = sum_legs(local, tour, van->cost, tour->lengths);
+    if (van->time == van->cost) {
+        tour->driving = tour->length;
+        COPY(tour->drives, tour->lengths, local->clock ? tour->count + 1 : 0);
+    }
+    tour->broken |=
+        tour->length >= BARRED || tour->driving > van->max_driving || tour->distance > van->max_distance;
+    for (int i = 1; local->first_depot > local->stop_count && i < tour->count; i++)
+        tour->lengths[i] -= local_is_sealed(local, tour->nodes[i], tour->nodes[i + 1]) ? BARRED : 0;
+}
+
+static void list_trips(const Local *local, Tour *tour)
+{
+    Trip *trip = tour->trips;
+    trip->first = 0;
+    for (int i = 1; local->problem->exact->uses.trips && i <= tour->count; i++) {
+        if (tour->nodes[i] < local->first_reload)
+            continue;
+        if (trip + 1 == tour->trips + tour->van->max_trips) {
+            tour->broken = true;
+            break;
+        }
+        trip->end = i;
+        (++trip)->first = i;
+    }
+    trip->end = tour->count + 1;
+    tour->trip_count = (int)(trip - tour->trips) + 1;
+}
+
+static Load peak_load(const Local *local, const Tour *tour, const Trip *trip, int load)
+{
+    const Load *deliveries = local->deliveries + load, *pickups = local->pickups + load;
+    Load delivered = 0, change = 0, rise = 0;
+    for (int i = trip->first + 1; i < trip->end; i++)
+        delivered += deliveries[tour->nodes[i] * local->load_count];
+    for (int i = trip->first + 1; local->problem->exact->uses.pickups && i < trip->end; i++) {
+        int at = tour->nodes[i] * local->load_count;
+        change += pickups[at] - deliveries[at];
+        rise = MAX(rise, change);
+    }
+    return delivered + rise;
+}
+
+static void carry(const Local *local, Tour *tour)
+{
+    const Van *van = tour->van;
+    bool limited =
+        local->load_count && van->overload_rate[0] == INFINITY && !local->problem->exact->uses.pickups;
+    tour->room = limited ? -1 : ENDLESS;
+    for (Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
+        for (int load = 0; load < local->load_count; load++) {
+            trip->peak[load] = peak_load(local, tour, trip, load);
+            Load excess = trip->peak[load] - van->capacity[load];
+            if (excess > 0 && van->overload_rate[load] == INFINITY)
+                tour->broken = true;
+            else if (excess > 0)
+                tour->surcharge += van->overload_rate[load] * (double)excess;
+        }
+        tour->room = MAX(tour->room, van->capacity[0] - trip->peak[0]);
+    }
+}
+
+static void serve(const Local *local, Tour *tour)
+{
+    const Van *van = tour->van;
+    int64_t service = 0;
+    int stops = 0;
+    for (int i = 1; i <= tour->count; i++) {
+        service += van->service[tour->nodes[i]];
+        stops += local->weights[tour->nodes[i]];
+    }
+    tour->service = service;
+    tour->stop_count = stops;
+    tour->broken |= stops > van->max_stops;
+    for (int i = 1; van->surcharge && i <= tour->count; i++) {
+        if (van->surcharge[tour->nodes[i]] == INFINITY)
+            tour->broken = true;
+        else
+            tour->surcharge += van->surcharge[tour->nodes[i]];
+    }
+}
+
+/* Renews `early` from position `first` on, and `late` from position `last` back. */
+static void keep_windows(const Local *local, Tour *tour, int first, int last)
+{
+    const Timing *timings = local->timings;
+    const int32_t *nodes = tour->nodes, *service = tour->van->service, *drives = tour->drives;
+    int32_t *early = tour->early, *late = tour->late;
+    int64_t clock = early[first - 1];
+    for (int i = first, count = tour->count; i <= count; i++) {
+        clock = MAX(clock + drives[i - 1], (int64_t)timings[nodes[i]].open) + service[nodes[i]];
+        early[i] = (int32_t)MIN(clock, (int64_t)BARRED);
+    }
+    clock = late[last + 1];
+    bool missed = false;
+    for (int i = last; i >= 0; i--) {
+        clock = MIN(clock - (drives[i] + service[nodes[i]]), (int64_t)timings[nodes[i]].close);
+        missed |= clock < timings[nodes[i]].open;
+        late[i] = (int32_t)MAX(clock, (int64_t)-1);
+    }
+    tour->broken |= tour->count && (missed || late[0] < early[0]);
+}
+
+/* Fills `early` and `busy`, and `punctual` and `late_rates` with each stop's own. */
+static void drive_forwards(const Local *local, Tour *tour)
+{
+    const Van *van = tour->van;
+    const int32_t *nodes = tour->nodes;
+    bool setups = local->problem->exact->uses.setups, missed = false;
+    int64_t clock = van->shift_start, busy = 0;
+    float lateness = 0;
+    for (Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
+        int first = trip->first, end = trip->end;
+        trip->release = 0;
+        for (int i = first + 1; local->problem->exact->uses.releases && i < end; i++)
+            trip->release = MAX(trip->release, local->timings[nodes[i]].release);
+        clock = MAX(clock + van->service[nodes[first]], (int64_t)trip->release);
+        busy += van->service[nodes[first]];
+        tour->punctual[first] = first ? NEVER : van->latest_start;
+        tour->late_rates[first] = 0;
+        for (int i = first;;) {
+            tour->early[i] = (int32_t)MIN(clock, (int64_t)BARRED);
+            tour->busy[i] = (int32_t)MIN(busy, (int64_t)NEVER);
+            clock += tour->drives[i];
+            busy += tour->drives[i];
+            if (++i == end)
+                break;
+            const Timing *timing = &local->timings[nodes[i]];
+            LocalWindow window = {timing->open, timing->due};
+            for (int w = 0; w < timing->window_count && (window = timing->windows[w]).close < clock; w++)
+                continue;
+            clock = MAX(clock, (int64_t)window.open);
+            missed |= clock > timing->close;
+            int64_t punctual = MAX(clock, (int64_t)window.close);
+            lateness += timing->late_rate * (float)(punctual - window.close);
+            tour->punctual[i] = (int32_t)MIN(punctual, (int64_t)NEVER);
+            tour->late_rates[i] = window.close == timing->due ? timing->late_rate : 0;
+            int32_t work = van->service[nodes[i]];
+            if (setups && local->places[nodes[i]] != local->places[nodes[i - 1]]) {
+                work += van->setup[nodes[i]];
+                tour->service += van->setup[nodes[i]];
+            }
+            clock += work;
+            busy += work;
+        }
+    }
+    tour->early[tour->count + 1] = (int32_t)MIN(clock, (int64_t)BARRED);
+    tour->busy[tour->count + 1] = (int32_t)MIN(busy, (int64_t)NEVER);
+    tour->surcharge += lateness;
+    tour->broken |= missed || tour->early[0] > van->latest_start;
+}
+
+static void drive_backwards(const Local *local, Tour *tour)
+{
+    const Van *van = tour->van;
+    int end = tour->count + 1;
+    int32_t late = tour->late[end] = van->hard_shift ? van->shift_end : NEVER;
+    int32_t punctual = tour->punctual[end] = NEVER;
+    float rate = tour->late_rates[end] = 0;
+    for (int i = end - 1; i >= 0; i--) {
+        const Timing *timing = &local->timings[tour->nodes[i]];
+        /* From the start of the work here to the next arrival. */
+        int32_t onward =
+            tour->drives[i] + (i ? MAX(tour->busy[i] - tour->busy[i - 1] - tour->drives[i - 1], 0) : 0);
+        late = CLAMP(late - onward, -1, timing->close);
+        for (int w = timing->window_count - 1; w > 0 && late < timing->windows[w].open; w--)
+            late = MIN(late, timing->windows[w - 1].close);
+        punctual = MAX(punctual - onward, -1);
+        rate = (tour->punctual[i] >= punctual ? rate : 0) +
+               (tour->punctual[i] <= punctual ? tour->late_rates[i] : 0);
+        tour->late[i] = late;
+        tour->punctual[i] = punctual = MIN(punctual, tour->punctual[i]);
+        tour->late_rates[i] = rate;
+    }
+    tour->late[0] = MIN(late, van->latest_start);
+}
+
+static void keep_time(const Local *local, Tour *tour)
+{
+    const Van *van = tour->van;
+    int end = tour->count + 1;
+    drive_forwards(local, tour);
+    drive_backwards(local, tour);
+    tour->duration = MAX(tour->busy[end], tour->early[end] - MAX(tour->punctual[0], tour->early[0]));
+    int32_t past_shift = tour->count ? tour->early[end] - van->shift_end : 0;
+    tour->overtime = MAX(MAX(past_shift, (int32_t)tour->duration - van->max_duration), 0);
+    tour->broken |= van->hard_shift && past_shift > 0;
+}
+
+static void total(const Local *local, Tour *tour)
+{
+    const Van *van = tour->van;
+    double linear = (double)van->fixed + van->length_rate * (double)tour->length +
+                    van->service_rate * (double)tour->service + tour->surcharge;
+    if (local->clock == CLOCK_FULL)
+        linear += van->paid_rate * (double)tour->duration + van->overtime_rate * (double)tour->overtime +
+                  van->wait_rate * (double)(tour->duration - tour->busy[tour->count + 1]);
+    else
+        tour->duration = van->time == van->cost ? tour->length + tour->service : 0;
+    tour->broken |= tour->duration > van->longest && van->longest < NEVER;
+    tour->linear = tour->count ? linear : 0;
+    tour->cost = tour_bend(local, tour->linear);
+}
+
+void tour_refresh(const Local *local, Tour *tour)
+{
+    tour->nodes[0] = tour->van->start;
+    if (local->problem->exact->uses.trips)
+        drop_empty_trips(local, tour);
+    tour->nodes[tour->count + 1] = tour->van->end;
+    tour->broken = false;
+    tour->surcharge = 0;
+    travel(local, tour);
+    list_trips(local, tour);
+    carry(local, tour);
+    serve(local, tour);
+    if (local->clock == CLOCK_FULL) {
+        keep_time(local, tour);
+    } else if (local->clock == CLOCK_WINDOWS) {
+        tour->early[0] = tour->van->shift_start;
+        tour->late[tour->count + 1] = tour->van->shift_end;
+        keep_windows(local, tour, 1, tour->count);
+    }
+    total(local, tour);
+}
+
+static void split_edge(const Local *local, const Tour *tour, const Table *table, int32_t *legs, int edge)
+{
+    int stop = tour->nodes[edge + 1];
+    COPY(legs + edge + 2, legs + edge + 1, tour->count - edge - 1);
+    legs[edge] = local_row(local, table->to, stop)[tour->nodes[edge]];
+    legs[edge + 1] = local_row(local, table->from, stop)[tour->nodes[edge + 2]];
+}
+
+void tour_insert(const Local *local, Tour *tour, int edge, int stop)
+{
+    const Van *van = tour->van;
+    tour_splice(tour, edge + 1, edge + 1, &stop, 1);
+    if (!local->plain || tour->broken) {
+        tour_refresh(local, tour);
+        return;
+    }
+    tour->length -= tour->lengths[edge];
+    split_edge(local, tour, van->cost, tour->lengths, edge);
+    tour->length += tour->lengths[edge] + tour->lengths[edge + 1];
+    tour->service += van->service[stop];
+    tour->surcharge += van->surcharge ? van->surcharge[stop] : 0;
+    tour->stop_count++;
+    tour->trips->end++;
+    for (int load = 0; load < local->load_count; load++)
+        tour->trips->peak[load] += local->deliveries[stop * local->load_count + load];
+    tour->room = local->load_count ? van->capacity[0] - tour->trips->peak[0] : ENDLESS;
+    if (local->clock) {
+        split_edge(local, tour, van->time, tour->drives, edge);
+        COPY(tour->late + edge + 2, tour->late + edge + 1, tour->count - edge);
+        keep_windows(local, tour, edge + 1, edge + 1);
+    }
+    total(local, tour);
+}

@@ -1,0 +1,60 @@
+/* A van's route through a local problem, with the sums that let an insertion be judged in constant time.
+ *
+ * Position 0 is the start and position count + 1 the end. Edge i leads from position i to the next. */
+#pragma once
+
+#include "search/local.h"
+
+typedef struct {
+    int first, end; /* its edges */
+    int32_t release;
+    Load peak[MAX_LOADS];
+} Trip;
+
+typedef struct {
+    const Van *van;
+    int count, trip_count, stop_count;
+    bool broken;
+    int32_t *nodes;
+    int32_t *lengths; /* per edge, in the van's cost table; less BARRED if the edge is sealed */
+    Trip *trips;
+    Load room; /* in the first load, on its emptiest trip; ENDLESS if that sets no limit */
+
+    /* With a clock. */
+    int32_t *drives; /* per edge */
+    int32_t *early;  /* the earliest departure */
+    int32_t *late;   /* the latest arrival that breaks no window */
+
+    /* With the full clock. */
+    int32_t *busy;     /* the time up to the departure, without waiting */
+    int32_t *punctual; /* the latest arrival that adds no lateness, and keeps every stop in its window */
+    float *late_rates; /* the price of arriving after that */
+    int32_t overtime;
+
+    int64_t length, service, duration, driving, distance;
+    double surcharge; /* for skills, moves, overload and lateness */
+    double linear;    /* its cost, or under a soft maximum its duration */
+    double cost;      /* what the search minimises */
+    Price price;      /* in a verified search, once it is accepted */
+} Tour;
+
+/* Empty, with room for any route. */
+Tour *tour_new(const Local *local, const Van *van);
+void tour_copy(const Local *local, Tour *to, const Tour *from);
+
+/* After any change to `nodes` and `count`: drops empty trips, and derives all the rest. */
+void tour_refresh(const Local *local, Tour *tour);
+
+/* Puts the stop on the edge, at a place that the scan allows. */
+void tour_insert(const Local *local, Tour *tour, int edge, int stop);
+
+/* Replaces the positions from `first` up to `end` with the nodes. A refresh must follow. */
+void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count);
+
+/* What the search minimises, for a tour's `linear`. */
+double tour_bend(const Local *local, double linear);
+
+static inline bool tour_can_cut(const Tour *tour, int edge)
+{
+    return edge >= tour->van->begun && tour->lengths[edge] >= 0;
+}
