@@ -64,7 +64,7 @@ EOF
 }
 
 @test "the summary states the rounding, or that distances are an estimate" {
-    run -0 vrp-run solve "$TESTDATA/stored/ring.vrp" --rounds 0 --rounding dimacs --output plan.json
+    run -0 vrp-run solve "$TESTDATA/runner/day.vrp" --rounds 0 --rounding dimacs --output plan.json
     contains "$output" "one decimal (dimacs)"
     jq -e '.summary.rounding == "dimacs" and .run.parameters.rounding == "dimacs"' plan.json
     sed -i 's/,x,y,/,lon,lat,/' stops.csv fleet.csv

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "model/bound.h"
 #include "report/reasons.h"
 #include "report/words.h"
 
@@ -134,6 +135,8 @@ Report report_new(const Problem *problem, const Plan *plan, const Run *run)
     pricer_free(pricer);
     list_omissions(&report, plan);
     reasons_find(&report);
+    if (problem->objective == OBJECTIVE_MAKESPAN)
+        report.bound = (double)bound_makespan(problem, plan) / problem->exact->scales.time;
     keep_items_that_cost(&report);
     describe_distances(&report);
     return report;
