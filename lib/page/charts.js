@@ -31,5 +31,6 @@ function traceChart() {
       svg("text", {x: left - 6, y: y(level) + 3, "text-anchor": "end"}, hundredths(level))]),
     multiples(roundStep(span / 5), 0, span).map((time) =>
       svg("text", {x: x(time), y: height - 4, "text-anchor": "middle"}, `${significant(time)} s`)),
-    svg("path", {d: steps.join("")}));
+    svg("path", {d: steps.join("")}),
+    svg("circle", {cx: x(span), cy: y(costs.at(-1)), r: 3}));
 }

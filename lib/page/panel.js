@@ -46,8 +46,12 @@ function stepItem(step) {
 
 const unplannedItem = (stop) => stopItem(stop, make("b.alarm", "✕"), make("div.what", stopTitle(stop), make("small.muted", stop.reason)));
 
-const movedItem = (stop) => make("div.item", button("", () => chooseStop(stop, "list"),
-  make("div.what", stopTitle(stop), make("small.muted", `${stop.step.movedFrom} → ${stop.step.route.vehicle}`))));
+// Served stops that deserve a look. Each leads to its route.
+function watchList(title, watched) {
+  const item = (stop) => make("div.item",
+    button("", () => chooseStop(stop, "list"), make("div.what", stopTitle(stop), make("small.muted", stopSummary(stop)))));
+  return watched.length > 0 && section(title, whole(watched.length), pagedList(watched, item, 5, 0));
+}
 
 const breachLines = (route) => route.breaches.map((breach) => make("p.alarm", breach));
 
@@ -70,7 +74,7 @@ function routePanel(route) {
 
 function planPanel() {
   const broken = routes.filter((route) => route.breaches.length);
-  const moved = stops.filter((stop) => stop.step?.movedFrom);
+  const late = stops.filter((stop) => stop.step?.lateness > 0).sort((a, b) => b.step.lateness - a.step.lateness);
   return [
     broken.length > 0 && section("Broken rules", counted(broken.length, "route"), pagedList(broken, (route) =>
       make("div.item", button("", () => choose(route, null, "panel"), make("div", breachLines(route)))), 10, 0)),
@@ -78,7 +82,8 @@ function planPanel() {
       ? pagedList(unplanned, unplannedItem, 10, unplanned.indexOf(chosen.stop))
       : make("p.muted", "Every stop is planned.")),
     section("Cost by term", money(plan.cost), termBars(plan.costs)),
-    moved.length > 0 && section("Moved to another vehicle", whole(moved.length), pagedList(moved, movedItem, 10, 0)),
+    watchList("Late stops", late),
+    watchList("Moved to another vehicle", stops.filter((stop) => stop.step?.movedFrom)),
     plan.trace.length > 1 && section("Cost over time", `${money(plan.trace[0][1])} → ${money(plan.trace.at(-1)[1])}`, traceChart()),
     make("section.muted", make("p", [
       plan.objective === "makespan" && "The aim is to keep the longest route short.",
