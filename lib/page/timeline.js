@@ -8,7 +8,7 @@ const timeFrom = planBegin - timeMargin, timeSpan = planEnd - planBegin + 2 * ti
 function timeTicks(width) {
   const least = (timeSpan * (clock(planEnd).length * 6 + 24)) / width;
   const step = plan.metric ? CLOCK_STEPS.find((size) => size >= least) ?? DAY * Math.ceil(least / DAY) : roundStep(least);
-  return multiples(step, timeFrom, timeFrom + timeSpan);
+  return multiples(step, Math.max(timeFrom, 0), timeFrom + timeSpan);
 }
 
 function drawLane(canvas, route, width, height, ticks) {

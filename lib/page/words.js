@@ -73,7 +73,7 @@ const loadedText = (step) => (!step.stop && step.kind !== "End" && loadText(step
 function stopSummary(stop) {
   const step = stop.step;
   if (!step) return `Unplanned: ${stop.reason}`;
-  return joined(`${step.route.vehicle}, stop ${step.number}`, clock(step.begin), waitText(step), lateText(step), movedText(step));
+  return joined(`${step.route.vehicle}, ${whole(step.number)} of ${whole(step.route.stopCount)}`, clock(step.begin), waitText(step), lateText(step), movedText(step));
 }
 
 const routeSummary = (route) =>
