@@ -13,6 +13,9 @@ typedef struct {
 } Spot;
 enum { BEFORE_ALL = -1 };
 
+/* The tours that a stop is offered to. It nearly always ends up in one that the step has touched. */
+typedef enum { TOUCHED, ALL, IDLE } Reach;
+
 /* Each key's place is the number of smaller ones: no branches, which pays at this size. */
 VECTORISED static void sort_keys(int *restrict stops, int32_t *restrict keys, int count)
 {
@@ -98,26 +101,31 @@ static bool fits_trip(const Local *local, Offer *offer, const Trip *trip, int st
     return offer->first < offer->end;
 }
 
-static int list_offers(State *state, int stop, bool only_idle)
+static int list_offers(State *state, int stop, Reach reach)
 {
     const Local *local = state->local;
-    Load amount = local->deliveries[stop * local->load_count];
-    int roomy = 0, count = 0, idle_kind = NONE;
-    for (int tour = 0; tour < local->van_count; tour++) {
-        state->buffer[roomy] = tour;
-        roomy += state->rooms[tour] >= amount;
+    const Load *rooms = state->rooms, amount = local->deliveries[stop * local->load_count];
+    int32_t *roomy = state->buffer;
+    int roomy_count = 0, count = 0, idle_kind = NONE;
+    for (int i = 0, end = reach == TOUCHED ? state->touched_count : local->van_count; i < end; i++) {
+        int tour = roomy[roomy_count] = reach == TOUCHED ? state->touched[i] : i;
+        roomy_count += rooms[tour] >= amount;
     }
-    for (int i = 0; i < roomy; i++) {
-        const Tour *tour = state->tours[state->buffer[i]];
+    for (int i = 0; i < roomy_count; i++) {
+        const Tour *tour = state->tours[roomy[i]];
         const Van *van = tour->van;
         float surcharge = van->service_rate * (float)van->service[stop];
         surcharge += van->surcharge ? van->surcharge[stop] : 0;
-        if ((tour->count ? only_idle : van->kind == idle_kind) || surcharge == INFINITY ||
+        if ((tour->count ? reach == IDLE : van->kind == idle_kind) || surcharge == INFINITY ||
             tour->stop_count >= van->max_stops)
             continue;
         if (!tour->count) {
             idle_kind = van->kind;
             surcharge += van->fixed;
+        }
+        if (local->plain && local->load_count == 1) {
+            state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge};
+            continue;
         }
         for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
             state->offers[count] =
@@ -131,6 +139,7 @@ static int list_offers(State *state, int stop, bool only_idle)
 static Opening cheapest_opening(const State *state, int stop, int count)
 {
     const Local *local = state->local;
+
     if (local->aim.sharpness == 0)
         return state->scan(local, stop, state->offers, count);
     Opening best = {.cost = INFINITY};
@@ -162,10 +171,10 @@ static bool keeps_road_limits(const Local *local, const Tour *tour, int edge, in
 }
 
 /* Now and then it blinks, and takes the next best. */
-static Spot cheapest_edge(State *state, int stop, bool only_idle)
+static Spot cheapest_edge(State *state, int stop, Reach reach)
 {
     const Local *local = state->local;
-    int count = list_offers(state, stop, only_idle), blinks = 0;
+    int count = list_offers(state, stop, reach), blinks = 0;
     int32_t *hidden[MOST_REFUSALS];
     Spot spot = {.cost = INFINITY};
     while (count) {
@@ -218,7 +227,7 @@ static void try_own_trips(State *state, int stop, Spot *best)
             if (edge + 1 < van->begun)
                 continue;
             if (local->clock && (tour->early[MAX(edge, 0)] > timing->close ||
-                                 tour->late[edge + 1] < MAX(timing->open, timing->release)))
+                                 (edge >= 0 && tour->late[edge + 1] < MAX(timing->open, timing->release))))
                 continue;
             state->trial->van = van;
             tour_copy(local, state->trial, tour);
@@ -252,16 +261,18 @@ bool recreate(State *state, double allowance)
     order_loose(state);
     /* A new route, or a group of optional stops, pays only once several stops have joined. */
     bool opening = state_chance(state, OPENING_RATE);
+    Reach usual = state_chance(state, WIDE_RATE) ? ALL : TOUCHED;
     double greed = uses->optional_stops && state_chance(state, GREED_RATE)
                        ? pow(random_unit(&state->random), -GREED)
                        : 1;
     for (int i = 0; i < state->loose_count && !is_lost(state, allowance); i++, opening = false) {
         int stop = state->loose[i];
-        Spot spot = cheapest_edge(state, stop, opening);
+        Reach reach = opening ? IDLE : state_tour_of(state, stop) == NONE ? ALL : usual;
+        Spot spot = cheapest_edge(state, stop, reach);
+        if (spot.cost == INFINITY && reach != ALL)
+            spot = cheapest_edge(state, stop, ALL);
         if (uses->trips)
             try_own_trips(state, stop, &spot);
-        if (opening && spot.cost == INFINITY)
-            spot = cheapest_edge(state, stop, false);
         if (spot.cost < (local->ranks[stop] || opening ? INFINITY : local->prices[stop] * greed))
             place(state, stop, spot);
         else
@@ -280,7 +291,8 @@ void scatter(State *state)
             index = random_below(&state->random, local->van_count);
         const Tour *tour = state->tours[index];
         int stop = state->loose[i], edge = random_below(&state->random, tour->count + 1);
-        if (!tour_can_cut(tour, edge) || state_chance(state, state->tour_of[stop] == NONE ? 0.5 : 0.1)) {
+        if (!tour_can_cut(tour, edge) ||
+            state_chance(state, state_tour_of(state, stop) == NONE ? 0.5 : 0.1)) {
             state_leave_out(state, stop);
             continue;
         }

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "base/numbers.h"
 #include "base/vectorised.h"
 #include "search/moves.h"
@@ -17,17 +19,15 @@ VECTORISED static void measure_from(State *state, int centre)
     }
 }
 
-/* Strikes the stop off `keys`, with those of its tour that are within `reach` positions, and returns the
- * nearest that is left, or NONE. All absent stops are at one position of tour NONE. */
+/* Strikes the stop off `keys`, with those of its tour that are less than `reach` positions away, and returns
+ * the nearest that is left, or NONE. All absent stops share a seat. */
 VECTORISED static int next_nearest(State *state, int stop, int reach)
 {
-    const int32_t *restrict tours = state->tour_of, *restrict positions = state->position_of;
-    int32_t *restrict keys = state->keys, nearest = GONE, tour = tours[stop];
-    uint32_t low = (uint32_t)(positions[stop] - reach), width = reach ? 2 * (uint32_t)reach + 1 : 0;
-    keys[stop] = GONE;
+    const int32_t *restrict seats = state->seats;
+    int32_t *restrict keys = state->keys, nearest = GONE, seat = seats[stop];
     for (int i = 0, count = state->local->stride & -PADDING; i < count; i++) {
-        int32_t key = keys[i];
-        keys[i] = key = (tours[i] == tour) & ((uint32_t)positions[i] - low < width) ? GONE : key;
+        int32_t key = keys[i] | (((abs(seats[i] - seat) < reach) | (i == stop)) ? GONE : 0);
+        keys[i] = key;
         nearest = key < nearest ? key : nearest;
     }
     return nearest == GONE ? NONE : nearest & KEY_STOP;
@@ -39,7 +39,7 @@ double ruin_scale(State *state)
     double sum = 0, count = 0, rate = 0;
     for (int sample = 0, samples = MIN(SCALE_SAMPLES, local->stop_count); sample < samples; sample++) {
         int centre = sample * local->stop_count / samples, stop = centre;
-        const Van *van = &local->vans[MAX(state->tour_of[centre], 0)];
+        const Van *van = &local->vans[MAX(state_tour_of(state, centre), 0)];
         const int32_t *row = local_row(local, van->cost->from, centre);
         rate = van->length_rate + van->paid_rate * (van->time == van->cost ? 1 : 0);
         measure_from(state, centre);
@@ -58,11 +58,11 @@ double ruin_scale(State *state)
 static void loosen_string(State *state, int stop, double longest)
 {
     Random *random = &state->random;
-    const Tour *tour = state->tours[state->tour_of[stop]];
+    const Tour *tour = state->tours[state_tour_of(state, stop)];
     int length = (int)(1 + random_unit(random) * MIN(longest, (double)tour->count)), kept = 0;
     if (length > 1 && length < tour->count && state_chance(state, SPLIT_RATE))
         kept = (int)MIN(1 + log(random_unit(random)) / log(SPLIT_GROWTH), (double)(tour->count - length));
-    int span = length + kept, position = state->position_of[stop];
+    int span = length + kept, position = state_position_of(state, stop);
     int low = MAX(position - span + 1, 1), high = MIN(position, tour->count - span + 1);
     int first = low + random_below(random, high - low + 1), skip_at = 1 + random_below(random, length - 1);
     for (int i = 0; i < length; i++) {
@@ -103,16 +103,16 @@ void ruin(State *state)
     }
     measure_from(state, stop);
     for (strings = MIN(strings, MAX_GAPS); stop != NONE;) {
-        int tour = state->tour_of[stop], reach = (int)STRING_DISTANCE;
+        int tour = state_tour_of(state, stop), reach = (int)STRING_DISTANCE;
         if (tour != NONE) {
             loosen_string(state, stop, longest);
-            state->gaps[state->gap_count++] = (Gap){tour, state->position_of[stop]};
+            state->gaps[state->gap_count++] = (Gap){tour, state_position_of(state, stop)};
             if (state->gap_count == strings)
                 break;
         } else {
             if (!state->is_loose[stop])
                 state_loosen(state, stop);
-            reach = --absent ? 0 : NEVER;
+            reach = --absent ? 0 : 1;
         }
         stop = next_nearest(state, stop, reach);
     }

@@ -1,21 +1,17 @@
 #include "search/state.h"
 
-#include "base/numbers.h"
-
 static void locate(State *state, int index)
 {
     const Tour *tour = state->tours[index];
-    for (int i = 1; i <= tour->count; i++) {
-        state->tour_of[tour->nodes[i]] = index;
-        state->position_of[tour->nodes[i]] = i;
-    }
+    for (int i = 1, count = tour->count; i <= count; i++)
+        state->seats[tour->nodes[i]] = index << SEAT_BITS | i;
 }
 
 static void list_absent(State *state)
 {
     state->absent_count = 0;
     for (int stop = 0; stop < state->local->stop_count; stop++)
-        if (state->tour_of[stop] == NONE && state->local->ranks[stop])
+        if (state_tour_of(state, stop) == NONE && state->local->ranks[stop])
             state->absent[state->absent_count++] = stop;
 }
 
@@ -54,8 +50,7 @@ State state_new(const Local *local, uint64_t seed)
         .twins = ARENA_NEW(arena, Tour *, vans),
         .trial = tour_new(local, local->vans),
         .rooms = ARENA_NEW(arena, Load, vans),
-        .tour_of = ARENA_NEW(arena, int32_t, stride),
-        .position_of = ARENA_NEW(arena, int32_t, stride),
+        .seats = ARENA_NEW(arena, int32_t, stride),
         .absent = ARENA_NEW(arena, int, stride),
         .touched = ARENA_NEW(arena, int, vans),
         .is_touched = ARENA_NEW(arena, bool, vans),
@@ -67,7 +62,7 @@ State state_new(const Local *local, uint64_t seed)
         .offers = ARENA_NEW(arena, Offer, vans + stride),
     };
     for (int node = 0; node < stride; node++)
-        state.tour_of[node] = NONE;
+        state.seats[node] = NO_SEAT;
     for (int v = 0; v < vans; v++) {
         const Van *van = &local->vans[v];
         Tour *tour = state.tours[v] = tour_new(local, van);
@@ -85,33 +80,11 @@ State state_new(const Local *local, uint64_t seed)
     return state;
 }
 
-Tour *state_edit(State *state, int tour, bool copy)
-{
-    state->change -= state->tours[tour]->cost;
-    if (state->is_touched[tour]) {
-        state->broken_count -= state->tours[tour]->broken;
-        return state->tours[tour];
-    }
-    state->is_touched[tour] = true;
-    state->touched[state->touched_count++] = tour;
-    SWAP(state->tours[tour], state->twins[tour]);
-    if (copy)
-        tour_copy(state->local, state->tours[tour], state->twins[tour]);
-    return state->tours[tour];
-}
-
-void state_edited(State *state, int tour)
-{
-    state->change += state->tours[tour]->cost;
-    state->broken_count += state->tours[tour]->broken;
-    state->rooms[tour] = state->tours[tour]->room;
-}
-
 void state_loosen(State *state, int stop)
 {
     state->is_loose[stop] = true;
     state->loose[state->loose_count++] = stop;
-    if (state->tour_of[stop] == NONE) {
+    if (state_tour_of(state, stop) == NONE) {
         state->change -= state->local->prices[stop];
         state->rank_change -= state->local->ranks[stop];
         state->pressures[stop] += state->local->ranks[stop] ? state->pressure_step : 0;
@@ -140,7 +113,7 @@ static void end_step(State *state)
 void state_keep(State *state)
 {
     for (int i = 0; i < state->loose_count; i++)
-        state->tour_of[state->loose[i]] = NONE;
+        state->seats[state->loose[i]] = NO_SEAT;
     for (int i = 0; i < state->touched_count; i++)
         locate(state, state->touched[i]);
     if (state->absent_count)

@@ -2,6 +2,7 @@
  * only swaps pointers. */
 #pragma once
 
+#include "base/numbers.h"
 #include "base/random.h"
 #include "search/scan.h"
 
@@ -10,7 +11,7 @@ typedef struct {
     int tour, position;
 } Gap;
 
-enum { MAX_GAPS = 32, ORDER_COUNT = 6 };
+enum { MAX_GAPS = 32, ORDER_COUNT = 6, SEAT_BITS = 20, NO_SEAT = -(1 << SEAT_BITS) };
 
 typedef struct {
     const Local *local;
@@ -22,9 +23,9 @@ typedef struct {
     Load *rooms; /* each tour's `room` */
 
     /* As before the step. */
-    int32_t *tour_of, *position_of; /* per stop; NONE if it is left out */
-    int *absent, absent_count;      /* the stops that are left out, though they have a rank */
-    double mean_tour;               /* of free stops */
+    int32_t *seats;            /* per stop, its tour and its position in one number; or NO_SEAT */
+    int *absent, absent_count; /* the stops that are left out, though they have a rank */
+    double mean_tour;          /* of free stops */
 
     /* The step. */
     int *touched, touched_count;
@@ -46,9 +47,38 @@ typedef struct {
 
 State state_new(const Local *local, uint64_t seed);
 
+static inline int state_tour_of(const State *state, int stop)
+{
+    return state->seats[stop] >> SEAT_BITS;
+}
+
+static inline int state_position_of(const State *state, int stop)
+{
+    return state->seats[stop] & ((1 << SEAT_BITS) - 1);
+}
+
 /* Edits go between these two. With `copy` the tour is as it was; otherwise its nodes are to be written. */
-Tour *state_edit(State *state, int tour, bool copy);
-void state_edited(State *state, int tour);
+static inline Tour *state_edit(State *state, int tour, bool copy)
+{
+    state->change -= state->tours[tour]->cost;
+    if (state->is_touched[tour]) {
+        state->broken_count -= state->tours[tour]->broken;
+        return state->tours[tour];
+    }
+    state->is_touched[tour] = true;
+    state->touched[state->touched_count++] = tour;
+    SWAP(state->tours[tour], state->twins[tour]);
+    if (copy)
+        tour_copy(state->local, state->tours[tour], state->twins[tour]);
+    return state->tours[tour];
+}
+
+static inline void state_edited(State *state, int tour)
+{
+    state->change += state->tours[tour]->cost;
+    state->broken_count += state->tours[tour]->broken;
+    state->rooms[tour] = state->tours[tour]->room;
+}
 
 /* Adds a stop, which is absent or about to be cut out, to the loose ones. */
 void state_loosen(State *state, int stop);

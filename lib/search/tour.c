@@ -1,6 +1,9 @@
 #include "search/tour.h"
 
+#include <string.h>
+
 #include "base/numbers.h"
+#include "base/vectorised.h"
 #include "search/tuning.h"
 
 static int most_trips(const Local *local)
@@ -14,7 +17,7 @@ static int most_trips(const Local *local)
 Tour *tour_new(const Local *local, const Van *van)
 {
     int trips = most_trips(local), size = local->stride + 2 * PADDING + (trips > 1 ? 2 * trips : 0);
-    int arrays = local->clock == CLOCK_NONE ? 2 : local->clock == CLOCK_WINDOWS ? 5 : 7;
+    int arrays = local->clock == CLOCK_NONE ? 2 : local->clock == CLOCK_WINDOWS ? 6 : 7;
     Tour *tour = ARENA_NEW(local->arena, Tour, 1);
     int32_t *cells = ARENA_NEW(local->arena, int32_t, arrays * size);
     int32_t **fields[] = {&tour->nodes, &tour->lengths, &tour->drives,  &tour->early,
@@ -50,6 +53,18 @@ void tour_copy(const Local *local, Tour *to, const Tour *from)
     COPY(to->drives, from->drives, size);
     COPY(to->early, from->early, size);
     COPY(to->late, from->late, size);
+    COPY(to->busy, from->busy, size);
+}
+
+/* Moves the entries from `first` up to `end` on by one. Whole blocks from the back need no call and few
+ * branches; what they drag along is padding. */
+static inline __attribute__((always_inline)) void make_room(int32_t *cells, int first, int end)
+{
+    for (int at = first + (end - first - 1) / PADDING * PADDING; at >= first; at -= PADDING) {
+        int32_t block[PADDING];
+        memcpy(block, cells + at, sizeof block);
+        memcpy(cells + at + 1, block, sizeof block);
+    }
 }
 
 void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count)
@@ -179,25 +194,27 @@ static void serve(const Local *local, Tour *tour)
     }
 }
 
-/* Renews `early` from position `first` on, and `late` from position `last` back. */
-static void keep_windows(const Local *local, Tour *tour, int first, int last)
+static void keep_windows(const Local *local, Tour *tour)
 {
     const Timing *timings = local->timings;
     const int32_t *nodes = tour->nodes, *service = tour->van->service, *drives = tour->drives;
-    int32_t *early = tour->early, *late = tour->late;
-    int64_t clock = early[first - 1];
-    for (int i = first, count = tour->count; i <= count; i++) {
-        clock = MAX(clock + drives[i - 1], (int64_t)timings[nodes[i]].open) + service[nodes[i]];
-        early[i] = (int32_t)MIN(clock, (int64_t)BARRED);
-    }
-    clock = late[last + 1];
+    int32_t *early = tour->early, *late = tour->late, *busy = tour->busy;
+    int count = tour->count;
+    int64_t clock = early[0] = tour->van->shift_start, work = busy[0] = 0;
+    int64_t latest = late[count + 1] = tour->van->shift_end;
     bool missed = false;
-    for (int i = last; i >= 0; i--) {
-        clock = MIN(clock - (drives[i] + service[nodes[i]]), (int64_t)timings[nodes[i]].close);
-        missed |= clock < timings[nodes[i]].open;
-        late[i] = (int32_t)MAX(clock, (int64_t)-1);
+    /* Both ways in one loop, as each waits on its own sum. */
+    for (int i = 1, k = count; i <= count; i++, k--) {
+        clock = MAX(clock + drives[i - 1], (int64_t)timings[nodes[i]].open);
+        missed |= clock > timings[nodes[i]].close;
+        clock += service[nodes[i]];
+        work += drives[i - 1] + service[nodes[i]];
+        early[i] = (int32_t)MIN(clock, (int64_t)BARRED);
+        busy[i] = (int32_t)MIN(work, (int64_t)NEVER);
+        latest = MIN(latest - (drives[k] + service[nodes[k]]), (int64_t)timings[nodes[k]].close);
+        late[k] = (int32_t)MAX(latest, (int64_t)-1);
     }
-    tour->broken |= tour->count && (missed || late[0] < early[0]);
+    tour->broken |= count && (missed || clock + drives[count] > late[count + 1]);
 }
 
 /* Fills `early` and `busy`, and `punctual` and `late_rates` with each stop's own. */
@@ -286,7 +303,7 @@ static void keep_time(const Local *local, Tour *tour)
     tour->broken |= van->hard_shift && past_shift > 0;
 }
 
-static void total(const Local *local, Tour *tour)
+static inline __attribute__((always_inline)) void total(const Local *local, Tour *tour)
 {
     const Van *van = tour->van;
     double linear = (double)van->fixed + van->length_rate * (double)tour->length +
@@ -298,7 +315,7 @@ static void total(const Local *local, Tour *tour)
         tour->duration = van->time == van->cost ? tour->length + tour->service : 0;
     tour->broken |= tour->duration > van->longest && van->longest < NEVER;
     tour->linear = tour->count ? linear : 0;
-    tour->cost = tour_bend(local, tour->linear);
+    tour->cost = local->aim.sharpness > 0 ? tour_bend(local, tour->linear) : tour->linear;
 }
 
 void tour_refresh(const Local *local, Tour *tour)
@@ -316,25 +333,57 @@ void tour_refresh(const Local *local, Tour *tour)
     if (local->clock == CLOCK_FULL) {
         keep_time(local, tour);
     } else if (local->clock == CLOCK_WINDOWS) {
-        tour->early[0] = tour->van->shift_start;
-        tour->late[tour->count + 1] = tour->van->shift_end;
-        keep_windows(local, tour, 1, tour->count);
+        keep_windows(local, tour);
     }
     total(local, tour);
 }
 
-static void split_edge(const Local *local, const Tour *tour, const Table *table, int32_t *legs, int edge)
+static inline __attribute__((always_inline)) void split_edge(const Local *local, const Tour *tour,
+                                                             const Table *table, int32_t *legs, int edge)
 {
     int stop = tour->nodes[edge + 1];
-    COPY(legs + edge + 2, legs + edge + 1, tour->count - edge - 1);
+    make_room(legs, edge + 1, tour->count + 1);
     legs[edge] = local_row(local, table->to, stop)[tour->nodes[edge]];
     legs[edge + 1] = local_row(local, table->from, stop)[tour->nodes[edge + 2]];
 }
 
-void tour_insert(const Local *local, Tour *tour, int edge, int stop)
+/* A new stop can only delay what follows and hurry what goes before, so no position waits on another. Where
+ * a detour is quicker than the direct leg, the times stay on the safe side until the next refresh. */
+static inline __attribute__((always_inline)) void push_windows(const Local *local, Tour *tour, int edge,
+                                                               int32_t direct)
+{
+    int32_t *restrict early = tour->early, *restrict late = tour->late, *restrict busy = tour->busy;
+    const int32_t *restrict drives = tour->drives;
+    int stop = tour->nodes[edge + 1];
+    int32_t service = tour->van->service[stop], reached = busy[edge] + drives[edge];
+    int32_t start = MAX(early[edge] + drives[edge], local->timings[stop].open);
+    int32_t latest = MIN(late[edge + 1] - drives[edge + 1] - service, local->timings[stop].close);
+    int32_t added = drives[edge] + service + drives[edge + 1] - direct;
+    for (int at = edge + 1 + (tour->count - edge - 1) / PADDING * PADDING; at > edge; at -= PADDING) {
+        int32_t new_busy[PADDING], new_early[PADDING];
+        for (int i = 0; i < PADDING; i++) {
+            new_busy[i] = MIN(MAX(busy[at + i] + added, 0), NEVER);
+            new_early[i] = MAX(early[at + i], start - reached + new_busy[i]);
+        }
+        memcpy(busy + at + 1, new_busy, sizeof new_busy);
+        memcpy(early + at + 1, new_early, sizeof new_early);
+    }
+    make_room(late, edge + 1, tour->count + 1);
+    for (int at = 0; at < edge; at += PADDING)
+        for (int i = at; i < at + PADDING; i++) {
+            int32_t limit = latest - reached + busy[i] + drives[i];
+            late[i + 1] = MIN(late[i + 1], i < edge ? limit : NEVER);
+        }
+    busy[edge + 1] = reached + service;
+    early[edge + 1] = start + service;
+    late[edge + 1] = latest;
+}
+
+VECTORISED void tour_insert(const Local *local, Tour *tour, int edge, int stop)
 {
     const Van *van = tour->van;
-    tour_splice(tour, edge + 1, edge + 1, &stop, 1);
+    make_room(tour->nodes, edge + 1, ++tour->count + 1);
+    tour->nodes[edge + 1] = stop;
     if (!local->plain || tour->broken) {
         tour_refresh(local, tour);
         return;
@@ -350,9 +399,9 @@ void tour_insert(const Local *local, Tour *tour, int edge, int stop)
         tour->trips->peak[load] += local->deliveries[stop * local->load_count + load];
     tour->room = local->load_count ? van->capacity[0] - tour->trips->peak[0] : ENDLESS;
     if (local->clock) {
+        int32_t direct = tour->drives[edge];
         split_edge(local, tour, van->time, tour->drives, edge);
-        COPY(tour->late + edge + 2, tour->late + edge + 1, tour->count - edge);
-        keep_windows(local, tour, edge + 1, edge + 1);
+        push_windows(local, tour, edge, direct);
     }
     total(local, tour);
 }

@@ -24,9 +24,9 @@ typedef struct {
     int32_t *drives; /* per edge */
     int32_t *early;  /* the earliest departure */
     int32_t *late;   /* the latest arrival that breaks no window */
+    int32_t *busy;   /* the time up to the departure, without waiting */
 
     /* With the full clock. */
-    int32_t *busy;     /* the time up to the departure, without waiting */
     int32_t *punctual; /* the latest arrival that adds no lateness, and keeps every stop in its window */
     float *late_rates; /* the price of arriving after that */
     int32_t overtime;

@@ -27,6 +27,7 @@ static const double SPLIT_RATE = 0.5;
 static const double SPLIT_GROWTH = 0.9;
 static const double STRING_DISTANCE = 20; /* in visits, between two strings of one tour */
 static const double BLINK_RATE = 0.01;
+static const double WIDE_RATE = 0.3;
 static const double CROSS_RATE = 0.1;
 static const double REFIT_RATE = 0.05;
 static const double OPENING_RATE = 0.02;
