@@ -99,6 +99,11 @@ PYTHON
     vrplib "${NODES[@]}" TIME_WINDOW_SECTION '1 0 9' '2 0 9' '3 0 9' && near "$(tour_cost)" 4.828
 }
 
+@test "GEO has the latitude first, in degrees and minutes" {
+    vrplib 'EDGE_WEIGHT_TYPE: GEO' NODE_COORD_SECTION '1 60 0' '2 60 0.30' '3 60 1'
+    near "$(tour_cost)" '28 + 28 + 56'
+}
+
 @test "VRPLIB's further sections, and Solomon's layout" {
     vrplib 'VEHICLES: 2' "${NODES[@]}" DEMAND_SECTION '1 0' '3 5' '2 4' CAPACITY_SECTION '1 9' '2 7' \
         PRIZE_SECTION '1 0' '2 0' '3 8' VEHICLES_RELOAD_DEPOT_SECTION '2 1' VEHICLES_ALLOWED_CLIENTS_SECTION '1 2 3' '2 3'

@@ -78,7 +78,7 @@ static double read_typed(Form *form, int column)
         return cell_fail(form, column, "is not a number");
     double unit = !*number.unit || text_is(number.unit, meaning->suffix) ? meaning->unit
                                                                          : typed_unit(measure, number.unit);
-    if (!unit)
+    if (unit == 0)
         return cell_fail(form, column, "is not a number, or not in the column's unit");
     if (number.doubt && measure != MEASURE_DEGREES && !marks_decimals(form, number.doubt)) {
         if (form->saw_point == form->saw_comma)

@@ -130,7 +130,7 @@ static Column match_field(Arena *arena, int entry, const char *whole_key)
 {
     Family family = FIELDS[entry].family;
     char *key = arena_text(arena, whole_key, strlen(whole_key));
-    Column column = {.field = FIELDS[entry].field,
+    Column column = {.field = (int)FIELDS[entry].field,
                      .suffix = family == NUMBERED ? take_number(arena, key) : ""};
     for (const char *name = FIELDS[entry].names; name; name = strchr(name, ' '), column.rank++) {
         name += *name == ' ';
@@ -138,10 +138,10 @@ static Column match_field(Arena *arena, int entry, const char *whole_key)
         if (!rest)
             continue;
         double unit = *rest ? typed_unit(FIELDS[entry].measure, rest) : 0;
-        column.unit = unit ? unit : name[strcspn(name, " +")] == '+' ? 0 : FIELDS[entry].unit;
-        if (!unit && (family == LOAD || family == NAMED))
+        column.unit = unit > 0 ? unit : name[strcspn(name, " +")] == '+' ? 0 : FIELDS[entry].unit;
+        if (unit == 0 && (family == LOAD || family == NAMED))
             column.suffix = family == LOAD ? load_name(arena, name, rest) : rest;
-        else if (!unit && *rest)
+        else if (unit == 0 && *rest)
             continue;
         return column;
     }
@@ -224,7 +224,7 @@ static bool claim(Form *form, int index, Column column)
 {
     const Sheet *sheet = &form->sheet;
     int rival = column.field == NONE ? NONE : form_find(form, (Field)column.field, column.suffix);
-    if (column.field != NONE && !column.unit)
+    if (column.field != NONE && column.unit == 0)
         return error_input(form->error,
                            "line %d: \"%.80s\" needs its unit, as in max_distance_km or max_duration_hours",
                            sheet->header_line, sheet->header[index]);

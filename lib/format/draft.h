@@ -7,7 +7,11 @@
 #include "format/typed.h"
 
 #define DEFAULT_SPEED (40.0 * KILOMETRE / HOUR)
-#define DEFAULT_DETOUR 1.3
+
+static inline double detour_of(const ImportOptions *options)
+{
+    return options->detour > 0 ? options->detour : 1.3;
+}
 
 /* Set `problem` and `error`, and zero the rest. The reader allocates the problem's places, stops and types.
  */

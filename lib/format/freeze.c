@@ -222,7 +222,9 @@ static void keep_from_past(Freezer *freezer, const Plan *plan, int shared_types)
 {
     Problem *problem = freezer->problem;
     for (VehicleType *type = problem->types; type < problem->types + shared_types; type++) {
-        freezer->idle |= type->shift_end < freezer->now && type->rates[TERM_OVERTIME] != HARD;
+        if (type->rates[TERM_OVERTIME] == HARD) /* a shift that is over keeps no time in the past */
+            type->shift_end = MAX(type->shift_end, freezer->now);
+        freezer->idle |= type->shift_end < freezer->now;
         type->shift_start = CLAMP(freezer->now, type->shift_start, type->shift_end);
     }
     int *route_of = plan_route_of_stops(problem, plan);
@@ -246,7 +248,8 @@ static bool freeze(Freezer *freezer, const Plan *plan, Error *error)
     send_off(freezer, plan);
     if (!problem_finish(problem, error))
         return false;
-    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
+    for (int r = 0; r < plan->route_count; r++) {
+        const Route *route = &plan->routes[r];
         Span *begun = &problem->vehicles[route->vehicle].begun;
         if (!begun->count)
             continue;

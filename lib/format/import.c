@@ -43,7 +43,7 @@ static bool deliver(const ImportOptions *options, Problem *problem, Plan *plan, 
                            problem->vehicle_count);
     if (options->rounding != NONE && problem->source != SOURCE_VRPLIB)
         note("--rounding is ignored: it is for VRPLIB and Solomon files");
-    if (options->detour && problem->geometry != GEOMETRY_GLOBE)
+    if (options->detour > 0 && problem->geometry != GEOMETRY_GLOBE)
         note("--detour is ignored: it is for latitudes and longitudes");
     if (options->objective != NONE)
         problem->objective = options->objective;

@@ -266,7 +266,8 @@ static void take_checkpoint(Matcher *matcher, Problem *old)
     Itinerary *itinerary = matcher->itinerary;
     const Plan *plan = &itinerary->checkpoint;
     Pricer *pricer = lend_matrices(old, matcher->problem, true) ? pricer_new(old) : NULL;
-    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
+    for (int r = 0; r < plan->route_count; r++) {
+        const Route *route = &plan->routes[r];
         const Step *steps =
             pricer ? route_bill(pricer, route->vehicle, route->visits, route->count).steps : NULL;
         const Vehicle *vehicle = &old->vehicles[route->vehicle];

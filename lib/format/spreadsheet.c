@@ -335,7 +335,7 @@ static bool read_book(Book *book, const Input *stops, const Input *fleet)
     problem->places =
         ARENA_NEW(&problem->arena, Place, book->stops.sheet.row_count + book->fleet.sheet.row_count);
     problem->geometry = globe ? GEOMETRY_GLOBE : GEOMETRY_EUCLID;
-    problem->stretch = !globe ? KILOMETRE : book->options->detour ? book->options->detour : DEFAULT_DETOUR;
+    problem->stretch = !globe ? KILOMETRE : detour_of(book->options);
     problem->profiles[problem->profile_count++].name = "";
     if (!pair_loads(book) || !read_rows(book, &book->fleet, &book->stops, read_fleet_row))
         return error_within(error, "%s", fleet->path);
@@ -348,11 +348,11 @@ static bool read_book(Book *book, const Input *stops, const Input *fleet)
 bool spreadsheet_read(const Input *stops, const Input *fleet, const ImportOptions *options, Problem *problem,
                       Error *error)
 {
-    Book book = {.draft = {problem, error},
+    Book book = {.draft = {.problem = problem, .error = error},
                  .problem = problem,
                  .options = options,
-                 .stops = {SHEET_STOPS, &options->columns, error},
-                 .fleet = {SHEET_FLEET, &options->columns, error}};
+                 .stops = {.kind = SHEET_STOPS, .renames = &options->columns, .error = error},
+                 .fleet = {.kind = SHEET_FLEET, .renames = &options->columns, .error = error}};
     bool ok = read_book(&book, stops, fleet);
     draft_close(&book.draft);
     form_free(&book.stops);

@@ -12,15 +12,15 @@ static const double GENTLE = 0.5;
 static void lay_routes(const Itinerary *itinerary, Plan *plan)
 {
     int *visits = NEW(int, 2 * itinerary->count), count = 0, trip = 0;
-    const Visit *end = itinerary->visits + itinerary->count;
-    for (const Visit *visit = itinerary->visits; visit < end; visit++) {
+    for (int i = 0; i < itinerary->count; i++) {
+        const Visit *visit = &itinerary->visits[i];
         if (visit->stop != NONE && visit->vehicle != NONE) {
             if (count && visit->trip != trip)
                 visits[count++] = RELOAD;
             visits[count++] = visit->stop;
             trip = visit->trip;
         }
-        if (visit + 1 == end || visit[1].vehicle != visit->vehicle) {
+        if (i + 1 == itinerary->count || visit[1].vehicle != visit->vehicle) {
             plan_add_route(plan, visit->vehicle, visits, count);
             count = 0;
         }

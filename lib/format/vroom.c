@@ -327,8 +327,8 @@ static bool read_problem(Vroom *vroom, Plan *plan)
 
 bool vroom_read(const Input *input, const ImportOptions *options, Problem *problem, Plan *plan, Error *error)
 {
-    Vroom vroom = {.draft = {problem, error}, .problem = problem};
-    problem->stretch = options->detour ? options->detour : DEFAULT_DETOUR;
+    Vroom vroom = {.draft = {.problem = problem, .error = error}, .problem = problem};
+    problem->stretch = detour_of(options);
     bool ok = json_parse(input, &vroom.json, error) && read_problem(&vroom, plan);
     draft_close(&vroom.draft);
     names_free(&vroom.crews);
