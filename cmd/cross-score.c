@@ -65,7 +65,7 @@ int main(int argc, char **argv)
         Neighbourhood part = {0};
         scorer.problems += record_is(&stage.record, "problem");
         if (record_is(&stage.record, "neighbourhood") && stage_neighbourhood(&stage, &part) &&
-            part.vehicle_count == 2 && part.heat == 0)
+            part.vehicle_count >= 2 && part.heat == 0)
             score(&stage, &scorer, &part);
         else
             stage_pass(&stage);

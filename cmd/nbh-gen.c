@@ -2,12 +2,40 @@
 
 #include "base/options.h"
 #include "base/parallel.h"
+#include "cross/cross.h"
 #include "search/pick.h"
 #include "stream/stage.h"
+
+enum { METHOD_NEARBY, METHOD_EXTREMES, METHOD_UNTRIED, METHOD_NONE };
+static const char *const METHODS[] = {"nearby", "extremes", "untried", "none", NULL};
+
+/* The methods of neuro-cross: one neighbourhood a round, and a mark that says done when they have none. */
+static int write_tours(int method, int perturbations)
+{
+    Stage stage = stage_open(STAGE_READS | STAGE_WRITES | STAGE_MATRICES);
+    bool found = true;
+    while (stage_next(&stage)) {
+        if (!found && record_is(&stage.record, "round"))
+            pack_round_mark(&stage.out, stage.plan.round, true);
+        else
+            stage_pass(&stage);
+        if (!record_is(&stage.record, "plan"))
+            continue;
+        Neighbourhood part = {0};
+        found = method == METHOD_EXTREMES
+                    ? cross_choose_extremes(&stage.problem, &stage.plan, perturbations, &part)
+                    : method == METHOD_UNTRIED && cross_choose_untried(&stage.problem, &stage.plan, &part);
+        if (found)
+            pack_neighbourhood(&stage.out, &part);
+        neighbourhood_free(&part);
+    }
+    return stage_close(&stage);
+}
 
 int main(int argc, char **argv)
 {
     PickOptions pick = {.workers = parallel_cores(), .candidates = 10, .heat = 1};
+    int method = METHOD_NEARBY, perturbations = CROSS_PERTURBATIONS;
     const Option options[] = {
         {"workers", "N", "of the solver; a round is cut into a multiple of them", .integer = &pick.workers,
          .low = 1, .high = MAX_WORKERS},
@@ -17,11 +45,17 @@ int main(int argc, char **argv)
         {"effort", "STEPS", "of search per stop; 0 suits the problem", .number = &pick.effort, .high = 1e6},
         {"heat", "FACTOR", "on the temperature; 0 keeps only improvements", .number = &pick.heat,
          .high = 1000},
+        {"method", "NAME", "nearby routes; or for neuro-cross extremes, untried or none", .integer = &method,
+         .choices = METHODS},
+        {"perturbations", "N", "random exchanges before extremes ends the search", .integer = &perturbations,
+         .high = INT_MAX},
         {0}};
     const Usage usage = {.about = "Follows each plan with groups of candidate neighbourhoods.\n\n"
                                   "  vrp-import day.vrp | vrp-construct | nbh-gen | vrp-dump",
                          .options = options};
     options_parse(&usage, argc, argv);
+    if (method != METHOD_NEARBY)
+        return write_tours(method, perturbations);
     Stage stage = stage_open(STAGE_READS | STAGE_WRITES);
     Picker *picker = NULL;
     Parts parts = {0};

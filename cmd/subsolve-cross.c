@@ -3,16 +3,20 @@
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/parallel.h"
+#include "cross/cross.h"
 #include "search/pick.h"
 #include "search/round.h"
 #include "stream/stage.h"
 
+enum { METHOD_ANNEAL, METHOD_CROSS };
+static const char *const METHODS[] = {"anneal", "cross", NULL};
+
 typedef struct {
     Crew crew;
     bool all;
-    int repeats;
+    int method, repeats;
     Parts parts;
-    Packer held; /* with `all`, the candidates' records */
+    Packer held; /* with `all` or METHOD_CROSS, the candidates' records */
 } Solver;
 
 /* Passes each candidate on with the gain of each repeat. */
@@ -65,20 +69,56 @@ static void solve_round(Stage *stage, Solver *solver)
     free(chosen);
 }
 
+/* Anywhere, unless cross-score has chosen some. */
+static Starts starts_of(const Record *record, Arena *arena, Error *error)
+{
+    Fields fields = record_fields(record, error);
+    if (!field_find(fields, "starts"))
+        return (Starts){0};
+    int count = ANY_COUNT;
+    const CutPair *pairs = field_block(fields, "starts", BLOCK_I32, &count, arena);
+    if (count % 2)
+        error_input(error, "neighbourhood record: starts must hold pairs of cuts");
+    return (Starts){pairs, count / 2};
+}
+
+static void exchange_round(Stage *stage, Solver *solver)
+{
+    Arena arena = {0};
+    int count = solver->parts.count, *chosen = ARENA_NEW(&arena, int, count);
+    Starts *starts = ARENA_NEW(&arena, Starts, count);
+    Reader reader = reader_of_bytes(solver->held.bytes.data, solver->held.bytes.size);
+    Record record;
+    for (int i = 0; reader_take(&reader, &record, &stage->error); i++)
+        starts[i] = starts_of(&record, &arena, &stage->error);
+    int taken = round_choose(&stage->problem, solver->parts.items, count, chosen);
+    for (int i = 0; i < taken && !stage->error.status; i++) {
+        Patch patch = {0};
+        if (cross_solve(&stage->problem, &stage->plan, &solver->parts.items[chosen[i]], starts[chosen[i]],
+                        &patch, &stage->error))
+            pack_patch(&stage->out, &patch);
+        patch_free(&patch);
+    }
+    reader_free(&reader);
+    packer_free(&solver->held);
+    parts_clear(&solver->parts);
+    arena_free(&arena);
+}
+
 static void take_record(Stage *stage, Solver *solver)
 {
     Neighbourhood part;
     if (record_is(&stage->record, "neighbourhood")) {
         if (stage_neighbourhood(stage, &part))
             APPEND(solver->parts.items, solver->parts.count, solver->parts.capacity, part);
-        if (solver->all)
+        if (solver->all || solver->method == METHOD_CROSS)
             pack_record(&solver->held, &stage->record);
         return;
     }
     if (record_is(&stage->record, "problem"))
         crew_rest(&solver->crew);
     if (solver->parts.count && record_is(&stage->record, "round"))
-        solve_round(stage, solver);
+        (solver->method == METHOD_CROSS ? exchange_round : solve_round)(stage, solver);
     else if (solver->parts.count &&
              (record_is(&stage->record, "plan") || record_is(&stage->record, "problem")))
         error_input(&stage->error, "a %s record comes before the round mark of the last", stage->record.type);
@@ -93,6 +133,8 @@ int main(int argc, char **argv)
         {"all", NULL, "solve every candidate, and pass it on with its gains", .flag = &solver.all},
         {"repeats", "N", "seeds for each candidate, with --all", .integer = &solver.repeats, .low = 1,
          .high = 1000},
+        {"method", "NAME", "anneal, or cross for one CROSS exchange between two tours",
+         .integer = &solver.method, .choices = METHODS},
         {0}};
     const Usage usage = {
         .about = "Optimises the best-ranked candidate of each group, and writes patches.\n\n"
@@ -100,6 +142,8 @@ int main(int argc, char **argv)
         .options = options};
     options_parse(&usage, argc, argv);
     Stage stage = stage_open(STAGE_READS | STAGE_WRITES | STAGE_MATRICES);
+    if (solver.all && solver.method == METHOD_CROSS)
+        error_input(&stage.error, "--all needs --method anneal");
     while (stage_next(&stage))
         take_record(&stage, &solver);
     parts_clear(&solver.parts);

@@ -1,10 +1,14 @@
 #include "base/options.h"
 #include "base/parallel.h"
+#include "cross/cross.h"
 #include "search/construct.h"
 #include "stream/stage.h"
 
+enum { METHOD_AUTO, METHOD_GREEDY };
+static const char *const METHODS[] = {"auto", "greedy", NULL};
+
 typedef struct {
-    int seed, workers;
+    int seed, workers, method;
 } Settings;
 
 /* Only now is it known whether a plan to start from follows the problem. */
@@ -13,6 +17,8 @@ static void write_plan(Stage *stage)
     const Settings *settings = stage->context;
     Score score;
     stage->plan.seed = settings->seed;
+    if (settings->method == METHOD_GREEDY && !cross_greedy(&stage->problem, &stage->plan, &stage->error))
+        return;
     if (!construct(&stage->problem, &stage->plan, settings->workers, &score, &stage->error))
         return;
     pack_plan(&stage->out, &stage->problem, &stage->plan, &score);
@@ -26,6 +32,8 @@ int main(int argc, char **argv)
     const Option options[] = {
         {"seed", "N", "of the run's random numbers", .integer = &settings.seed},
         {"workers", "N", "threads", .integer = &settings.workers, .low = 1, .high = MAX_WORKERS},
+        {"method", "NAME", "auto, or greedy for the start of neuro-cross", .integer = &settings.method,
+         .choices = METHODS},
         {0}};
     const Usage usage = {.about =
                              "Writes a first plan after each problem, or mends the plan that follows it.\n\n"

@@ -8,8 +8,11 @@
 enum { MAX_GREEDY_STOPS = 20000 };
 
 /* Again and again, the vehicle that has been out the shortest drives to the nearest stop that it can serve.
- * Stops that no vehicle can append stay unplanned. Fills a zeroed plan; too many stops are bad input. */
+ * Stops that no vehicle can append stay unplanned. Too many stops are bad input.
+ * A plan that has routes keeps them, and only forgets the search that made them. */
 bool cross_greedy(const Problem *problem, Plan *plan, Error *error);
+
+enum { CROSS_PERTURBATIONS = 5 }; /* as in the paper */
 
 /* The next round's neighbourhood, which the caller frees; false if the search is over.
  *

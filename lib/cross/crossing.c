@@ -168,8 +168,8 @@ bool exchange_apply(Pricer *pricer, const Tour tours[2], Exchange exchange, Tour
 {
     const int *start = exchange.start.cut, *end = exchange.end.cut;
     for (int t = 0; t < 2; t++)
-        results[t] = tour_splice(pricer, &tours[t], start[t], end[t],
-                                 tours[!t].visits + tours[!t].first + start[!t], end[!t] - start[!t]);
+        results[t] = tour_replace(pricer, &tours[t], start[t], end[t],
+                                  tours[!t].visits + tours[!t].first + start[!t], end[!t] - start[!t]);
     return !results[0].price.broken && !results[1].price.broken;
 }
 

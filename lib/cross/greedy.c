@@ -116,6 +116,11 @@ static int least_busy(const Greedy *greedy)
 
 bool cross_greedy(const Problem *problem, Plan *plan, Error *error)
 {
+    plan->steps = 0;
+    for (int r = 0; r < plan->route_count; r++)
+        plan->routes[r].changed = plan->routes[r].tried = 0;
+    if (plan->route_count)
+        return true;
     if (problem->stop_count > MAX_GREEDY_STOPS || problem->vehicle_count > MAX_GREEDY_STOPS)
         return error_input(error, "the greedy start takes at most %d stops and as many vehicles; use solve",
                            MAX_GREEDY_STOPS);

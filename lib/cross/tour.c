@@ -59,7 +59,7 @@ static void extend(Tour *tour, const int *visits, int count)
             tour->visits[tour->count++] = visits[i];
 }
 
-Tour tour_splice(Pricer *pricer, const Tour *tour, int from, int to, const int *visits, int count)
+Tour tour_replace(Pricer *pricer, const Tour *tour, int from, int to, const int *visits, int count)
 {
     int stretch_end = tour->first + tour->size;
     Tour new = *tour;

@@ -14,7 +14,7 @@ typedef struct {
     int first, size; /* the stretch is visits[first] to visits[first + size - 1] */
     int *places;     /* the start, each visit, and the end, which may be ANY_DEPOT */
     Price price;
-    bool solved; /* a round has searched it, and it has not been spliced since */
+    bool solved; /* a round has searched it, and it has not been changed since */
 } Tour;
 
 /* The route of the neighbourhood's vehicle number `which`. Its stretch is the first run of the
@@ -25,7 +25,7 @@ void tour_free(Tour *tour);
 
 /* A new tour in which `count` visits replace those of the stretch from `from` up to `to`. A trip that this
  * leaves empty is dropped. Its price tells whether it breaks a rule. */
-Tour tour_splice(Pricer *pricer, const Tour *tour, int from, int to, const int *visits, int count);
+Tour tour_replace(Pricer *pricer, const Tour *tour, int from, int to, const int *visits, int count);
 
 /* The place before the stretch, those of its visits, and the one after it. */
 static inline const int *tour_stretch_places(const Tour *tour)

@@ -189,7 +189,7 @@ static void improve_trip(Pricer *pricer, Tour *tour, int first, int size, Random
     }
     for (int i = 0; i < size; i++)
         best[i] = tour->visits[tour->first + first + best[i + 1] - 1];
-    Tour new = tour_splice(pricer, tour, first, first + size, best, size);
+    Tour new = tour_replace(pricer, tour, first, first + size, best, size);
     if (!new.price.broken &&new.price.duration < tour->price.duration)
         SWAP(*tour, new);
     tour_free(&new);
