@@ -103,10 +103,8 @@ first_exchange() {
     gain() {
         subsolve-cross --method cross | vrp-dump | jq 'select(.type == "patch").gain'
     }
-    # No exchange starts after the last visits of both tours.
-    first_exchange | vrp-dump | jq -cs '(.[] | select(.type == "plan").counts.i32) as $counts | .[] |
-        if .type == "neighbourhood" then .starts = {i32: $counts} else . end' >useless
-    holds "$(gain <scored) > $(vrp-dump --pack <useless | gain)"
+    vrp-dump <scored | jq -c 'if .type == "neighbourhood" then .starts.i32 = [0, 0] else . end' >depots
+    holds "$(gain <scored) > $(vrp-dump --pack <depots | gain)"
 }
 
 @test "the shipped network finds the best start of unseen tours nine times in ten" {
@@ -122,6 +120,16 @@ first_exchange() {
     plan neuro-cross problem --method greedy-tsp
     before=$(makespan)
     plan neuro-cross problem --model tours.model
+    holds "$(makespan) < $before"
+}
+
+@test "a plan to start from is kept, and searched afresh" {
+    vrp-gen --recipe mtsp --stops 60 --vehicles 3 >problem
+    plan neuro-cross problem --method greedy-tsp --checkpoint start.checkpoint
+    before=$(makespan)
+    plan neuro-cross problem --method greedy --start start.checkpoint
+    near "$(makespan)" "$before" 0.000001
+    plan neuro-cross problem --method exact --start start.checkpoint
     holds "$(makespan) < $before"
 }
 
