@@ -5,6 +5,11 @@ load helpers
 DAY=$TESTDATA/runner/day.vrp
 SMALL=(--workers 1 --effort 1 --quiet)
 
+setup() {
+    enter_scratch
+    export TMPDIR=$BATS_TEST_TMPDIR
+}
+
 sabotage() {
     timeout 60 vrp-run "$TESTDATA/runner/sabotage.yaml" "$DAY" "${SMALL[@]}" --output plan.json "$@"
 }
@@ -144,6 +149,18 @@ teardown() {
     whole plan.json
 }
 
+@test "if the finish stages fail, the best plan is rescued" {
+    vrp-run solve "$DAY" "${SMALL[@]}" --rounds 5 --output expected.sol
+    printf '%s\n' 'version: 1' 'extends: solve' 'finish: [["false"]]' >p.yaml
+    run -1 vrp-run p.yaml "$DAY" "${SMALL[@]}" --rounds 5
+    contains "$output" "stage false (p.yaml:3) exited with status 1" "--rounds 0 --start $TMPDIR/"
+    [ "$(stat -c %a "${output##* }")" = 600 ]
+    vrp-run solve "$DAY" --rounds 0 --start "${output##* }" --output plan.sol
+    cmp plan.sol expected.sol
+    run -1 vrp-run p.yaml "$DAY" --rounds 1 --checkpoint saved
+    contains "$output" "--start saved"
+}
+
 @test "false patches change nothing" {
     vrp-run solve "$DAY" --rounds 0 --quiet --output first.json
     for lie in drop repeat overload stale misprice; do
@@ -169,6 +186,14 @@ teardown() {
     mv plan.json boasted.json
     sabotage --rounds 10 --deed nothing --place last
     [ "$(jq -c .routes plan.json)" = "$(jq -c .routes boasted.json)" ]
+}
+
+@test "a start stage's claims are not believed either" {
+    sabotage --rounds 10 --deed plan-boast --place start
+    has_rounds 10
+    jq -e '.run.trace.cost[0] > 0' plan.json
+    run -1 sabotage --rounds 10 --deed plan-overload --place start
+    contains "$output" "refusing what saboteur"
 }
 
 @test "after kill -9, a checkpoint resumes with its plan and its progress" {
@@ -207,7 +232,7 @@ teardown() {
     contains "$output" "cannot write" "stage vrp-export"
     run -1 bash -c 'ulimit -f 4 && exec "$@"' - vrp-run solve "$DAY" "${SMALL[@]}" --rounds 300 --trace trace.csv --output plan.sol
     contains "$output" "File too large"
-    contains "$(cat plan.sol)" "Route #1"
+    contains "$(cat plan.sol)" "Route #" Cost
     [ "$(cat plan.json trace.csv | xargs)" = "old old" ]
     [ "$(echo *)" = "plan.json plan.sol trace.csv" ]
 }

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/numbers.h"
+
 typedef struct {
     char text[300];
 } Name;
@@ -128,6 +130,15 @@ static bool waits_for_us(const Chain *chain)
             poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) == 0);
 }
 
+/* It looks twice, because one look can miss work that is passing from stage to stage. */
+static bool is_asleep(const Chain *chain)
+{
+    for (int look = 0; look < 2; look++)
+        if (chain_activity(chain).awake || waits_for_us(chain))
+            return false;
+    return true;
+}
+
 bool watch_finds_hang(Watch *watch, const Chain *chain, double cpu_seconds)
 {
     Activity activity = chain_activity(chain);
@@ -136,10 +147,7 @@ bool watch_finds_hang(Watch *watch, const Chain *chain, double cpu_seconds)
         watch->cpu_seconds = activity.cpu_seconds;
         return false;
     }
-    if (activity.cpu_seconds - watch->cpu_seconds > cpu_seconds)
-        return true;
-    /* Twice, because one look can miss work that is passing from stage to stage. */
-    return !activity.awake && !waits_for_us(chain) && !chain_activity(chain).awake && !waits_for_us(chain);
+    return activity.cpu_seconds - watch->cpu_seconds > cpu_seconds || (!activity.awake && is_asleep(chain));
 }
 
 /* Stages after the one that hangs have read all that they were given, and those before it end or block once
@@ -158,12 +166,15 @@ static const Process *find_holdup(const Chain *chain)
     return unread ? unread : running ? running : foreign ? foreign : chain->processes;
 }
 
-bool blame_hang(Chain *chain, double seconds, Error *error)
+bool blame_hang(Chain *chain, double seconds, double deadline, Error *error)
 {
-    Error ignored = {0};
+    /* On a busy machine the innocent stages need a while to end. */
+    deadline = MIN(deadline, clock_seconds() + 1);
     chain_end_input(chain);
-    for (double until = clock_seconds() + 0.04; chain->running && clock_seconds() < until;)
-        chain_wait(chain, until, &ignored);
+    do
+        for (double until = clock_seconds() + 0.04; chain->running && clock_seconds() < until;)
+            chain_wait(chain, until, &(Error){0});
+    while (chain->running && clock_seconds() < deadline && !chain->signals->interrupt && !is_asleep(chain));
     return error_fault(error, "stage %s %s: no answer in %.1f s", name_of(find_holdup(chain)).text,
                        chain->running ? "hangs" : "does not flush its output after each round", seconds);
 }

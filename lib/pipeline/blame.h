@@ -21,5 +21,6 @@ typedef struct {
  * only begins the watch; later ones may take some 20 ms. */
 bool watch_finds_hang(Watch *watch, const Chain *chain, double cpu_seconds);
 
-/* Finds the stage that has held up the chain for `seconds`. The chain is of no use afterwards. */
-bool blame_hang(Chain *chain, double seconds, Error *error);
+/* Finds the stage that has held up the chain for `seconds`, by `deadline` or some 50 ms from now. The chain
+ * is of no use afterwards. */
+bool blame_hang(Chain *chain, double seconds, double deadline, Error *error);

@@ -250,8 +250,11 @@ void lineup_add(Lineup *lineup, const Pipeline *pipeline, SectionKind kind, int6
         if (command->path && (size == ANY_SIZE || (size >= command->min_size && size <= command->max_size)))
             lineup->commands[lineup->count++] = command;
     }
+    bool doubtful = false;
+    for (int i = before; i < lineup->count; i++)
+        doubtful |= kind == SECTION_LOOP || (kind == SECTION_START && !lineup->commands[i]->ours);
     const Section *guard = &pipeline->sections[SECTION_GUARD];
-    if (kind == SECTION_LOOP && lineup->count > before && guard->count && guard->commands->path &&
+    if (doubtful && guard->count && guard->commands->path &&
         strcmp(lineup->commands[lineup->count - 1]->path, guard->commands->path) != 0)
         lineup->commands[lineup->count++] = guard->commands;
 }

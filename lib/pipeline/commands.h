@@ -14,13 +14,14 @@ bool commands_resolve(Pipeline *pipeline, Error *error);
 
 /* Commands that run together, each one's stdout being the next one's stdin. Starts zeroed. */
 typedef struct {
-    Command *commands[3 * MAX_COMMANDS + 1];
+    Command *commands[3 * MAX_COMMANDS + 2];
     int count;
 } Lineup;
 
 enum { ANY_SIZE = -1 };
 
-/* Appends the commands of a section that apply to a problem of this size. A loop gets its guard. */
+/* Appends the commands of a section that apply to a problem of this size. A loop gets the guard, and so
+ * does a start with a foreign stage. */
 void lineup_add(Lineup *lineup, const Pipeline *pipeline, SectionKind kind, int64_t size);
 
 /* The shell pipe that does one round. The caller frees it. */

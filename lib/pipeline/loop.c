@@ -13,8 +13,7 @@ typedef struct {
     int number;
     const Job *job;
     Pace pace;
-    double cutoff;   /* when a round is given up */
-    double progress; /* of the round under way */
+    double cutoff; /* when a round is given up */
     double next_checkpoint;
     Envelope current;    /* the last plan that came, which goes round next */
     Envelope challenger; /* the round's best, if it rivals the run's; it counts once the round is whole */
@@ -34,7 +33,7 @@ static void plan_time(Runner *runner, Search *search)
     int jobs_left = runner->job_count - search->number;
     Pace *pace = &search->pace;
     *pace = (Pace){now, INFINITY, isfinite(runner->deadline), rounds, .resume = runner->best.resume};
-    search->progress = pace->resume;
+    runner->progress = pace->resume;
     search->cutoff = INFINITY;
     if (pace->strict) {
         pace->aim = now + (runner->deadline - now) / jobs_left - seconds_to_finish(search->job);
@@ -51,26 +50,8 @@ static void plan_time(Runner *runner, Search *search)
 
 static void save_checkpoint(Runner *runner, Search *search)
 {
-    const char *path = parameter_text(runner->pipeline, "checkpoint");
-    if (!*path)
-        return;
     double began = clock_seconds();
-    size_t size = extent_size(search->job->head);
-    char *head = memory_resize(NULL, size, 1);
-    Packer rest = {0};
-    pack_envelope(&rest, &runner->best, "resume", search->progress);
-    pack_end_mark(&rest);
-    Output file = {0};
-    Error error = {0};
-    if (spool_read(&runner->spool, search->job->head, head, &error) && output_open(&file, path, &error)) {
-        fwrite(head, 1, size, file.stream);
-        fwrite(rest.bytes.data, 1, rest.bytes.size, file.stream);
-        output_commit(&file, &error);
-    }
-    if (error.status)
-        error_fault(&runner->lapse, "%s", error.message);
-    free(head);
-    packer_free(&rest);
+    checkpoint_save(runner, search->job);
     double now = clock_seconds();
     search->next_checkpoint = now + CLAMP(50 * (now - began), 0.25, 10);
 }
@@ -129,16 +110,17 @@ static bool await_round(Runner *runner, Search *search, double began)
         double now = clock_seconds();
         if (search->has_mark)
             break;
-        if (loop->failed)
-            return runner_blame(runner, loop, !runner->rounds && !runner->kept, &runner->error);
+        if (loop->failed) /* a tool of ours may refuse an option or a model before its first round */
+            return runner_blame(runner, loop, loop->failed->command->ours && !runner->rounds && !runner->kept,
+                                &runner->error);
         if (now >= search->cutoff) {
             if (watch.begun && hangs(runner, search, &watch, 0.5 + 2e-5 * (double)search->job->size))
-                blame_hang(loop, now - began, &runner->error);
+                blame_hang(loop, now - began, runner->deadline, &runner->error);
             return false;
         }
         if (now >= look) {
             if (hangs(runner, search, &watch, runner->patience))
-                return blame_hang(loop, now - began, &runner->error);
+                return blame_hang(loop, now - began, runner->deadline, &runner->error);
             look = MAX(now + 0.5, began + runner->patience);
         }
         if (now >= search->next_checkpoint && !chain_sending(loop))
@@ -150,13 +132,13 @@ static bool await_round(Runner *runner, Search *search, double began)
 static bool next_stamp(Runner *runner, Search *search, double now)
 {
     if (!*parameter_text(runner->pipeline, "replay"))
-        return pace_next(&search->pace, now, &search->progress);
+        return pace_next(&search->pace, now, &runner->progress);
     const Replay *replay = &runner->replay;
     while (runner->replayed < replay->count && replay->rows[runner->replayed].problem < search->number)
         runner->replayed++;
     if (runner->replayed == replay->count || replay->rows[runner->replayed].problem > search->number)
         return false;
-    search->progress = replay->rows[runner->replayed++].progress;
+    runner->progress = replay->rows[runner->replayed++].progress;
     return true;
 }
 
@@ -175,7 +157,7 @@ static bool run_round(Runner *runner, Search *search)
     double began = clock_seconds();
     if (search->done || !runner_searching(runner) || !next_stamp(runner, search, began))
         return false;
-    pack_envelope(&runner->loop.outbox, &search->current, "progress", search->progress);
+    pack_envelope(&runner->loop.outbox, &search->current, "progress", runner->progress);
     search->has_plan = search->has_mark = false;
     if (!await_round(runner, search, began)) {
         chain_stop(&runner->loop);
@@ -188,7 +170,7 @@ static bool run_round(Runner *runner, Search *search)
         SWAP(runner->best, search->challenger);
         search->challenger.record.bytes.size = 0;
     }
-    TraceRow row = {search->number, now - runner->began, search->progress, runner->best.cost};
+    TraceRow row = {search->number, now - runner->began, runner->progress, runner->best.cost};
     trace_add(&runner->trace, row, search->pace.rounds, &search->current, &runner->best);
     display_update(&runner->display, (Standing){row.seconds, row.progress, search->number, runner->job_count,
                                                 runner->pipeline->keep ? runner->kept : -1, &runner->best});
@@ -232,8 +214,6 @@ void loop_run(Runner *runner, int job)
     }
     envelope_copy(&search.current, &runner->best);
     plan_time(runner, &search);
-    if (!*parameter_text(runner->pipeline, "checkpoint"))
-        search.next_checkpoint = INFINITY;
     if (!search.done && runner_searching(runner) && send_problem(runner, search.job))
         while (run_round(runner, &search))
             continue;
@@ -264,7 +244,7 @@ void loop_end(Runner *runner)
         else if (loop->failed)
             runner_blame(runner, loop, false, &runner->error);
         else if (clock_seconds() >= until && !chain_ended(loop))
-            whole = !in_haste && blame_hang(loop, until - began, &runner->error);
+            whole = !in_haste && blame_hang(loop, until - began, runner->deadline, &runner->error);
     }
     chain_stop(loop);
 }

@@ -40,7 +40,7 @@ bool runner_wait(Runner *runner, Chain *chain, Watch *watch, Error *error)
     watch->next = MAX(watch->next, due);
     if (now >= watch->next) {
         if (watch_finds_hang(watch, chain, runner->patience))
-            return blame_hang(chain, now - chain->began, error);
+            return blame_hang(chain, now - chain->began, runner->deadline, error);
         watch->next = clock_seconds() + 0.05;
     }
     chain_wait(chain, watch->next, error);
@@ -128,6 +128,8 @@ static int report(Runner *runner, bool has_result)
         error_report(&runner->error);
     error_report(&runner->refusal);
     error_report(&runner->lapse);
+    if (runner->refusal.status && runner->job_count == 1 && !pipeline->keep)
+        checkpoint_rescue(runner, runner->jobs);
     if (searched && (runner->signals.interrupt || runner->error.status))
         note("%swrote the %s so far", runner->signals.interrupt ? "interrupted; " : "",
              pipeline->keep ? "records" : "best plan");

@@ -32,8 +32,9 @@ typedef struct {
     int job_count, job_capacity;
 
     Chain loop, finish;
-    Lineup lineup; /* of the running loop */
-    Envelope best; /* of the current job */
+    Lineup lineup;   /* of the running loop */
+    Envelope best;   /* of the current job */
+    double progress; /* the latest stamp */
     int64_t rounds, kept;
 
     Trace trace;
@@ -68,6 +69,11 @@ void start_run(Runner *runner);
 /* loop.c: leaves the job's best plan in runner->best, which is its first if the search is over. */
 void loop_run(Runner *runner, int job);
 void loop_end(Runner *runner);
+
+/* checkpoint.c: saves runner->best if --checkpoint asks for it. A failure is a lapse. */
+void checkpoint_save(Runner *runner, const Job *job);
+/* When the finish stages have failed: puts runner->best somewhere safe, and says where. */
+void checkpoint_rescue(Runner *runner, const Job *job);
 
 /* finish.c: the finish stages start when they first get something. Failures go to runner->refusal. */
 void finish_hash_inputs(Runner *runner);

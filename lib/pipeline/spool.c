@@ -20,11 +20,17 @@ static bool fail(Error *error)
                        strerror(errno));
 }
 
+int temporary_open(char **path)
+{
+    *path = path_join(folder(), "crosstown.XXXXXX");
+    return mkostemp(*path, O_CLOEXEC);
+}
+
 bool spool_append(Spool *spool, const void *bytes, size_t size, Error *error)
 {
     if (!spool->file) {
-        char *path = path_join(folder(), "crosstown.XXXXXX");
-        int fd = mkostemp(path, O_CLOEXEC);
+        char *path = NULL;
+        int fd = temporary_open(&path);
         if (fd >= 0 && unlink(path) == 0)
             spool->file = fdopen(fd, "w+");
         free(path);

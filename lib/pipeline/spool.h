@@ -10,7 +10,10 @@ typedef struct {
     off_t first, end;
 } Extent;
 
-/* Starts zeroed. The file is made in $TMPDIR, or /tmp, when the first bytes come. */
+/* A new file in $TMPDIR, or /tmp, that only its owner can read; -1 on failure. The caller frees *path. */
+int temporary_open(char **path);
+
+/* Starts zeroed. The file is made when the first bytes come. */
 typedef struct {
     FILE *file;
     off_t size;
