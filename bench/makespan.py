@@ -110,26 +110,27 @@ def results(folder: Path, method: str, cell: Cell) -> list[float]:
 
 
 def mean_and_error(values: list[float], digits: int = 3) -> str:
-    if not values:
+    if len(values) < 2:
         return ""
     error = statistics.stdev(values) / math.sqrt(len(values))
     return f"{statistics.mean(values):.{digits}f} ± {error:.{digits}f}"
 
 
+def gaps_to_exact(folder: Path, method: str, cell: Cell) -> list[float]:
+    """Per cent, on the instances that both have solved."""
+    pairs = zip(results(folder, method, cell), results(folder, "exact", cell), strict=False)
+    return [100 * (found / exact - 1) for found, exact in pairs]
+
+
 def print_tables(folder: Path) -> None:
-    all_gaps = []
     for recipe in dict.fromkeys(cell.recipe for cell in CELLS):
-        print_header(f"{recipe}: stops, vehicles", *TITLES.values(), "NCE above CE, %")
+        print_header(f"{recipe}: stops, vehicles", *TITLES.values(), "NCE to CE, %", "`solve` to CE, %")
         for cell in (cell for cell in CELLS if cell.recipe == recipe):
-            found = {method: results(folder, method, cell) for method in TITLES}
-            gaps = [100 * (a / b - 1) for a, b in zip(found["learned"], found["exact"], strict=False)]
-            all_gaps += gaps
-            print_row(
-                f"{cell.stops}, {cell.vehicles}",
-                *map(mean_and_error, found.values()),
-                mean_and_error(gaps, 2),
-            )
-    print("\nNCE above CE in all cells, %:", mean_and_error(all_gaps, 2))
+            means = [mean_and_error(results(folder, method, cell)) for method in TITLES]
+            gaps = [mean_and_error(gaps_to_exact(folder, method, cell), 2) for method in ("learned", "solve")]
+            print_row(f"{cell.stops}, {cell.vehicles}", *means, *gaps)
+    all_gaps = [gap for cell in CELLS for gap in gaps_to_exact(folder, "learned", cell)]
+    print("\nNCE to CE in all cells, %:", mean_and_error(all_gaps, 2))
     print_header("Recipe, stops, vehicles", "OR-Tools", "CE", "NCE", "`solve`")
     for cell in (cell for cell in CELLS if results(folder, "ortools", cell)):
         same = [
@@ -146,10 +147,11 @@ def main() -> None:
     parser.add_argument(
         "--cell", action="append", choices=[cell.name() for cell in CELLS], help="run only these"
     )
+    parser.add_argument("--instances", type=int, help="a cell (default: 100, and 10 for OR-Tools)")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     for method in options.method:
-        count = ORTOOLS_INSTANCES if method == "ortools" else INSTANCES
+        count = options.instances or (ORTOOLS_INSTANCES if method == "ortools" else INSTANCES)
         for cell in (cell for cell in CELLS if not options.cell or cell.name() in options.cell):
             makespans = [makespan(method, cell, seed) for seed in range(1, count + 1)]
             results_file(options.folder, method, cell).write_text(json.dumps(makespans))

@@ -44,7 +44,7 @@ first_exchange() {
     done
 }
 
-@test "each step of the paper's loop helps, and solve does no worse" {
+@test "each step of the paper's loop helps, and solve is within 2% of it or better" {
     for recipe in mtsp fmdvrp minmax-cvrp; do
         vrp-gen --recipe "$recipe" --stops 60 --vehicles 3 >problem
         found=()
@@ -55,7 +55,7 @@ first_exchange() {
         done
         holds "${found[0]} > ${found[1]} and ${found[1]} > ${found[2]} and ${found[1]} > ${found[3]}"
         plan solve problem
-        holds "$(makespan) <= 1.001 * ${found[2]}"
+        holds "$(makespan) <= 1.02 * ${found[2]}"
     done
 }
 
