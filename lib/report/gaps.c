@@ -102,18 +102,24 @@ static uint64_t spread_bits(double value)
     return (bits | bits << 1) & 0x55555555;
 }
 
-/* Morton's order, in the upper 32 bits. */
-static uint64_t curve_position(const Gaps *gaps, int place)
+/* Morton's order. */
+uint64_t gaps_curve_key(const Gaps *gaps, int place, int index)
 {
     Place at = gaps->problem->sketch[place];
     return (spread_bits((at.x - gaps->corner.x) / gaps->cell) |
             spread_bits((at.y - gaps->corner.y) / gaps->cell) << 1)
-           << 32;
+               << 32 |
+           (uint64_t)index;
 }
 
 static int ascending(const void *a, const void *b)
 {
     return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+void gaps_sort_keys(uint64_t *keys, int count)
+{
+    qsort(keys, (size_t)count, sizeof *keys, ascending);
 }
 
 static void order_by_curve(Gaps *gaps)
@@ -128,9 +134,9 @@ static void order_by_curve(Gaps *gaps)
     gaps->curve = ARENA_NEW(&gaps->arena, uint64_t, gaps->gap_count);
     for (int i = 0; i < gaps->gap_count; i++) {
         const Step *step = &gaps->gaps[i].tour->steps[gaps->gaps[i].at];
-        gaps->curve[i] = curve_position(gaps, step[step->visit == RELOAD].place) | (uint64_t)i;
+        gaps->curve[i] = gaps_curve_key(gaps, step[step->visit == RELOAD].place, i);
     }
-    qsort(gaps->curve, (size_t)gaps->gap_count, sizeof *gaps->curve, ascending);
+    gaps_sort_keys(gaps->curve, gaps->gap_count);
 }
 
 Gaps gaps_new(const Report *report)
@@ -159,7 +165,7 @@ void gaps_free(Gaps *gaps)
 
 int gaps_find_on_curve(const Gaps *gaps, int stop)
 {
-    uint64_t position = curve_position(gaps, gaps->problem->stops[stop].place);
+    uint64_t position = gaps_curve_key(gaps, gaps->problem->stops[stop].place, 0);
     int low = 0, high = gaps->gap_count;
     while (low < high) {
         int middle = (low + high) / 2;

@@ -22,7 +22,7 @@ typedef struct {
     Gap *gaps; /* tour by tour */
     int gap_count;
     Span *of_vehicle; /* in `gaps`; empty for an unused vehicle */
-    uint64_t *curve;  /* along a space-filling curve: the position on it, then the gap's index */
+    uint64_t *curve;  /* the gaps' keys, ascending */
     Place corner;
     double cell;
     Gap *idle; /* per kind of vehicle, the gap of an empty tour; an unused vehicle's if there is one */
@@ -43,6 +43,10 @@ typedef struct {
 /* Borrows the report's tours. */
 Gaps gaps_new(const Report *report);
 void gaps_free(Gaps *gaps);
+
+/* A key holds a place's position along a space-filling curve and, in its lower 32 bits, an index. */
+uint64_t gaps_curve_key(const Gaps *gaps, int place, int index);
+void gaps_sort_keys(uint64_t *keys, int count);
 int gaps_find_on_curve(const Gaps *gaps, int stop); /* an index into the curve, up to gap_count */
 
 /* Whether the gap has room for that shape: a trip is left, and the vehicle has not yet driven past it. */

@@ -6,7 +6,7 @@
 
 /* The work for one plan is a fixed part plus a part per stop of the problem, shared by the omissions. It
  * counts estimates, and visits priced. */
-enum { BASE_WORK = 60000, ESTIMATES_PER_STOP = 8, VISITS_PER_STOP = 12, FEWEST_GAPS = 8, FITS = 8 };
+enum { BASE_WORK = 60000, ESTIMATES_PER_STOP = 2, VISITS_PER_STOP = 6, FEWEST_GAPS = 6, FITS = 8 };
 
 /* The best ways found to add one stop. */
 typedef struct {
@@ -233,12 +233,12 @@ static void explain_fit(Inquiry *inquiry, const Way *way, Omission *omission)
 {
     const char *vehicle = inquiry->problem->vehicles[way->gap->tour->vehicle].id;
     const char *about = way->exact ? "" : "about ";
-    Word cost = say_figure(way->cost);
+    Word cost = say_figure(fabs(way->cost));
     omission->rule = is_worthwhile(inquiry, way) ? "no obstacle" : "price";
     omission->reason =
         is_worthwhile(inquiry, way)
-            ? words_print(inquiry->arena, "no obstacle: vehicle %s could serve it for %s%s more", vehicle,
-                          about, cost.text)
+            ? words_print(inquiry->arena, "no obstacle: vehicle %s could serve it for %s%s %s", vehicle,
+                          about, cost.text, way->cost < 0 ? "less" : "more")
             : words_print(inquiry->arena,
                           "price: serving it would cost %s%s on vehicle %s, and leaving it out costs %s",
                           about, cost.text, vehicle, say_figure(omission->cost).text);
@@ -326,6 +326,16 @@ static int64_t visits_in_all_ways(const Report *report)
     return visits;
 }
 
+/* Neighbours in turn find each other's tours still in the cache. */
+static uint64_t *order_omissions(const Report *report, Gaps *gaps)
+{
+    uint64_t *order = ARENA_NEW(&gaps->arena, uint64_t, report->omission_count);
+    for (int i = 0; i < report->omission_count; i++)
+        order[i] = gaps_curve_key(gaps, report->problem->stops[report->omissions[i].stop].place, i);
+    gaps_sort_keys(order, report->omission_count);
+    return order;
+}
+
 void reasons_find(Report *report)
 {
     if (!report->omission_count)
@@ -334,10 +344,12 @@ void reasons_find(Report *report)
     Inquiry inquiry = {gaps_new(report), report->problem, &report->arena, .overdraft = 20 * visits};
     inquiry.reach = (int)MAX((BASE_WORK + ESTIMATES_PER_STOP * stops) / report->omission_count, FEWEST_GAPS);
     inquiry.thorough = visits_in_all_ways(report) <= visits / report->omission_count;
+    uint64_t *order = order_omissions(report, &inquiry.gaps);
     for (int i = 0; i < report->omission_count; i++) {
-        inquiry.stop = report->omissions[i].stop;
+        Omission *omission = &report->omissions[(uint32_t)order[i]];
+        inquiry.stop = omission->stop;
         inquiry.credit += visits / report->omission_count;
-        explain(&inquiry, &report->omissions[i]);
+        explain(&inquiry, omission);
         arena_reset(&inquiry.scratch);
     }
     arena_free(&inquiry.scratch);

@@ -103,7 +103,7 @@ static void check_omission(const Day *day, const Omission *omission, int seed, i
     if (truth.best.count) {
         bool pays = problem_requires(problem, omission->stop) || truth.cheapest < omission->cost;
         if (strcmp(omission->rule, pays ? "no obstacle" : "price") != 0 ||
-            !strstr(omission->reason, say_figure(truth.cheapest).text))
+            !strstr(omission->reason, say_figure(fabs(truth.cheapest)).text))
             fail_msg("seed %d: \"%s\", but it fits for %g", seed, omission->reason, truth.cheapest);
         seen[RULE_COUNT + pays]++;
         return;
