@@ -124,6 +124,32 @@ reason() {
     contains "$(reason demand 3/4 capacity,trips,reload,max_hours 5,2,30,1)" "capacity:" "; or shift: vehicle van would be 10 min over"
 }
 
+@test "a re-plan says what it moved, and why a late order cannot join a trip that is under way" {
+    printf '%s\n' id,x,y,demand,vehicle a,10,0,1,blue b,20,0,1, >stops.csv
+    printf '%s\n' id,x,y,capacity,shift_start red,0,0,9,08:00 blue,0,0,9,08:00 >fleet.csv
+    printf '%s\n' vehicle,id red,a blue,b >start.csv
+    run -0 vrp-run solve stops.csv --fleet fleet.csv --start start.csv --rounds 1 --output plan.json
+    contains "$output" "1 stop moved" "a: from red to blue"
+    jq -e '.summary.moved == 1 and [.routes[].steps[].moved_from | values] == ["red"]' plan.json
+    echo c,30,0,1,blue >>stops.csv
+    run -0 vrp-run solve stops.csv --fleet fleet.csv --start plan.json --now 08:05 --rounds 1
+    contains "$output" "c: capacity: each vehicle that could serve it has set out, and has no trip left"
+}
+
+@test "the makespan comes with its lower bound" {
+    printf '%s\n' id,x,y a,10,0 b,-20,0 >stops.csv
+    printf '%s\n' id,x,y,speed,count van,0,0,60,2 >fleet.csv
+    run -0 vrp-run solve stops.csv --fleet fleet.csv --objective makespan --rounds 3 --output plan.json
+    contains "$output" "Makespan 40 min, which meets the lower bound"
+    jq -e '.summary | .makespan == 2400 and .makespan_bound == 2400' plan.json
+}
+
+@test "a timed run is repeated from its JSON" {
+    vrp-run solve "$TESTDATA/runner/day.vrp" --time 0.5 --workers 1 --output first.json
+    vrp-run solve "$TESTDATA/runner/day.vrp" --replay first.json --workers 1 --output second.json
+    jq -se '.[0].routes == .[1].routes and .[0].run.trace.progress == .[1].run.trace.progress' first.json second.json
+}
+
 @test "--preflight finds a bad path or an unknown format, and leaves nothing" {
     refused "cannot write nowhere/plan.csv" vrp-export --preflight --output nowhere/plan.csv
     refused "format of plan.xlsx" vrp-export --preflight --output plan.xlsx

@@ -68,9 +68,13 @@ static void fill_gaps(Gaps *all, const Tour *tour, Gap *gaps)
 {
     const Problem *problem = all->problem;
     int type = problem->vehicles[tour->vehicle].type;
+    double left_at = INFINITY;
     for (int i = 0; i + 1 < tour->step_count; i++) {
+        if (tour->steps[i].visit == RELOAD)
+            left_at = i < problem->vehicles[tour->vehicle].begun.count ? tour->steps[i].departure : INFINITY;
         Leg leg = travel_leg(problem, type, tour->steps[i].place, tour->steps[i + 1].place);
-        gaps[i] = (Gap){.tour = tour, .at = i, .leg_cost = cost_of(problem, type, leg)};
+        gaps[i] =
+            (Gap){.tour = tour, .at = i, .leg_cost = cost_of(problem, type, leg), .trip_left_at = left_at};
     }
     time_gaps(problem, tour, gaps);
     load_gaps(&all->arena, problem->load_count, tour, gaps);
@@ -177,13 +181,13 @@ int gaps_find_on_curve(const Gaps *gaps, int stop)
     return low;
 }
 
-bool gap_allows(const Problem *problem, const Gap *gap, Shape shape)
+bool gap_allows(const Problem *problem, const Gap *gap, Shape shape, int stop)
 {
     const Tour *tour = gap->tour;
     if (gap->at + (shape == SHAPE_LAST_TRIP) < problem->vehicles[tour->vehicle].begun.count)
         return false;
     if (shape == SHAPE_IN_TRIP)
-        return true;
+        return problem->stops[stop].release <= gap->trip_left_at * (1 + 1e-12);
     return tour->totals.stops && tour->totals.trips < problem_type(problem, tour->vehicle)->max_trips &&
            (shape == SHAPE_TRIP_BEFORE ? tour->steps[gap->at].visit == RELOAD
                                        : gap->at == tour->step_count - 2);

@@ -8,6 +8,7 @@ typedef struct {
     const Tour *tour;
     int at;
     double leg_cost;
+    double trip_left_at; /* INFINITY unless its trip is under way */
     double departure, next_arrival;
     double next_deadline; /* for the hard windows from the next step on */
     double later_waiting, end;
@@ -49,8 +50,9 @@ uint64_t gaps_curve_key(const Gaps *gaps, int place, int index);
 void gaps_sort_keys(uint64_t *keys, int count);
 int gaps_find_on_curve(const Gaps *gaps, int stop); /* an index into the curve, up to gap_count */
 
-/* Whether the gap has room for that shape: a trip is left, and the vehicle has not yet driven past it. */
-bool gap_allows(const Problem *problem, const Gap *gap, Shape shape);
+/* Whether the gap is open to the stop in that shape: a trip is left, and the vehicle has neither driven past
+ * the gap nor left the depot before the goods came. */
+bool gap_allows(const Problem *problem, const Gap *gap, Shape shape, int stop);
 
 /* In constant time. It overlooks the breaks between a stop's windows, and most priced rules. */
 Way way_estimate(const Problem *problem, const Gap *gap, Shape shape, int stop);

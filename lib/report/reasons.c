@@ -40,7 +40,7 @@ const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rul
     switch (rule) {
     case RULE_BEGUN:
         if (would)
-            return words_print(arena, "window: vehicle %s has left before the goods are released", van);
+            return words_print(arena, "capacity: vehicle %s has left the depot without the goods", van);
         return words_print(arena, "%s: vehicle %s does not start with what it has begun", name, van);
     case RULE_PIN:
         return words_print(arena, "%s: stop %s is pinned to another vehicle than %s", name, stop, van);
@@ -136,7 +136,7 @@ static bool try_gap(Inquiry *inquiry, const Gap *gap, Shortlist *list)
     if (!may_serve(inquiry->problem, gap->tour->vehicle, inquiry->stop))
         return false;
     for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
-        if (gap_allows(inquiry->problem, gap, shape)) {
+        if (gap_allows(inquiry->problem, gap, shape, inquiry->stop)) {
             Way way = find_way(inquiry, gap, shape);
             add_way(list, &way);
             tried = true;
@@ -247,7 +247,7 @@ static void explain_fit(Inquiry *inquiry, const Way *way, Omission *omission)
 static void explain_obstacle(Inquiry *inquiry, const Way *way, const char *remark, Omission *omission)
 {
     int rule = __builtin_ctz(way->broken);
-    omission->rule = RULE_NAMES[rule == RULE_BEGUN ? RULE_WINDOW : rule];
+    omission->rule = RULE_NAMES[rule == RULE_BEGUN ? RULE_CAPACITY : rule];
     omission->reason = words_print(inquiry->arena, "%s%s%s", say_obstacle(inquiry, way),
                                    way->exact ? "" : " (estimated)", remark);
 }
@@ -311,7 +311,8 @@ static void explain(Inquiry *inquiry, Omission *omission)
     confirm(inquiry, &way);
     if (!way.gap)
         *omission =
-            (Omission){omission->stop, omission->cost, "capacity", "capacity: no vehicle has a trip left"};
+            (Omission){omission->stop, omission->cost, "capacity",
+                       "capacity: each vehicle that could serve it has set out, and has no trip left"};
     else if (way.broken)
         explain_obstacle(inquiry, &way, say_alternatives(inquiry, &way, &list), omission);
     else

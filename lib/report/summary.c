@@ -8,7 +8,7 @@ static void put_headline(FILE *out, const Report *report)
 {
     const Problem *problem = report->problem;
     const Totals *totals = &report->totals;
-    fprintf(out, "Cost %s: %d stop%s on %d route%s", say_figure(totals->cost).text, totals->stops,
+    fprintf(out, "Cost %s: %d stop%s on %d route%s", say_total(totals->cost).text, totals->stops,
             plural(totals->stops), report->tour_count, plural(report->tour_count));
     if (report->has_distances)
         fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
@@ -46,7 +46,8 @@ static void put_rest(FILE *out, int count, int most)
 static void put_moves(FILE *out, const Report *report, int most, Arena *arena)
 {
     const Problem *problem = report->problem;
-    fprintf(out, "%d stop%s moved to another vehicle\n", report->moved, plural(report->moved));
+    fprintf(out, "%d stop%s moved between the vehicles of this fleet\n", report->moved,
+            plural(report->moved));
     int count = 0;
     for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
         for (const Step *step = tour->steps; step < tour->steps + tour->step_count; step++)
@@ -60,9 +61,14 @@ static void put_moves(FILE *out, const Report *report, int most, Arena *arena)
 static void put_omissions(FILE *out, const Report *report, int most, Arena *arena)
 {
     fprintf(out, "%d stop%s unplanned\n", report->omission_count, plural(report->omission_count));
-    for (int i = 0; i < report->omission_count && i < most; i++)
-        put_item(out, words_print(arena, "%s: %s", report->problem->stops[report->omissions[i].stop].id,
-                                  report->omissions[i].reason));
+    for (int i = 0; i < report->omission_count && i < most; i++) {
+        const Stop *stop = &report->problem->stops[report->omissions[i].stop];
+        const char *before =
+            stop->usual_vehicle == NONE
+                ? ""
+                : words_print(arena, " (was on %s)", report->problem->vehicles[stop->usual_vehicle].id);
+        put_item(out, words_print(arena, "%s%s: %s", stop->id, before, report->omissions[i].reason));
+    }
     put_rest(out, report->omission_count, most);
 }
 

@@ -45,7 +45,7 @@ static void put_tour(FILE *out, const Report *report, const Tour *tour)
     if (report->has_distances)
         fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
     fprintf(out, ", duration %s, cost %s\n", say_duration(problem, totals->duration).text,
-            say_figure(totals->cost).text);
+            say_total(totals->cost).text);
     Grid grid = {0};
     add_headings(&grid, problem);
     for (int i = 0; i < tour->step_count; i++)

@@ -67,6 +67,11 @@ Word say_cost(double value)
     return fabs(value) < 0.01 || !(fabs(value) < 1e18) ? say_figure(value) : say("%.2f", value);
 }
 
+Word say_total(double value)
+{
+    return fabs(value - rint(value)) < 1e-6 ? say_figure(value) : say_cost(value);
+}
+
 Word say_clock(const Problem *problem, double time)
 {
     if (problem->source == SOURCE_VRPLIB || !(time < 1e11))
@@ -85,7 +90,7 @@ Word say_duration(const Problem *problem, double time)
         return say_figure(time);
     long long minutes = llround(time / MINUTE);
     if (time < MINUTE)
-        return say("%s s", (time < 1 ? say_figure(time) : say_decimal(time, 0)).text);
+        return time > 0 && time < 1 ? say("under 1 s") : say("%.0f s", time);
     return minutes < 60 ? say("%lld min", minutes) : say("%lld h %02lld min", minutes / 60, minutes % 60);
 }
 

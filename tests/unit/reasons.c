@@ -108,8 +108,7 @@ static void check_omission(const Day *day, const Omission *omission, int seed, i
         seen[RULE_COUNT + pays]++;
         return;
     }
-    unsigned possible = truth.ever_broken | (truth.ever_broken >> RULE_BEGUN & 1) << RULE_WINDOW |
-                        (unsigned)problem->exact->uses.begun << RULE_CAPACITY;
+    unsigned possible = truth.ever_broken | (unsigned)problem->exact->uses.begun << RULE_CAPACITY;
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (possible >> rule & 1 && strcmp(omission->rule, RULE_NAMES[rule]) == 0) {
             seen[rule]++;
@@ -162,7 +161,7 @@ static void compare_estimates(Gaps *gaps, int stop, Agreement *agreement)
 {
     for (const Gap *gap = gaps->gaps; gap < gaps->gaps + gaps->gap_count; gap++)
         for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
-            if (!gap_allows(gaps->problem, gap, shape))
+            if (!gap_allows(gaps->problem, gap, shape, stop))
                 continue;
             Way estimate = way_estimate(gaps->problem, gap, shape, stop), truth = estimate;
             way_price(gaps, &truth, stop);
