@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/options.h"
 #include "report/last.h"
@@ -11,7 +12,7 @@ enum { STATUS_CHECK_FAILED = 3 };
 
 static const char ABOUT[] =
     "Prices plans from scratch. In a loop, it checks each patch, applies those that it accepts, and writes\n"
-    "the next plan. With --explain or --check, it reports on the last plan as text.\n"
+    "the next plan. With --explain or --check, and on a terminal, it reports on the last plan as text.\n"
     "A failed check exits with status 3.\n\n"
     "  vrp-import stops.csv --fleet fleet.csv --start plan.csv | vc-eval --check --max-cost 1500";
 
@@ -48,6 +49,7 @@ int main(int argc, char **argv)
     options_parse(&(Usage){.about = ABOUT, .options = options}, argc, argv);
     review.check |=
         isfinite(review.limits.cost) || isfinite(review.limits.makespan) || review.limits.unplanned != NONE;
+    review.explain |= !review.check && isatty(STDOUT_FILENO);
     bool reviews = review.explain || review.check;
     Stage stage = stage_open(STAGE_READS | STAGE_MATRICES | (reviews ? 0 : STAGE_WRITES));
     if (reviews)

@@ -91,6 +91,13 @@ EOF
     done
 }
 
+@test "stored plans of format 1 still open" {
+    for format in csv json; do
+        export_from "$TESTDATA/stored/plan.$format" --output plan.sol
+        grep -x 'Route #1: 1 2 0 3' plan.sol
+    done
+}
+
 @test "a plan of a later format is refused" {
     export_from start.csv --output plan.csv --output plan.json
     sed -i 's/,1$/,2/; s/"format_version":1/"format_version":2/' plan.csv plan.json
@@ -119,7 +126,7 @@ reason() {
     contains "$(reason service 0/0 shift_end 00:33)" "shift: vehicle van would be 7 min over"
     contains "$(reason service 0/0 max_km 31)" "distance: vehicle van would be 9 km over"
     contains "$(reason service 0/0 max_stops 1)" "stop limit: vehicle van would be 1 over"
-    contains "$(reason skills /crane skills ladder)" "skill: no vehicle has crane"
+    contains "$(reason skills /crane skills ladder)" "skill: no vehicle has crane; vehicle van has ladder"
     contains "$(reason unplanned_cost /15 trips 1)" "price: serving it would cost 20 on vehicle van, and leaving it out costs 15"
     contains "$(reason demand 3/4 capacity,trips,reload,max_hours 5,2,30,1)" "capacity:" "; or shift: vehicle van would be 10 min over"
 }

@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "format/decimal.h"
-#include "model/geometry.h"
 #include "report/words.h"
 #include "report/writers.h"
 
@@ -132,7 +131,9 @@ static void end_row(Sheet *sheet, int stop, const char *reason)
 {
     const Problem *problem = sheet->problem;
     Place place = problem->places[problem->stops[stop].place];
-    if (sheet->has_positions) {
+    if (sheet->has_positions && isnan(place.x)) {
+        fputs(",,", sheet->out);
+    } else if (sheet->has_positions) {
         put_word(sheet, say_number(problem->geometry == GEOMETRY_GLOBE ? place.y : place.x));
         put_word(sheet, say_number(problem->geometry == GEOMETRY_GLOBE ? place.x : place.y));
     }
@@ -182,8 +183,9 @@ static void put_omission(Sheet *sheet, const Omission *omission)
 void write_csv(FILE *out, const Report *report)
 {
     const Problem *problem = report->problem;
-    Sheet sheet = {out, report, problem, .by_clock = problem->source == SOURCE_CSV,
-                   .has_positions = geometry_is_complete(problem)};
+    Sheet sheet = {out, report, problem, .by_clock = problem->source == SOURCE_CSV};
+    for (int stop = 0; stop < problem->stop_count; stop++)
+        sheet.has_positions |= !isnan(problem->places[problem->stops[stop].place].x);
     Arena arena = {0};
     if (needs_byte_order_mark(problem))
         fputs("\xef\xbb\xbf", out);

@@ -7,6 +7,7 @@
 /* The work for one plan is a fixed part plus a part per stop of the problem, shared by the omissions. It
  * counts estimates, and visits priced. */
 enum { BASE_WORK = 60000, ESTIMATES_PER_STOP = 2, VISITS_PER_STOP = 6, FEWEST_GAPS = 6, FITS = 8 };
+enum { LISTED_SKILLS = 8 };
 
 /* The best ways found to add one stop. */
 typedef struct {
@@ -252,23 +253,48 @@ static void explain_obstacle(Inquiry *inquiry, const Way *way, const char *remar
                                    way->exact ? "" : " (estimated)", remark);
 }
 
+static const char *say_skills(Inquiry *inquiry, Span skills, const char *joint)
+{
+    const Problem *problem = inquiry->problem;
+    const char *text = "";
+    for (int i = 0; i < MIN(skills.count, LISTED_SKILLS + 1); i++)
+        text =
+            words_print(&inquiry->scratch, "%s%s%s", text, i ? joint : "",
+                        i < LISTED_SKILLS ? problem->skill_names[problem->skills[skills.first + i]] : "more");
+    return text;
+}
+
+/* Beside what the stop needs, a vehicle's skills show a slip of spelling at a glance. */
+static const char *say_skilled_vehicle(Inquiry *inquiry)
+{
+    const Problem *problem = inquiry->problem;
+    int best = NONE, most = 0;
+    for (int kind = 0; kind < MIN(problem->exact->kind_count, inquiry->reach); kind++) {
+        int vehicle = inquiry->gaps.idle[kind].tour->vehicle,
+            count = problem_type(problem, vehicle)->skills.count;
+        if (count > most && route_fits_pin(problem, vehicle, inquiry->stop)) {
+            best = vehicle;
+            most = count;
+        }
+    }
+    return best == NONE ? ""
+                        : words_print(&inquiry->scratch, "; vehicle %s has %s", problem->vehicles[best].id,
+                                      say_skills(inquiry, problem_type(problem, best)->skills, ", "));
+}
+
 static void explain_no_vehicle(Inquiry *inquiry, Omission *omission)
 {
     const Problem *problem = inquiry->problem;
     const Stop *stop = &problem->stops[inquiry->stop];
-    const char *skills = "";
-    for (int i = 0; i < MIN(stop->skills.count, 8); i++)
-        skills = words_print(&inquiry->scratch, "%s%s%s", skills, i ? " and " : "",
-                             problem->skill_names[problem->skills[stop->skills.first + i]]);
     omission->rule = problem->vehicle_count ? "skill" : "capacity";
     if (!problem->vehicle_count)
         omission->reason = "capacity: there is no vehicle";
     else if (problem->source == SOURCE_VRPLIB)
         omission->reason = "skill: no vehicle is allowed there";
     else
-        omission->reason = words_print(inquiry->arena, "skill: no vehicle%s has %s%s",
-                                       stop->pin.count ? " that it is pinned to" : "", skills,
-                                       stop->skills.count > 8 ? " and the rest" : "");
+        omission->reason = words_print(
+            inquiry->arena, "skill: no vehicle%s has %s%s", stop->pin.count ? " that it is pinned to" : "",
+            say_skills(inquiry, stop->skills, " and "), say_skilled_vehicle(inquiry));
 }
 
 static const char *say_alternatives(Inquiry *inquiry, const Way *chosen, Shortlist *list)

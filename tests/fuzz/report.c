@@ -1,0 +1,37 @@
+/* A stream, as vrp-export reads it. Whatever plan is accepted is then written, and its JSON must parse. */
+#include <jansson.h>
+#include <stdlib.h>
+
+#include "page/page.h"
+#include "report/last.h"
+#include "report/verdict.h"
+#include "report/writers.h"
+
+static void write_everything(const Report *report, void *context __attribute__((unused)))
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    write_json(out, report);
+    fflush(out);
+    json_t *json = json_loadb(text, size, JSON_DECODE_INT_AS_REAL, NULL);
+    if (!json)
+        abort();
+    json_decref(json);
+    write_csv(out, report);
+    write_sol(out, report);
+    write_text(out, report);
+    write_html(out, report);
+    write_geojson(out, report);
+    write_verdict(out, report, (Limits){0});
+    fclose(out);
+    free(text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Stage stage = {.flags = STAGE_MATRICES, .in = reader_of_bytes(data, size)};
+    report_last_plans(&stage, write_everything, NULL);
+    stage.error = (Error){0};
+    return stage_close(&stage);
+}
