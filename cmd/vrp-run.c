@@ -1,4 +1,6 @@
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "pipeline/commands.h"
 #include "pipeline/document.h"
@@ -29,8 +31,11 @@ int main(int argc, char **argv)
 
     Pipeline pipeline = {0};
     int status = STATUS_OK;
-    if (!pipeline_load(&pipeline, argv[1], &error) ||
-        !parameters_bind(&pipeline, argv[1], argc, argv, &error) || !commands_resolve(&pipeline, &error)) {
+    if (!pipeline_load(&pipeline, argv[1], &error)) {
+        status = error_report(&error);
+        if (access(argv[1], F_OK) == 0 && !strstr(argv[1], ".yaml") && !strstr(argv[1], ".yml"))
+            note("if that file is a problem, a pipeline comes first: vrp-run solve %s", argv[1]);
+    } else if (!parameters_bind(&pipeline, argc, argv, &error) || !commands_resolve(&pipeline, &error)) {
         status = error_report(&error);
     } else if (parameter_flag(&pipeline, "dry-run")) {
         char *shell = commands_as_shell(&pipeline, ANY_SIZE);

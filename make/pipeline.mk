@@ -1,2 +1,2 @@
-# libmd hashes a run's inputs.
-LDLIBS += -lmd
+# Nettle hashes a run's inputs, with the processor's SHA instructions where it has them.
+LDLIBS += -lnettle

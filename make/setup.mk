@@ -3,7 +3,7 @@
 # make demo         plans the sample day
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libjansson-dev libcsv-dev \
-                  libblis-serial-dev libyajl-dev libutf8proc-dev libmd-dev scdoc
+                  libblis-serial-dev libyajl-dev libutf8proc-dev nettle-dev scdoc
 TEST_PACKAGES := bats libcmocka-dev jq parallel procps python3 python3-msgpack dpkg-dev
 # For the page's test. Ubuntu has Chromium only as a snap.
 TEST_PACKAGES += $(if $(shell grep -sx ID=debian /etc/os-release),chromium-headless-shell)

@@ -24,7 +24,7 @@ mistake() {
     run -0 vrp-run lns-random --help
     contains "$output" --{time,rounds,workers,seed,output,objective,vehicles,rounding,fleet,column,matrix,start,now}
     refused "no shipped pipeline is named 'slove'" vrp-run slove day.vrp
-    refused "needs solve INPUT" vrp-run solve
+    refused "needs INPUT; see vrp-run solve --help" vrp-run solve
     refused "the pipeline comes first" vrp-run --time 1 solve day.vrp
 }
 

@@ -71,3 +71,9 @@ DAY=$TESTDATA/runner/day.vrp
     run -0 vrp-run solve "$DAY" --rounds 1 --output plan.sol --quiet
     [ -z "$output" ]
 }
+
+@test "a mistake in the command points to what was meant" {
+    refused "see vrp-run solve --help" vrp-run solve "$DAY" --ouput plan.sol
+    refused "unexpected argument 'fleet.csv'; see vrp-run solve --help" vrp-run solve "$DAY" fleet.csv
+    refused "vrp-run solve $DAY" vrp-run "$DAY"
+}

@@ -1,5 +1,6 @@
 /* Handing a run's results to the finish stages, with the record of what would reproduce them. */
-#include <sha2.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,22 +9,36 @@
 
 enum { FLUSH_BYTES = 1 << 16 };
 
-/* Early, while the files are still as the stages read them. A pipe cannot be read twice. */
+/* False for anything but a regular file: a pipe cannot be read twice. */
+static bool hash_file(Hash *hash)
+{
+    struct stat status;
+    bool regular = strcmp(hash->path, "-") != 0 && stat(hash->path, &status) == 0 && S_ISREG(status.st_mode);
+    FILE *file = regular ? fopen(hash->path, "re") : NULL;
+    if (!file)
+        return false;
+    struct sha256_ctx context;
+    sha256_init(&context);
+    uint8_t bytes[1 << 16];
+    while (!feof(file) && !ferror(file))
+        sha256_update(&context, fread(bytes, 1, sizeof bytes, file), bytes);
+    sha256_digest(&context, SHA256_DIGEST_SIZE, bytes);
+    base16_encode_update(hash->hex, SHA256_DIGEST_SIZE, bytes);
+    bool whole = !ferror(file);
+    fclose(file);
+    return whole;
+}
+
+/* Early, while the files are still as the stages read them. */
 void finish_hash_inputs(Runner *runner)
 {
     const Pipeline *pipeline = runner->pipeline;
     for (const Parameter *input = pipeline->parameters;
          input < pipeline->parameters + pipeline->parameter_count; input++)
         for (int i = 0; !pipeline->keep && input->type == PARAMETER_INPUT && i < input->values.count; i++) {
-            const char *path = input->values.items[i];
-            char hex[SHA256_DIGEST_STRING_LENGTH];
-            struct stat status;
-            if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-                !SHA256File(path, hex))
-                continue;
-            RESERVE(runner->hashes, runner->hash_capacity, runner->hash_count + 1);
-            runner->hashes[runner->hash_count].path = path;
-            memcpy(runner->hashes[runner->hash_count++].hex, hex, sizeof hex);
+            Hash hash = {.path = input->values.items[i]};
+            if (hash_file(&hash))
+                APPEND(runner->hashes, runner->hash_count, runner->hash_capacity, hash);
         }
 }
 

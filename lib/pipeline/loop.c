@@ -20,10 +20,17 @@ typedef struct {
     bool has_plan, has_mark, done;
 } Search;
 
-/* What the finish stages need: starting, reading the problem and writing some lines for each stop. */
-static double seconds_to_finish(const Job *job)
+/* What the finish stages need, with some to spare: starting, reading the problem, writing some lines for each
+ * stop in each file, and finding out why stops are left out. */
+static double seconds_to_finish(const Runner *runner, const Job *job)
 {
-    return 0.005 + 8e-6 * (double)job->size + 2e-9 * (double)extent_size(job->problem);
+    const Pipeline *pipeline = runner->pipeline;
+    int files = 0;
+    for (int i = 0; i < pipeline->parameter_count; i++)
+        if (pipeline->parameters[i].type == PARAMETER_OUTPUT && !pipeline->parameters[i].built_in)
+            files += pipeline->parameters[i].values.count;
+    double per_stop = 2e-6 + 3e-6 * MAX(files, 1) + (runner->best.unplanned ? 14e-6 : 0);
+    return 0.008 + 0.002 * files + per_stop * (double)job->size + 2e-9 * (double)extent_size(job->problem);
 }
 
 static void plan_time(Runner *runner, Search *search)
@@ -36,9 +43,9 @@ static void plan_time(Runner *runner, Search *search)
     runner->progress = pace->resume;
     search->cutoff = INFINITY;
     if (pace->strict) {
-        pace->aim = now + (runner->deadline - now) / jobs_left - seconds_to_finish(search->job);
-        /* A last round that runs a little late is worth more than the moment that it costs. */
-        search->cutoff = pace->aim + 0.02 + 0.01 * (runner->deadline - runner->began);
+        double reserve = seconds_to_finish(runner, search->job);
+        pace->aim = now + (runner->deadline - now) / jobs_left - reserve;
+        search->cutoff = pace->aim + 0.25 * reserve; /* a late round may have what is to spare */
     } else if (rounds == NO_ROUND_LIMIT && !*parameter_text(runner->pipeline, "replay")) {
         pace->aim = now + runner->best.seconds;
         search->cutoff = pace->aim + 3 + runner->best.seconds;

@@ -120,7 +120,18 @@ static void take_slot(Pipeline *pipeline, Parameter *parameter, const Slot *slot
         add_value(pipeline, parameter, slot->text);
 }
 
-bool parameters_bind(Pipeline *pipeline, const char *name, int argc, char **argv, Error *error)
+/* So that help and messages speak of `vrp-run solve`, whose options these are. */
+static int parse_as_subcommand(const Usage *usage, int argc, char **argv)
+{
+    char *tool = program_invocation_short_name, command[PATH_MAX];
+    snprintf(command, sizeof command, "%s %s", tool, argv[0]);
+    program_invocation_short_name = command;
+    int first_operand = options_parse(usage, argc, argv);
+    program_invocation_short_name = tool;
+    return first_operand;
+}
+
+bool parameters_bind(Pipeline *pipeline, int argc, char **argv, Error *error)
 {
     Option options[MAX_PARAMETERS + 1] = {0};
     Slot slots[MAX_PARAMETERS];
@@ -135,19 +146,13 @@ bool parameters_bind(Pipeline *pipeline, const char *name, int argc, char **argv
             listed[count++] = parameter;
         }
     }
-    char operands[PATH_MAX];
-    snprintf(operands, sizeof operands, "%s%s", name,
-             !operand          ? ""
-             : operand->repeat ? " INPUT..."
-                               : " INPUT");
-    Usage usage = {.operands = operands,
-                   .min_operands = operand && operand->required ? 2 : 1,
-                   .max_operands = !operand          ? 1
-                                   : operand->repeat ? INT_MAX
-                                                     : 2,
+    const char *operands = operand && operand->repeat ? "INPUT..." : "INPUT";
+    Usage usage = {.operands = operand ? operands : NULL,
+                   .min_operands = operand && operand->required,
+                   .max_operands = operand && operand->repeat ? INT_MAX : operand != NULL,
                    .about = pipeline->about,
                    .options = options};
-    for (int i = options_parse(&usage, argc, argv) + 1; operand && i < argc; i++)
+    for (int i = parse_as_subcommand(&usage, argc - 1, argv + 1) + 1; operand && i < argc; i++)
         add_value(pipeline, operand, argv[i]);
     for (int i = 0; i < count; i++)
         take_slot(pipeline, listed[i], &slots[i]);

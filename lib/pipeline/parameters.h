@@ -14,7 +14,7 @@ Parameter *parameter_find(Pipeline *pipeline, const char *name, size_t length); 
 bool parameter_is_text(const Parameter *parameter);                             /* any text or path */
 
 /* Parses `vrp-run PIPELINE [INPUT] [OPTION]...`. Like options_parse, exits after --help and a mistake. */
-bool parameters_bind(Pipeline *pipeline, const char *name, int argc, char **argv, Error *error);
+bool parameters_bind(Pipeline *pipeline, int argc, char **argv, Error *error);
 /* Gives each parameter that has no value its default. */
 bool parameters_complete(Pipeline *pipeline, Error *error);
 
