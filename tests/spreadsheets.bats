@@ -138,6 +138,7 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     fleet id,lat,lon van,-74,40.7 && stops id,lat,lon A,-74.1,40.8
     contains "$(vrp-import "${SHEETS[@]}" 2>&1 >records)" 'look swapped for the depot'
     stops id,lat,lon A,-122.4,37.8 && fails 'are latitude and longitude swapped?'
+    fleet id,lat,lon van,52.1,5.1 && stops id,lat,lon A,0,0.0 && fails 'stop "A" is at latitude 0, longitude 0'
     local place
     for place in 52.1,5.1 40.7,-74 -33.9,151.2 1.3,103.8 28.6,77.2 -1.3,36.8 69.6,18.9 -4.62,55.45; do
         fleet id,lat,lon "van,$place" && stops id,lat,lon "A,$place"
@@ -161,6 +162,7 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     fleet id,x,y van,0,0 && reads '["van-1","van-2"]' .vehicles.id --vehicles 2
     fleet id,x,y,count van,0,0,3 && fails 'states 3 vehicles' --vehicles 2
     refused 'needs --fleet' vrp-import stops.csv
+    fleet id,x,y,count,speed van,0,0,3,30 && refused 'looks like a fleet' vrp-import fleet.csv --fleet stops.csv
     fleet id,lat,lon van,-16.8,179.99 && stops id,lat,lon A,-16.8,-179.99
     lines_to plan.sol 'Route #1: 1'
     near "$(vrp-import "${SHEETS[@]}" --start plan.sol | vc-eval | vrp-dump | jq '.cost | values')" '2 * 1.3 * 2.129'
@@ -175,4 +177,16 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     refused 'limit of 1000 columns' limited vrp-import "${SHEETS[@]}"
     stops id,x,y && fleet id,x,y,count van,0,0,2000000000
     refused 'from 0 to 1000000' limited vrp-import "${SHEETS[@]}"
+}
+
+@test "degenerate days are solved" {
+    solves() { vrp-run solve "${SHEETS[@]}" --rounds 2 --quiet --output plan.json && [ "$(jq -c "$2" plan.json)" = "$1" ]; }
+    local result='[.summary.cost, (.unassigned | length)]'
+    solves '[10,0]' "$result"
+    stops id,x,y && solves '[0,0]' "$result"
+    stops id,x,y,demand A,3,4,0 B,3,4,0 C,3,4,0 && fleet id,x,y,capacity van,0,0,0 && solves '[10,0]' "$result"
+    fleet id,x,y,capacity van,3,4,0 && solves '[0,0]' "$result"
+    fleet id,x,y,capacity,count van,0,0,1,0 && solves '[0,3]' "$result"
+    fleet id,x,y,capacity && solves '[0,3]' "$result"
+    stops id,x,y,window A,3,4,01:00-02:00 && fleet id,x,y,shift van,0,0,22:00-06:00 && solves '[10,0]' "$result"
 }

@@ -65,6 +65,7 @@ store() {
     lines_to plan.sol 'Route #1: 1' 'Route #1: 2' && fails 'line 2: vehicle van-1 has two routes' plan.sol
     lines_to plan.sol 'Route #1: 1 2x' && fails '"2x" is not a stop' plan.sol
     fails 'needs the columns vehicle and id' stops.csv
+    echo '<!doctype html>' >plan.html && fails 'a page cannot be read back' plan.html
     refused 'is a plan' vrp-import plan.sol
     refused 'needs a plan' vrp-import "${SHEETS[@]}" --now 9:00
     fails 'not a clock time' plan.csv --now 9
@@ -119,4 +120,15 @@ store() {
     [ "$status" = 3 ]
     vrp-import "${SHEETS[@]}" --start plan.csv --now 8:20 2>notes | vc-eval --check
     contains "$(cat notes)" 'van-1 has already broken a hard rule'
+}
+
+@test "a new stop at ten o'clock leaves the morning as it was" {
+    # shellcheck disable=SC2016
+    local demo=$TESTDATA/demo morning='[.routes[] | .vehicle as $v | .steps[] | select(.arrival < 36000) | [$v, .id, .arrival]]'
+    vrp-run solve "$demo/stops.csv" --fleet "$demo/fleet.csv" --rounds 0 --quiet --output old.json
+    { cat "$demo/stops.csv" && echo rush,48.21,1.70,,12; } >more.csv
+    vrp-run solve more.csv --fleet "$demo/fleet.csv" --rounds 1 --quiet --start old.json --now 10:00 --output new.json
+    [ "$(jq "$morning | length > 20" old.json)" = true ]
+    [ "$(jq -c "$morning" old.json)" = "$(jq -c "$morning" new.json)" ]
+    [ "$(jq '.routes[].steps[] | select(.id == "rush").arrival > 36000' new.json)" = true ]
 }

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "format/decimal.h"
+#include "base/numbers.h"
 
 enum { STOPS = SHEET_STOPS, FLEET = SHEET_FLEET, PLAN = SHEET_PLAN, BOTH = STOPS | FLEET };
 enum { MAX_HEADER = 200 }; /* a longer one is the user's own */
@@ -20,7 +20,7 @@ static const struct {
     const char *names;
 } FIELDS[] = {
     {FIELD_ID, STOPS, MEASURE_TEXT, ALONE, 1,
-     "id stop_id order_id job_id stop order_number order_no reference customer_id name customer"},
+     "id stop_id order_id job_id stop order_number order_no order reference customer_id name customer"},
     {FIELD_ID, FLEET, MEASURE_TEXT, ALONE, 1, "id vehicle_id vehicle name"},
     {FIELD_ID, PLAN, MEASURE_TEXT, ALONE, 1, "id stop stop_id"},
     {FIELD_LAT, BOTH, MEASURE_DEGREES, ALONE, 1, "lat latitude depot_lat start_lat"},
@@ -189,6 +189,16 @@ static Column match_header(Form *form, const char *header)
 static bool knows(const char *header, void *form)
 {
     return match_header(form, header).field != NONE;
+}
+
+int form_fits(Form *form, SheetKind kind)
+{
+    int count = 0;
+    SWAP(form->kind, kind);
+    for (int i = 0; i < form->sheet.width; i++)
+        count += knows(form->sheet.header[i], form);
+    form->kind = kind;
+    return count;
 }
 
 bool form_check_rename(Form *stops, Form *fleet, const char *rename)

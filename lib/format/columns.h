@@ -50,6 +50,7 @@ bool form_open(Form *form, const Input *input);
 void form_free(Form *form);
 
 int form_find(const Form *form, Field field, const char *suffix); /* a column, or NONE */
+int form_fits(Form *form, SheetKind kind); /* how many of its headers a sheet of that kind could have */
 /* Fails unless one of the two has THEIRS and can take it for OURS. */
 bool form_check_rename(Form *stops, Form *fleet, const char *rename);
 void form_note_own(Form *form, const char *path); /* names the columns that mean nothing to us */

@@ -2,6 +2,7 @@
  * Failures say what is wrong, and the reader adds where. */
 #pragma once
 
+#include "format/globe.h"
 #include "format/import.h"
 #include "format/text.h"
 #include "format/typed.h"
@@ -49,11 +50,6 @@ bool draft_pin(Draft *draft, Stop *stop, const char *name);
 
 /* Sets the type's rate for a named term of the cost. */
 bool draft_extra(Draft *draft, VehicleType *type, const char *name, Term basis, double rate);
-
-bool is_on_globe(Place place);
-double globe_metres(Place a, Place b);
-/* Says so on stderr if latitudes and longitudes look swapped. */
-void warn_of_swapped_positions(const Problem *problem);
 
 /* From the first start of a shift to the last end of one that has an end. */
 Window night_of(const Problem *problem);

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "format/start.h"
+#include "model/travel.h"
 
 /* What the stored plan says of a stop; NAN where it is silent. */
 typedef struct {
@@ -192,6 +193,16 @@ static bool has_goods(const Problem *problem, int stop)
     return any;
 }
 
+/* Whether the vehicle has another trip in it, and could have been at the depot for it before now. */
+static bool is_back(const Freezer *freezer, int vehicle, const Step *last)
+{
+    const Problem *problem = freezer->problem;
+    const VehicleType *type = problem_type(problem, vehicle);
+    Leg home = travel_leg(problem, problem->vehicles[vehicle].type, last->place, type->reload_at);
+    return last->trip + 1 < type->max_trips &&
+           last->departure + (double)home.time / problem->exact->scales.time < freezer->now;
+}
+
 /* The release of a later trip's first stop records when it left, and keeps out goods that came after. */
 static void settle_trips(Freezer *freezer, const Route *route, int count)
 {
@@ -211,9 +222,8 @@ static void settle_trips(Freezer *freezer, const Route *route, int count)
             stop->release = MIN(stop->release, left);
         freezer->settled[visit] = stop->release <= left;
     }
-    bool homeward = count > route->count || route->visits[count - 1] == RELOAD;
-    freezer->idle |= homeward && steps[count].arrival < freezer->now &&
-                     steps[count - 1].trip + 1 < problem_type(problem, route->vehicle)->max_trips;
+    freezer->idle |= (count > route->count || route->visits[count - 1] == RELOAD) &&
+                     is_back(freezer, route->vehicle, &steps[count - 1]);
 }
 
 /* Goods aboard stay with their vehicle, and goods at the depot leave it no earlier than now. A stop without
@@ -254,9 +264,14 @@ static bool freeze(Freezer *freezer, const Plan *plan, Error *error)
         if (!begun->count)
             continue;
         begun->count = count_begun(freezer, route);
-        if (!excuse(freezer, route, begun->count, error))
-            return false;
         settle_trips(freezer, route, begun->count);
+    }
+    if (!problem_finish(problem, error))
+        return false;
+    for (int r = 0; r < plan->route_count; r++) {
+        int count = problem->vehicles[plan->routes[r].vehicle].begun.count;
+        if (count && !excuse(freezer, &plan->routes[r], count, error))
+            return false;
     }
     keep_from_past(freezer, plan, shared_types);
     return problem_finish(problem, error);

@@ -121,7 +121,7 @@ static bool read_json(Matcher *matcher, const Input *input)
               check_version(matcher, value_amount(&json, value_at(json.root, "format_version"), 1));
     const Value *routes = ok ? value_as(&json, value_at(json.root, "routes"), VALUE_LIST) : NULL;
     if (!routes)
-        error_input(matcher->error, "a plan needs \"routes\"");
+        error_input(matcher->error, "no \"routes\"; --start takes a .csv, .json, .sol or checkpoint");
     for (const Value *route = value_first(routes); route; route = route->next)
         if (!read_json_route(matcher, &json, route))
             break;
@@ -174,6 +174,9 @@ static bool read_csv(Matcher *matcher, const Input *input)
 {
     Form form = {.kind = SHEET_PLAN, .error = matcher->error};
     Visit visit = {.vehicle = NONE, .leaves = NAN};
+    if (*input->bytes == '<')
+        return error_input(matcher->error,
+                           "a page cannot be read back; --start takes a .csv, .json, .sol or checkpoint");
     bool ok = form_open(&form, input);
     if (ok && (form.plain[FIELD_ID] == NONE || form.plain[FIELD_VEHICLE] == NONE))
         ok = error_input(matcher->error, "line %d: a plan needs the columns vehicle and id",

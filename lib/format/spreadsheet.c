@@ -315,6 +315,9 @@ static bool read_book(Book *book, const Input *stops, const Input *fleet)
     Error *error = book->draft.error;
     if (!form_open(&book->stops, stops))
         return error_within(error, "%s", stops->path);
+    if (form_fits(&book->stops, SHEET_FLEET) > form_fits(&book->stops, SHEET_STOPS) + 1)
+        return error_input(error, "%s looks like a fleet; give the stops first, and this file as --fleet",
+                           stops->path);
     if (!form_open(&book->fleet, fleet))
         return error_within(error, "%s", fleet->path);
     for (int i = 0; i < book->options->columns.count; i++)
@@ -339,10 +342,7 @@ static bool read_book(Book *book, const Input *stops, const Input *fleet)
     problem->profiles[problem->profile_count++].name = "";
     if (!pair_loads(book) || !read_rows(book, &book->fleet, &book->stops, read_fleet_row))
         return error_within(error, "%s", fleet->path);
-    if (!read_stops(book))
-        return error_within(error, "%s", stops->path);
-    warn_of_swapped_positions(problem);
-    return true;
+    return (read_stops(book) && globe_check(problem, error)) || error_within(error, "%s", stops->path);
 }
 
 bool spreadsheet_read(const Input *stops, const Input *fleet, const ImportOptions *options, Problem *problem,

@@ -321,8 +321,8 @@ static bool read_problem(Vroom *vroom, Plan *plan)
             !read_steps(vroom, object, vehicle, plan))
             return false;
     }
-    warn_of_swapped_positions(problem);
-    return plan_check_shape(problem, plan, json->error) || error_within(json->error, "steps");
+    return globe_check(problem, json->error) &&
+           (plan_check_shape(problem, plan, json->error) || error_within(json->error, "steps"));
 }
 
 bool vroom_read(const Input *input, const ImportOptions *options, Problem *problem, Plan *plan, Error *error)
