@@ -10,6 +10,7 @@ COMMANDS := $(notdir $(TOOLS) $(SCRIPTS))
 MAN_PAGES := $(COMMANDS:%=man1/%.1) man7/crosstown.7
 # The tools look for these at ../share/crosstown from their own executable.
 SHARED := $(wildcard pipelines/* models/*)
+SHARED_STAGES = $(shell find $(SHARED) -perm -u+x)
 MANUAL := README.md CHANGELOG.md $(wildcard docs/*.*) testdata/demo/stops.csv testdata/demo/fleet.csv
 
 INSTALLED := $(COMMANDS:%=bin/%) $(COMMANDS:%=share/bash-completion/completions/%) \
@@ -31,14 +32,15 @@ $(BUILD)/man/man1/%.1: $(BUILD)/bin/% man/from-help $(wildcard pipelines/*.yaml)
 	@mkdir -p $(@D)
 	man/from-help $< >$@.scd && scdoc <$@.scd >$@ && rm $@.scd
 
-$(BUILD)/man/man7/%.7: man/%.7.scd
+$(BUILD)/man/man7/%.7: man/%.7.scd cmd
 	@mkdir -p $(@D)
-	scdoc <$< >$@
+	sed 's/@TOOLS@/$(patsubst %,*%*(1),$(sort $(COMMANDS)))/; s/) \*/), */g' $< | scdoc >$@
 
 install: all man
 	@$(call copy,$(BUILD)/bin,$(COMMANDS),bin,755)
 	@$(call copy,$(BUILD)/man,$(MAN_PAGES),share/man)
-	@$(call copy,.,$(SHARED),share/crosstown)
+	@$(call copy,.,$(filter-out $(SHARED_STAGES),$(SHARED)),share/crosstown)
+	@$(call copy,.,$(SHARED_STAGES),share/crosstown,755)
 	@$(call copy,.,$(MANUAL),share/doc/crosstown)
 	@for command in $(COMMANDS); do \
 	    install -D -m 644 packaging/completion.bash "$(TARGET)/share/bash-completion/completions/$$command" || exit; \

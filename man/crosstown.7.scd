@@ -51,11 +51,4 @@ _share/doc/crosstown_
 
 # SEE ALSO
 
-Running: *vrp-run*(1), *vrp-batch*(1)
-
-Files and records: *vrp-import*(1), *vrp-gen*(1), *vrp-export*(1), *vrp-dump*(1)
-
-Search: *vrp-construct*(1), *nbh-gen*(1), *subsolve-cross*(1), *vc-eval*(1)
-
-Learning: *graph-encode*(1), *gnn-rank*(1), *pair-gen*(1), *gnn-train*(1),
-*cross-score*(1), *cross-train*(1)
+@TOOLS@

@@ -22,5 +22,5 @@ _crosstown() {
     done
 }
 
-complete -o default -F _crosstown vrp-{run,batch,import,export,gen,construct,dump} nbh-gen subsolve-cross \
-    vc-eval graph-encode gnn-{rank,train} pair-gen cross-{score,train}
+# This file is installed under each tool's name, which is how bash-completion finds it.
+complete -o default -F _crosstown "${BASH_SOURCE[0]##*/}"

@@ -33,10 +33,10 @@ offered() {
 
 @test "installed tools use the installed pipelines and not the checkout's" {
     cp -r "$INSTALLED" copy
-    mv copy/share/crosstown/pipelines/{solve,renamed}.yaml
+    mv copy/share/crosstown/pipelines/{neuro-cross,renamed}.yaml
     run -0 copy/bin/vrp-run
     contains "$output" renamed
-    refused solve copy/bin/vrp-run solve --help
+    refused neuro-cross copy/bin/vrp-run neuro-cross --help
 }
 
 @test "uninstall removes what was installed and nothing else" {
@@ -70,6 +70,8 @@ offered() {
     [ "$(offered vrp-run solve stops.csv --fl)" = --fleet ]
     [ "$(offered vrp-run solve sto)" = '' ]
     for tool in "$INSTALLED"/bin/*; do
+        # shellcheck source=../packaging/completion.bash
+        source "$INSTALLED/share/bash-completion/completions/${tool##*/}"
         complete -p "${tool##*/}"
         [ "$(offered "$tool" --versi)" = --version ]
     done
