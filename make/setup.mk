@@ -11,8 +11,11 @@ LINT_PACKAGES := git clang libclang-rt-dev clang-format clang-tidy shellcheck py
 
 .PHONY: setup setup-lint demo
 
+# The first look, `make setup demo`, does not wait for what only the tests need.
+ONLY_DEMO = $(if $(filter-out setup demo,$(MAKECMDGOALS)),,$(filter demo,$(MAKECMDGOALS)))
+
 setup:
-	@packaging/apt-install $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@packaging/apt-install $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES))
 
 setup-lint:
 	@packaging/apt-install $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
