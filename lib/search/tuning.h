@@ -3,15 +3,15 @@
 
 /* Neighbourhoods. */
 static const double PART_STOPS = 300; /* of a neighbourhood */
-static const double PART_EFFORT = 15; /* steps per stop */
+static const double PART_EFFORT = 6;  /* steps per stop */
 static const double PART_COVER = 1;   /* the share of the plan that a round's neighbourhoods hold */
 static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
 static const double STRETCH_STOPS = 150; /* of a neighbourhood, where most routes are long */
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
-static const double HOT = 2;
-static const double COLD = 0.02;
-static const double AMPLE_STEPS = 5000; /* per stop and run; a shorter run starts cooler */
+static const double HOT = 3;
+static const double COLD = 0.05;
+static const double AMPLE_STEPS = 500; /* per stop and run; a shorter run starts cooler */
 static const double HASTE_POWER = 0.6;
 
 /* The makespan. */
@@ -21,14 +21,14 @@ static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from t
 static const double POLISH_FROM = 0.9;   /* the progress from which only the cost is worked on */
 
 /* Ruin and recreate. */
-static const double MEAN_REMOVED = 10;
-static const double LONGEST_STRING = 10;
+static const double MEAN_REMOVED = 13;
+static const double LONGEST_STRING = 13;
 static const double SPLIT_RATE = 0.5;
-static const double SPLIT_GROWTH = 0.9;
+static const double SPLIT_GROWTH = 0.97;
 static const double STRING_DISTANCE = 20; /* in visits, between two strings of one tour */
 static const double BLINK_RATE = 0.01;
 static const double WIDE_RATE = 0.3;
-static const double CROSS_RATE = 0.1;
+static const double CROSS_RATE = 0.4;
 static const double REFIT_RATE = 0.05;
 static const double OPENING_RATE = 0.02;
 static const double GREED_RATE = 0.5;
