@@ -11,6 +11,44 @@
 enum { MOST_ROUNDS = 40, LONGEST_MENDED = 300 };
 static const double PLACING_EFFORT = 0.5;
 
+/* What the vehicle has begun, then the route's visits that no vehicle has begun. Returns their number. */
+static int after_begun(const Problem *problem, const bool *is_begun, const Route *route, int *visits)
+{
+    Span begun = problem->vehicles[route->vehicle].begun;
+    int count = begun.count, same = 0;
+    COPY(visits, problem->begun + begun.first, count);
+    while (same < MIN(count, route->count) && route->visits[same] == visits[same])
+        same++;
+    for (const int *visit = route->visits + same; visit < route->visits + route->count; visit++)
+        if (*visit == RELOAD ? count && visits[count - 1] != RELOAD : !is_begun[*visit])
+            visits[count++] = *visit;
+    return count - (count && visits[count - 1] == RELOAD);
+}
+
+/* The plan may be empty, or edited since the vehicles set out. */
+static void restore_begun(const Problem *problem, Plan *plan)
+{
+    bool *is_begun = NEW(bool, problem->stop_count);
+    int *route_of = plan_route_of_vehicles(problem, plan), *visits = NEW(int, 2 * problem->stop_count);
+    for (int i = 0; i < problem->begun_count; i++)
+        if (problem->begun[i] != RELOAD)
+            is_begun[problem->begun[i]] = true;
+    for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++) {
+        Route idle = {.vehicle = vehicle};
+        Route *route = route_of[vehicle] == NONE ? &idle : &plan->routes[route_of[vehicle]];
+        route->count = after_begun(problem, is_begun, route, visits);
+        if (route == &idle) {
+            plan_add_route(plan, vehicle, visits, idle.count);
+            continue;
+        }
+        free(route->visits);
+        route->visits = CLONE(visits, route->count);
+    }
+    free(is_begun);
+    free(route_of);
+    free(visits);
+}
+
 /* Keeps the visits that fit, in their order. A route too long to mend keeps only what it has begun. */
 static void mend_route(Pricer *pricer, const Problem *problem, Route *route)
 {
@@ -89,6 +127,8 @@ static bool place_waiting(const Problem *problem, Plan *plan, int workers, Score
 
 bool construct(const Problem *problem, Plan *plan, int workers, Score *score, Error *error)
 {
+    if (problem->exact->uses.begun)
+        restore_begun(problem, plan);
     if (!plan->route_count && problem->stop_count && savings_suit(problem))
         savings_build(problem, plan);
     mend(problem, plan);
