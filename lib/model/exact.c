@@ -88,6 +88,8 @@ static void note_stop_uses(const Problem *problem, const Exact *exact, Uses *use
         uses->lateness |= stop->late_cost != HARD && times->close < ENDLESS;
         uses->releases |= times->release > 0;
         uses->setups |= times->setup > 0;
+        for (int k = stop->task_times.first; k < stop->task_times.first + stop->task_times.count; k++)
+            uses->setups |= problem->task_times[k].setup > 0;
         uses->crews |= stop->task_times.count > 0;
         uses->matching |= stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE;
         uses->optional_stops |= !problem_requires(problem, i);

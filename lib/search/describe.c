@@ -22,7 +22,8 @@ static int32_t local_need(const Local *local, Ticks ticks)
 
 static int32_t local_limit(const Local *local, Ticks ticks)
 {
-    return ticks < 0 ? -1 : to_local(local, ticks, local->verified);
+    /* A soft window that closed before the first shift still counts all of its lateness. */
+    return ticks < 0 ? -MIN(to_local(local, -ticks, true), HORIZON) : to_local(local, ticks, local->verified);
 }
 
 static Timing local_timing(const Local *local, const ExactStop *stop)
@@ -194,6 +195,7 @@ static void describe_rates(const Local *local, Van *van)
     van->fixed = (float)(share * type->rates[TERM_FIXED]);
     van->length_rate = (float)(share * van->length_rate * van->cost->unit);
     van->service_rate = (float)(share * type->rates[TERM_SERVICE] * unit);
+    van->reload_refund = van->service_rate * (float)van->service[van->reload];
     van->paid_rate = (float)(share > 0 ? type->rates[TERM_PAID] * unit : 1);
     van->wait_rate = (float)(share * type->rates[TERM_WAITING] * unit);
     van->hard_shift = type->rates[TERM_OVERTIME] == HARD;

@@ -71,6 +71,7 @@ typedef struct {
     bool hard_shift;
     int64_t max_driving, max_distance;
     float fixed, length_rate, service_rate, paid_rate, wait_rate, overtime_rate;
+    float reload_refund;            /* a reload is timed as a service, but not charged as one */
     float overload_rate[MAX_LOADS]; /* or INFINITY */
     int *nodes, node_count;         /* of its route in the plan, without the start and end */
 } Van;

@@ -13,13 +13,24 @@ static bool is_alike(double a, double b)
     return fabs(a - b) <= 1e-12 * a;
 }
 
+/* A table's legs to ANY_DEPOT lead to the depot that its own type would choose. */
+static bool ends_alike(const Problem *problem, int type, int table_type)
+{
+    const ExactType *a = &problem->exact->types[type], *b = &problem->exact->types[table_type];
+    bool alike = problem->types[table_type].end == ANY_DEPOT && a->pace == b->pace;
+    for (int term = TERM_DISTANCE; term <= TERM_PAID; term++)
+        alike &= a->rates[term] == b->rates[term];
+    return alike || problem->types[type].end != ANY_DEPOT;
+}
+
 static const Table *find_table(Local *local, Table wanted)
 {
     const VehicleType *types = local->problem->types, *type = &types[wanted.type];
     for (const Table *table = local->tables; table < local->tables + local->table_count; table++)
         if (types[table->type].profile == type->profile && is_alike(table->distance, wanted.distance) &&
             is_alike(table->time, wanted.time) && is_alike(table->toll, wanted.toll) &&
-            (table->time == 0 || types[table->type].pace == type->pace))
+            (table->time == 0 || types[table->type].pace == type->pace) &&
+            ends_alike(local->problem, wanted.type, table->type))
             return table;
     local->tables[local->table_count] = wanted;
     return &local->tables[local->table_count++];

@@ -184,6 +184,7 @@ static void serve(const Local *local, Tour *tour)
         stops += local->weights[tour->nodes[i]];
     }
     tour->service = service;
+    tour->surcharge -= (double)van->reload_refund * (tour->trip_count - 1);
     tour->stop_count = stops;
     tour->broken |= stops > van->max_stops;
     for (int i = 1; van->surcharge && i <= tour->count; i++) {
