@@ -7,6 +7,8 @@
 #include "search/moves.h"
 #include "search/tuning.h"
 
+enum { REHEAT_STEPS = 50 };
+
 /* How a state compares, as a Score does. */
 typedef struct {
     int64_t rank;
@@ -67,7 +69,10 @@ static bool step(Annealer *annealer, double allowance)
     const Local *local = state->local;
     /* With few stops, nothing is decided by the 32-bit sums. */
     bool few = local->stop_count <= FEW_STOPS;
-    ruin(state);
+    if (few && state_chance(state, 0.5))
+        ruin_at_random(state);
+    else
+        ruin(state);
     if (!reconnect(state) && !few)
         return false;
     if (few && state_chance(state, 0.3))
@@ -140,6 +145,16 @@ static void place_absent(Annealer *annealer)
         state_undo(state);
 }
 
+/* A few stops have few plans, but deep valleys between them. So the heat returns again and again, to what the
+ * routes cost, and the best state is kept. */
+static double reheated(const State *state, int step)
+{
+    double cost = 0, left = 1 - (double)(step % REHEAT_STEPS) / REHEAT_STEPS;
+    for (int v = 0; v < state->local->van_count; v++)
+        cost += state->tours[v]->cost;
+    return cost * left * left * left * left;
+}
+
 static void search(Annealer *annealer, const Neighbourhood *part)
 {
     State *state = &annealer->state;
@@ -151,6 +166,8 @@ static void search(Annealer *annealer, const Neighbourhood *part)
     double scale = ruin_scale(state), temperature = part->heat * scale;
     state->pressure_step = local->aim.pressing && part->heat > 0 ? PRESSURE * scale : 0;
     for (int i = 0; i < part->steps; i++) {
+        if (local->stop_count <= FEW_STOPS)
+            temperature = reheated(state, i);
         if (step(annealer, -temperature * log(random_unit(&state->random))))
             keep(annealer);
         else
@@ -220,7 +237,7 @@ static int most_visits(const Local *local)
 static bool anneal_local(const Local *local, const Neighbourhood *part, bool with_peak, Outcome *outcome)
 {
     /* Under a soft maximum, steps that only improve can still lengthen the longest route. */
-    bool peak_is_last = part->heat == 0 && local->aim.sharpness > 0;
+    bool peak_is_last = (part->heat == 0 && local->aim.sharpness > 0) || local->stop_count <= FEW_STOPS;
     Annealer annealer = {.state = state_new(local, (uint64_t)part->seed),
                          .pricer = pricer_new(local->problem),
                          .visits = ARENA_NEW(local->arena, int, most_visits(local)),

@@ -6,6 +6,7 @@
 /* Cuts strings of visits out of the tours near a random stop (Christiaens and Vanden Berghe 2020), and
  * loosens the absent stops around it. */
 void ruin(State *state);
+void ruin_at_random(State *state); /* loosens any of the stops, or all; for a few stops only */
 
 /* The mean cost of the legs to a stop's nearest neighbours: the scale of the temperature. */
 double ruin_scale(State *state);

@@ -291,15 +291,17 @@ void scatter(State *state)
             index = random_below(&state->random, local->van_count);
         const Tour *tour = state->tours[index];
         int stop = state->loose[i], edge = random_below(&state->random, tour->count + 1);
-        if (!tour_can_cut(tour, edge) ||
-            state_chance(state, state_tour_of(state, stop) == NONE ? 0.5 : 0.1)) {
+        bool returning = tour->van->begun > tour->count; /* only a new trip can follow */
+        edge = returning ? tour->count : MAX(edge, tour->van->begun);
+        if (!(returning || tour_can_cut(tour, edge)) ||
+            state_chance(state, state_tour_of(state, stop) == NONE ? 0.3 : 0.1)) {
             state_leave_out(state, stop);
             continue;
         }
         int32_t visits[] = {tour->van->reload, stop, tour->van->reload};
-        int extra = tour->trip_count < tour->van->max_trips && state_chance(state, 0.3);
+        int extra = tour->trip_count < tour->van->max_trips && (returning || state_chance(state, 0.3));
         tour_splice(state_edit(state, index, true), edge + 1, edge + 1,
-                    visits + !(extra && state_chance(state, 0.5)), 1 + extra);
+                    visits + !(extra && (returning || state_chance(state, 0.5))), 1 + extra);
         tour_refresh(local, state->tours[index]);
         state_edited(state, index);
     }

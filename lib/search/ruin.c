@@ -88,6 +88,22 @@ static void close_gaps(State *state, int index)
     state_edited(state, index);
 }
 
+void ruin_at_random(State *state)
+{
+    const Local *local = state->local;
+    double rate = random_unit(&state->random) * 1.5;
+    int sure = random_below(&state->random, local->stop_count);
+    for (int stop = 0; stop < local->stop_count; stop++)
+        if (stop == sure || random_unit(&state->random) < rate)
+            state_loosen(state, stop);
+    for (int i = 0; i < state->loose_count; i++) {
+        int tour = state_tour_of(state, state->loose[i]);
+        if (tour != NONE && !state->is_touched[tour])
+            close_gaps(state, tour);
+    }
+    random_shuffle(&state->random, state->loose, state->loose_count);
+}
+
 void ruin(State *state)
 {
     const Local *local = state->local;
