@@ -327,3 +327,29 @@ static inline void sample_draw(Sample *sample, int seed, int most_stops, int mos
     if (has(sample, HAS_BEGUN))
         sample_begin(sample);
 }
+
+/* The same with more stops, and with limits and a day that are widened until routes are long. */
+static inline void sample_draw_long(Sample *sample, int seed, int most_stops)
+{
+    sample_draw(sample, seed, most_stops, SAMPLE_VEHICLES);
+    Problem *problem = &sample->problem;
+    int factor = pick(sample, 2, 12);
+    for (VehicleType *type = problem->types; type < problem->types + problem->type_count; type++) {
+        type->shift_end += (type->shift_end - type->shift_start) * (factor - 1);
+        type->max_duration *= factor;
+        type->max_driving *= factor;
+        type->max_distance *= factor;
+        type->max_stops *= type->max_stops == INT_MAX ? 1 : factor;
+        for (int load = 0; load < problem->load_count; load++)
+            type->capacity[load] *= factor;
+    }
+    /* The first stops may be begun, and so keep their times. */
+    for (int stop = 2 * problem->vehicle_count; stop < problem->stop_count; stop++) {
+        Span span = problem->stops[stop].windows;
+        for (Window *window = problem->windows + span.first; span.count--; window++) {
+            window->open += (window->open - sample->dawn) * (factor - 1);
+            window->close += (window->close - sample->dawn) * (factor - 1);
+        }
+    }
+    sample_finish(sample);
+}

@@ -1,0 +1,113 @@
+/* The search loop without streams, failing the test at the first patch that is untrue. */
+#pragma once
+
+#include "check.h"
+#include "model/ledger.h"
+#include "sample.h"
+#include "search/construct.h"
+#include "search/pick.h"
+#include "search/round.h"
+
+typedef struct {
+    const Problem *problem;
+    Plan plan, best;
+    Score score, best_score;
+} Solving;
+
+#define assert_done(call, error)             \
+    do {                                     \
+        if (!(call))                         \
+            fail_msg("%s", (error).message); \
+    } while (0)
+
+/* Takes the ledger's plan, which must be whole and have the score that the ledger has kept up. */
+static inline Plan solving_close(Solving *solving, Ledger *ledger)
+{
+    Error error = {0};
+    Score score = {0};
+    Plan plan = ledger_close(ledger);
+    assert_done(plan_check_shape(solving->problem, &plan, &error), error);
+    assert_done(plan_score(solving->problem, &plan, &score, &error), error);
+    assert_int_equal(score_compare(score, ledger->score), 0);
+    if (score_compare(score, solving->best_score) < 0) {
+        plan_free(&solving->best);
+        solving->best = plan_clone(&plan);
+        solving->best_score = score;
+    }
+    return plan;
+}
+
+/* Owns `start`, which may be empty or break rules. */
+static inline Solving solving_open(const Problem *problem, Plan start)
+{
+    Error error = {0};
+    Solving solving = {problem, .plan = start};
+    assert_done(construct(problem, &solving.plan, 1, &solving.score, &error), error);
+    assert_done(plan_check_shape(problem, &solving.plan, &error), error);
+    assert_done(plan_score(problem, &solving.plan, &solving.best_score, &error), error);
+    assert_int_equal(score_compare(solving.score, solving.best_score), 0);
+    solving.best = plan_clone(&solving.plan);
+    return solving;
+}
+
+static inline void solving_apply(Ledger *ledger, const Patch *patch, bool anneal)
+{
+    Error error = {0};
+    Score before = ledger->score;
+    assert_true(patch->cost != UNPRICED);
+    assert_done(ledger_apply(ledger, patch, anneal, &error), error);
+    /* The ledger passes over a true patch that serves less, and then marks none of its vehicles. */
+    assert_true(!anneal || !patch->route_count || ledger->patched[patch->routes[0].vehicle]);
+    assert_true(anneal || score_compare(ledger->score, before) <= 0);
+}
+
+static inline void solving_round(Solving *solving, Crew *crew, const Parts *parts)
+{
+    const Problem *problem = solving->problem;
+    Error error = {0};
+    Ledger ledger;
+    Outcome *outcomes = round_solve(crew, problem, &solving->plan, parts->items, parts->count, 1, &error);
+    assert_done(outcomes, error);
+    for (int i = 0; i < parts->count; i++) {
+        if (!outcomes[i].peak.peak)
+            continue;
+        assert_done(ledger_open(&ledger, problem, &solving->plan, &error), error);
+        solving_apply(&ledger, &outcomes[i].peak, true);
+        Plan peak = solving_close(solving, &ledger);
+        plan_free(&peak);
+    }
+    assert_done(ledger_open(&ledger, problem, &solving->plan, &error), error);
+    for (int i = 0; i < parts->count; i++) {
+        assert_true(outcomes[i].last.route_count || !parts->items[i].vehicle_count);
+        solving_apply(&ledger, &outcomes[i].last, plan_anneals(&solving->plan));
+    }
+    plan_free(&solving->plan);
+    solving->plan = solving_close(solving, &ledger);
+    solving->score = ledger.score;
+    round_free(outcomes, parts->count);
+}
+
+/* As `vrp-run solve --rounds`. A 0 in `size` or `effort` is the default. */
+static inline void solving_run(Solving *solving, int rounds, int size, double effort)
+{
+    Picker *picker = picker_new(solving->problem);
+    Crew crew = {.workers = 1};
+    Parts parts = {0};
+    PickOptions options = {.workers = 1, .candidates = 1, .size = size, .effort = effort, .heat = 1};
+    for (int round = 1; round <= rounds; round++) {
+        solving->plan.stamped = true;
+        solving->plan.progress = (double)round / rounds;
+        picker_pick(picker, &solving->plan, options, &parts);
+        solving_round(solving, &crew, &parts);
+        parts_clear(&parts);
+    }
+    free(parts.items);
+    crew_rest(&crew);
+    picker_free(picker);
+}
+
+static inline void solving_free(Solving *solving)
+{
+    plan_free(&solving->plan);
+    plan_free(&solving->best);
+}
