@@ -111,8 +111,9 @@ variant() {
 
 @test "a terminal gets one live line, unless --quiet; a pipe gets none; binary goes to neither" {
     variant 'finish: [["true"]]'
-    script -qec "vrp-run p.yaml --rounds 2" /dev/null >screen </dev/null
-    grep -Eq $'\r[0-9.]+ s +50%  cost 50  0 routes  0 unplanned' screen
+    script -qec "vrp-run p.yaml --rounds 2 --first pause=0.2 --step pause=0.2" /dev/null >screen </dev/null
+    grep -Eq $'\r[0-9.]+ s  reading, and making a first plan' screen
+    grep -Eq $'\r[0-9.]+ s  100%  cost 50  0 routes  0 unplanned' screen
     [ "$(wc -l <screen)" = 1 ]
     [ -z "$(script -qec "vrp-run p.yaml --rounds 2 --quiet" /dev/null </dev/null)" ]
     run -0 vrp-run p.yaml --rounds 2

@@ -112,7 +112,8 @@ static bool await_round(Runner *runner, Search *search, double began)
     Watch watch = {0};
     double look = began + MAX(0.1, 5 * search->pace.longest);
     while (runner_searching(runner) && !search->has_mark) {
-        chain_wait(loop, MIN(look, search->cutoff), &runner->error);
+        double redraw = display_draw(&runner->display);
+        chain_wait(loop, fmin(redraw, MIN(look, search->cutoff)), &runner->error);
         take_records(runner, search);
         double now = clock_seconds();
         if (search->has_mark)
@@ -166,6 +167,8 @@ static bool run_round(Runner *runner, Search *search)
         return false;
     pack_envelope(&runner->loop.outbox, &search->current, "progress", runner->progress);
     search->has_plan = search->has_mark = false;
+    display_update(&runner->display, (Standing){runner->progress, search->number, runner->job_count,
+                                                runner->pipeline->keep ? runner->kept : -1, &runner->best});
     if (!await_round(runner, search, began)) {
         chain_stop(&runner->loop);
         return false;
@@ -179,8 +182,6 @@ static bool run_round(Runner *runner, Search *search)
     }
     TraceRow row = {search->number, now - runner->began, runner->progress, runner->best.cost};
     trace_add(&runner->trace, row, search->pace.rounds, &search->current, &runner->best);
-    display_update(&runner->display, (Standing){row.seconds, row.progress, search->number, runner->job_count,
-                                                runner->pipeline->keep ? runner->kept : -1, &runner->best});
     check_replay(runner, search);
     return true;
 }

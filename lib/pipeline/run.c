@@ -43,7 +43,7 @@ bool runner_wait(Runner *runner, Chain *chain, Watch *watch, Error *error)
             return blame_hang(chain, now - chain->began, runner->deadline, error);
         watch->next = clock_seconds() + 0.05;
     }
-    chain_wait(chain, watch->next, error);
+    chain_wait(chain, fmin(watch->next, display_draw(&runner->display)), error);
     return chain->failed ? runner_blame(runner, chain, chain != &runner->finish, error) : !error->status;
 }
 
@@ -80,6 +80,7 @@ static bool run_pipe(Runner *runner)
 /* Whether there is a result, which there still is after most faults. */
 static bool run_search(Runner *runner)
 {
+    display_begin(&runner->display);
     start_run(runner);
     if (!runner->job_count)
         return error_fault(&runner->error, "interrupted before there was a plan");
@@ -161,13 +162,14 @@ int pipeline_run(Pipeline *pipeline, double began)
 {
     int nothing = open_nothing();
     bool replaying = *parameter_text(pipeline, "replay");
-    Runner runner = {.pipeline = pipeline,
-                     .began = began,
-                     .deadline = replaying ? INFINITY : began + parameter_number(pipeline, "time", INFINITY),
-                     .patience = parameter_number(pipeline, "patience", INFINITY),
-                     .signals = signals_open(),
-                     .input = isatty(STDIN_FILENO) ? nothing : STDIN_FILENO,
-                     .display.live = isatty(STDERR_FILENO) && !parameter_flag(pipeline, "quiet")};
+    Runner runner = {
+        .pipeline = pipeline,
+        .began = began,
+        .deadline = replaying ? INFINITY : began + parameter_number(pipeline, "time", INFINITY),
+        .patience = parameter_number(pipeline, "patience", INFINITY),
+        .signals = signals_open(),
+        .input = isatty(STDIN_FILENO) ? nothing : STDIN_FILENO,
+        .display = {.live = isatty(STDERR_FILENO) && !parameter_flag(pipeline, "quiet"), .began = began}};
     Output result = {0};
     if (parameters_check_paths(pipeline, &runner.error) && open_files(&runner, &result, &runner.error))
         run_preflight(&runner, nothing);
