@@ -4,7 +4,7 @@
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libjansson-dev libcsv-dev \
                   libblis-serial-dev libyajl-dev libutf8proc-dev nettle-dev scdoc
-TEST_PACKAGES := bats libcmocka-dev jq parallel procps python3 python3-msgpack dpkg-dev
+TEST_PACKAGES := bats libcmocka-dev jq parallel procps python3 python3-msgpack python3-sklearn dpkg-dev
 # For the page's test. Ubuntu has Chromium only as a snap.
 TEST_PACKAGES += $(if $(shell grep -sx ID=debian /etc/os-release),chromium-headless-shell)
 LINT_PACKAGES := git clang libclang-rt-dev clang-format clang-tidy shellcheck python3-venv

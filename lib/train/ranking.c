@@ -35,44 +35,57 @@ static bool build(Model *model, Error *error)
     return true;
 }
 
-bool ranking_unpack_graph(const Record *record, const Model *model, Graph *graph, Arena *arena, Error *error)
+static Fields graph_fields(const Record *record, Error *error)
 {
     Fields fields = record_fields(record, error);
     if (!field_find(fields, "graph"))
-        return field_invalid(fields, "graph", "is missing; graph-encode adds it");
-    fields = field_map(fields, "graph");
+        field_invalid(fields, "graph", "is missing; graph-encode adds it");
+    return field_map(fields, "graph");
+}
+
+bool ranking_unpack_graph(const Record *record, const Model *model, Graph *graph, Arena *arena, Error *error)
+{
+    Fields fields = graph_fields(record, error);
     return model_fits_variant(model, fields) && unpack_graph(fields, schema_of(model), graph, arena);
 }
 
-bool ranking_unpack_gain(const Record *record, Gain *gain, Error *error)
+bool ranking_blank_model(const Record *record, Model *model, Error *error)
+{
+    Arena arena = {0};
+    model_create(model, &RANKING_SUBJECT, field_text(graph_fields(record, error), "variant", &arena), 1, 1, 0,
+                 error);
+    arena_free(&arena);
+    return !error->status;
+}
+
+bool ranking_unpack_gain(const Record *record, double *gain, Error *error)
 {
     Fields fields = record_fields(record, error);
     if (!field_find(fields, "gains"))
         return field_invalid(fields, "gains", "is missing; subsolve-cross --all adds it");
-    *gain = (Gain){.repeats = ANY_COUNT};
+    int repeats = ANY_COUNT;
     double steps = MAX(field_int(fields, "steps", 0, INT32_MAX), 1);
-    const char *gains = field_block_bytes(fields, "gains", BLOCK_F64, &gain->repeats);
-    for (int i = 0; i < gain->repeats; i++) {
+    const char *gains = field_block_bytes(fields, "gains", BLOCK_F64, &repeats);
+    *gain = 0;
+    for (int i = 0; i < repeats; i++) {
         double one;
         memory_copy(&one, gains + (size_t)i * sizeof one, sizeof one);
-        int in_half = (gain->repeats + 1 - i % 2) / 2;
-        gain->mean += one / steps / gain->repeats;
-        gain->halves[i % 2] += one / steps / in_half;
+        *gain += one / steps / repeats;
         if (!(fabs(one) < 1e100))
             field_invalid(fields, "gains", "has a value that is out of range");
     }
-    return gain->repeats ? fields_ok(fields) : field_invalid(fields, "gains", "is empty");
+    return repeats ? fields_ok(fields) : field_invalid(fields, "gains", "is empty");
 }
 
-void ranking_pack_example(Packer *packer, const Model *model, Split split, const Graph *graphs, int count,
-                          const Pairs *pairs)
+void ranking_pack_example(Packer *packer, const Model *model, Split split, RankingExample example)
 {
+    const Pairs *pairs = &example.pairs;
     pack_begin_example(packer, model, split);
-    pack_int(packer, "count", count);
+    pack_int(packer, "count", example.count);
     pack_begin_map(packer, "graphs");
-    for (int g = 0; g < count; g++) {
+    for (int g = 0; g < example.count; g++) {
         pack_begin_map(packer, graph_key(g).text);
-        pack_graph(packer, &graphs[g], schema_of(model));
+        pack_graph(packer, &example.graphs[g], schema_of(model));
         pack_end(packer);
     }
     pack_end(packer);
@@ -97,20 +110,27 @@ static bool unpack_pairs(Fields fields, int count, Pairs *pairs, Arena *arena)
     return fields_ok(fields);
 }
 
-static bool study(Model *model, const Record *record, bool learn, Tally *tally, Arena *scratch, Error *error)
+bool ranking_unpack_example(const Record *record, const Model *model, RankingExample *example, Arena *arena,
+                            Error *error)
 {
     Fields fields = record_fields(record, error), list = field_map(fields, "graphs");
-    int count = field_int(fields, "count", 2, MAX_RIVALS);
-    Graph *graphs = ARENA_NEW(scratch, Graph, count);
-    for (int g = 0; g < count; g++)
-        if (!unpack_graph(field_map(list, graph_key(g).text), schema_of(model), &graphs[g], scratch))
+    example->count = field_int(fields, "count", 2, MAX_RIVALS);
+    example->graphs = ARENA_NEW(arena, Graph, example->count);
+    for (int g = 0; g < example->count; g++)
+        if (!unpack_graph(field_map(list, graph_key(g).text), schema_of(model), &example->graphs[g], arena))
             return false;
-    Pairs pairs;
-    if (!unpack_pairs(fields, count, &pairs, scratch))
+    return unpack_pairs(fields, example->count, &example->pairs, arena);
+}
+
+static bool study(Model *model, const Record *record, bool learn, Tally *tally, Arena *scratch, Error *error)
+{
+    RankingExample example;
+    if (!ranking_unpack_example(record, model, &example, scratch, error))
         return false;
+    Pairs pairs = example.pairs;
     float *logits = ARENA_NEW(scratch, float, pairs.count);
-    tally->loss +=
-        ranker_study(logits, graphs, count, &pairs, model->network, &model->parameters, learn, scratch);
+    tally->loss += ranker_study(logits, example.graphs, example.count, &pairs, model->network,
+                                &model->parameters, learn, scratch);
     for (int p = 0; p < pairs.count; p++) {
         tally->weight += pairs.weights[p];
         tally->hits += logits[p] > 0 ? 1 : logits[p] < 0 ? 0 : 0.5;
