@@ -1,12 +1,56 @@
 # The networks' loops over rows have no fixed length, which -O2 alone does not vectorise.
 $(BUILD)/obj/lib/nn/%.o $(BUILD)/obj/lib/train/%.o $(BUILD)/obj/lib/learn/ranker.o: ARITHMETIC += -ftree-vectorize -fopenmp-simd
 
+# make ranker-model     labels generated problems and trains models/ranker.model and ranker.forest
+# make bench-selection  the tables of docs/selection.md
+# make bench-pyg        ranking and training beside PyTorch Geometric, which it installs from PyPI
 # make pyg-example      writes the stored example of PyTorch Geometric's forward pass anew
+# The labels stay in build/ranker. Remove that folder when the search has changed.
 
 RANKER = $(BUILD)/ranker
 PYG ?= $(BUILD)/pyg
 
-.PHONY: pyg-example
+# A set of labels is named STAGE-KIND. Each kind has its vrp-gen options, its rounds and its first seed.
+RANKER_KINDS := plain windows mixed wide cvrp
+RANKER_plain   := --stops 1000 --count 10 --rules capacity,fleet
+RANKER_windows := --stops 1000 --count 10 --rules windows,fleet,depots,skills
+RANKER_mixed   := --stops 800 --count 20 --rules random
+RANKER_wide    := --stops 3000 --count 10 --rules windows,fleet,depots
+RANKER_cvrp    := --stops 2000 --count 20 --recipe cvrp
+RANKER_RUN_plain   := --rounds 300 --every 8
+RANKER_RUN_windows := --rounds 300 --every 8
+RANKER_RUN_mixed   := --rounds 160 --every 8
+RANKER_RUN_wide    := --rounds 600 --every 16
+RANKER_RUN_cvrp    := --rounds 400 --every 12
+
+# Labels the kind $* with the options $(1). The file's name gives the seeds, which stay below the benchmarks'.
+ranker_label = export $(BENCH); mkdir -p $(@D); \
+    vrp-gen $(RANKER_$*) --seed $$(($$(echo $(@F) | cksum | cut -d ' ' -f 1) % 800000)) | \
+    vrp-run pairs - $(RANKER_RUN_$*) --repeats 2 --workers 1 --patience 3600 --raw --output $@ $(1)
+ranker_pairs = export $(BENCH); cat $^ | graph-encode | pair-gen >$@
+
+.PHONY: models ranker-model bench-selection bench-pyg pyg-example
+models: ranker-model
+
+$(RANKER)/random-%.raw: | all
+	$(call ranker_label)
+
+$(RANKER)/draft.pairs: $(RANKER_KINDS:%=$(RANKER)/random-%.raw)
+	$(ranker_pairs)
+
+$(RANKER)/draft.model: $(RANKER)/draft.pairs
+	$(BENCH) gnn-train $< $@
+
+# A ranker leads to other plans than chance does, so the draft guides the search for half of the labels.
+$(RANKER)/guided-%.raw: $(RANKER)/draft.model
+	$(call ranker_label,--model $<)
+
+$(RANKER)/all.pairs: $(foreach stage,random guided,$(RANKER_KINDS:%=$(RANKER)/$(stage)-%.raw))
+	$(ranker_pairs)
+
+ranker-model: $(RANKER)/all.pairs | all
+	$(BENCH) gnn-train $< models/ranker.model
+	pipelines/forest-rank --train $< models/ranker.forest
 
 $(BUILD)/pyg/bin/python:
 	python3 -m venv $(PYG)

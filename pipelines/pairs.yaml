@@ -13,6 +13,7 @@ parameters:
   output: {required: true, repeat: false, help: the dataset}
   count: {type: integer, min: 1, default: 10, help: days to generate}
   stops: {type: integer, min: 1, default: 1000, help: of each of those}
+  model: {help: "guides the search, so that the labels are of plans that a ranker leads to"}
   rounds: 200
   every: {type: integer, min: 1, default: 10, help: rounds from one labelled plan to the next}
   repeats: {type: integer, min: 1, max: 1000, default: 4, help: seeds for each candidate}
@@ -31,9 +32,15 @@ start:
 
 loop:
   - run: [nbh-gen, --groups=1, --candidates=1, --heat=0, --workers=$workers, --size=$size, --effort=$effort]
-    when: not $anneal
+    when: [not $anneal, not $model]
+  - run: [nbh-gen, --groups=1, --candidates=$candidates, --heat=0, --workers=$workers, --size=$size, --effort=$effort]
+    when: [not $anneal, $model]
   - run: [nbh-gen, --candidates=1, --workers=$workers, --size=$size, --effort=$effort]
     when: $anneal
+  - run: [graph-encode, --variant=$variant]
+    when: $model
+  - run: [gnn-rank, --model=$model]
+    when: $model
   - [subsolve-cross, --workers=$workers]
   - [vc-eval]
 keep: [problem, matrix, plan]
