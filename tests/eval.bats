@@ -63,6 +63,15 @@ costs() {
     contains "$(cat messages)" "refused patch 1: it loses stop c" "patch 2: its routes cost" "patch 3: it is for round 3"
 }
 
+@test "the same routes are priced anew for the next problem" {
+    for rate in 1 2; do
+        printf '%s\n' id,x,y,count,capacity,cost_per_km "van,0,0,2,3,$rate" >fleet.csv
+        vrp-import stops.csv --fleet fleet.csv
+        { plan && echo '{"type": "end", "version": 1}'; } | vrp-dump --pack
+    done | vc-eval | vrp-dump >out
+    [ "$(jq -sc 'map(select(.type == "plan") | .cost)' out)" = "[16,32]" ]
+}
+
 @test "only a measured neighbourhood is passed on" {
     { plan && echo '{"type": "neighbourhood", "version": 1, "group": 1}' &&
         echo '{"type": "neighbourhood", "version": 1, "group": 2, "gains": {"f64": [1]}}'; } | settle >out

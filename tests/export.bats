@@ -67,8 +67,7 @@ EOF
     run -0 vrp-run solve "$TESTDATA/runner/day.vrp" --rounds 0 --rounding dimacs --output plan.json
     contains "$output" "one decimal (dimacs)"
     jq -e '.summary.rounding == "dimacs" and .run.parameters.rounding == "dimacs"' plan.json
-    sed -i 's/,x,y,/,lon,lat,/' stops.csv fleet.csv
-    run -0 export_from start.csv --output plan.json
+    run -0 vrp-run solve "$TESTDATA/demo/stops.csv" --fleet "$TESTDATA/demo/fleet.csv" --rounds 0 --output plan.json
     contains "$output" "an estimate: the great circle times 1.3"
 }
 

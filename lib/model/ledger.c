@@ -7,7 +7,13 @@
 
 bool ledger_open(Ledger *ledger, const Problem *problem, const Plan *plan, Error *error)
 {
+    return ledger_open_with(ledger, NULL, problem, plan, error);
+}
+
+bool ledger_open_with(Ledger *ledger, Memo *memo, const Problem *problem, const Plan *plan, Error *error)
+{
     *ledger = (Ledger){
+        .memo = memo,
         .problem = problem,
         .plan = plan_clone(plan),
         .pricer = pricer_new(problem),
@@ -19,7 +25,7 @@ bool ledger_open(Ledger *ledger, const Problem *problem, const Plan *plan, Error
         .vehicle_claim = NEW(int, problem->vehicle_count),
         .patched = NEW(bool, problem->vehicle_count),
     };
-    return plan_price(problem, plan, ledger->prices, &ledger->score, error);
+    return plan_price(memo, problem, plan, ledger->prices, &ledger->score, error);
 }
 
 static const Route *old_route(const Ledger *ledger, int vehicle)
@@ -89,7 +95,8 @@ static bool price_routes(Ledger *ledger, const Patch *patch, Price *prices, Scor
 {
     Score routes = {0};
     for (int r = 0; r < patch->route_count; r++) {
-        if (!plan_price_route(ledger->pricer, ledger->problem, &patch->routes[r], &prices[r], reason))
+        if (!plan_price_route(ledger->memo, ledger->pricer, ledger->problem, &patch->routes[r], &prices[r],
+                              reason))
             return false;
         routes = score_join(routes, score_route(ledger->problem, prices[r]));
         int old = ledger->route_of_vehicle[patch->routes[r].vehicle];

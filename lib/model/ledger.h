@@ -8,6 +8,7 @@ typedef struct {
     Plan plan; /* while the ledger is open, a route may be empty */
     Score score;
     Pricer *pricer;
+    Memo *memo;
     Price *prices; /* per route */
     int price_capacity;
     int *route_of_stop, *route_of_vehicle;
@@ -18,6 +19,8 @@ typedef struct {
 
 /* Copies and prices the plan. False, as bad input, if it breaks a rule. Close it either way. */
 bool ledger_open(Ledger *ledger, const Problem *problem, const Plan *plan, Error *error);
+/* The same, borrowing a memo that outlasts the round: most routes come back as they were last priced. */
+bool ledger_open_with(Ledger *ledger, Memo *memo, const Problem *problem, const Plan *plan, Error *error);
 
 /* False, with the reason, for a patch that is stale or untrue; the plan is then as it was. A true patch is
  * applied if it improves the score or, with `anneal`, if it serves the same priority and required stops. */

@@ -134,27 +134,29 @@ int *plan_route_of_vehicles(const Problem *problem, const Plan *plan)
     return route_of;
 }
 
-bool plan_price_route(Pricer *pricer, const Problem *problem, const Route *route, Price *price, Error *error)
+bool plan_price_route(Memo *memo, Pricer *pricer, const Problem *problem, const Route *route, Price *price,
+                      Error *error)
 {
-    *price = route_price(pricer, route->vehicle, route->visits, route->count);
+    *price = memo_price(memo, pricer, route->vehicle, route->visits, route->count);
     return !price->broken ||
            error_input(error, "vehicle %s breaks a hard rule: %s", problem->vehicles[route->vehicle].id,
                        RULE_NAMES[__builtin_ctz(price->broken)]);
 }
 
-bool plan_price(const Problem *problem, const Plan *plan, Price *prices, Score *score, Error *error)
+bool plan_price(Memo *memo, const Problem *problem, const Plan *plan, Price *prices, Score *score,
+                Error *error)
 {
     Pricer *pricer = pricer_new(problem);
     bool ok = true;
     *score = (Score){0};
     for (int r = 0; ok && r < plan->route_count; r++) {
-        ok = plan_price_route(pricer, problem, &plan->routes[r], &prices[r], error);
+        ok = plan_price_route(memo, pricer, problem, &plan->routes[r], &prices[r], error);
         *score = score_join(*score, score_route(problem, prices[r]));
     }
     int *route_of = problem->exact->uses.begun ? plan_route_of_vehicles(problem, plan) : NULL;
     for (int vehicle = 0; ok && route_of && vehicle < problem->vehicle_count; vehicle++)
         if (route_of[vehicle] == NONE)
-            ok = plan_price_route(pricer, problem, &(Route){.vehicle = vehicle}, &(Price){0}, error);
+            ok = plan_price_route(memo, pricer, problem, &(Route){.vehicle = vehicle}, &(Price){0}, error);
     free(route_of);
     route_of = plan_route_of_stops(problem, plan);
     for (int stop = 0; stop < problem->stop_count; stop++)
@@ -168,7 +170,7 @@ bool plan_price(const Problem *problem, const Plan *plan, Price *prices, Score *
 bool plan_score(const Problem *problem, const Plan *plan, Score *score, Error *error)
 {
     Price *prices = NEW(Price, plan->route_count);
-    bool ok = plan_price(problem, plan, prices, score, error);
+    bool ok = plan_price(NULL, problem, plan, prices, score, error);
     free(prices);
     return ok;
 }

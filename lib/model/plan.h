@@ -1,7 +1,7 @@
 /* A plan: the routes, and the little that the search remembers from round to round. */
 #pragma once
 
-#include "model/route.h"
+#include "model/memo.h"
 
 typedef struct {
     int vehicle;
@@ -62,6 +62,8 @@ int *plan_route_of_vehicles(const Problem *problem, const Plan *plan);
 
 /* Prices the plan from scratch. False, as bad input naming the vehicle, if it breaks a hard rule. */
 bool plan_score(const Problem *problem, const Plan *plan, Score *score, Error *error);
-/* The same, keeping each route's price; and the same for one route. */
-bool plan_price(const Problem *problem, const Plan *plan, Price *prices, Score *score, Error *error);
-bool plan_price_route(Pricer *pricer, const Problem *problem, const Route *route, Price *price, Error *error);
+/* The same, keeping each route's price; and the same for one route. `memo` may be NULL. */
+bool plan_price(Memo *memo, const Problem *problem, const Plan *plan, Price *prices, Score *score,
+                Error *error);
+bool plan_price_route(Memo *memo, Pricer *pricer, const Problem *problem, const Route *route, Price *price,
+                      Error *error);

@@ -10,6 +10,7 @@ typedef struct {
     bool improving;
     bool open; /* a plan has come, and the next is still owed */
     Ledger ledger;
+    Memo memo;
     Patch *patches;
     int patch_count, patch_capacity, peak_count;
     int64_t refusals;
@@ -29,7 +30,7 @@ static void apply_patches(Round *round, Ledger *ledger, bool peaks, bool anneal)
 static Plan join_peaks(Round *round, Score *score)
 {
     Ledger best;
-    ledger_open(&best, round->ledger.problem, &round->ledger.plan, &(Error){0});
+    ledger_open_with(&best, &round->memo, round->ledger.problem, &round->ledger.plan, &(Error){0});
     apply_patches(round, &best, true, false);
     for (int i = 0; i < round->patch_count; i++)
         if (!round->patches[i].peak) /* refused where a peak took its vehicles, which is no fault */
@@ -59,11 +60,17 @@ static void settle(Stage *stage)
     round->open = false;
 }
 
+static void finish_problem(Stage *stage)
+{
+    settle(stage);
+    memo_free(&((Round *)stage->context)->memo);
+}
+
 static void take_plan(Stage *stage, Round *round)
 {
     settle(stage);
     round->open = true;
-    if (!ledger_open(&round->ledger, &stage->problem, &stage->plan, &stage->error))
+    if (!ledger_open_with(&round->ledger, &round->memo, &stage->problem, &stage->plan, &stage->error))
         error_within(&stage->error, "the plan of round %d", stage->plan.round);
 }
 
@@ -99,7 +106,7 @@ void settle_rounds(Stage *stage, bool improving)
 {
     Round round = {.improving = improving};
     stage->context = &round;
-    stage->before_next_problem = settle;
+    stage->before_next_problem = finish_problem;
     while (stage_next(stage)) {
         if (record_is(&stage->record, "plan"))
             take_plan(stage, &round);
@@ -113,7 +120,7 @@ void settle_rounds(Stage *stage, bool improving)
     if (stage->error.status) /* release the round, without judging what may be half of it */
         while (round.patch_count)
             patch_free(&round.patches[--round.patch_count]);
-    settle(stage);
+    finish_problem(stage);
     free(round.patches);
     if (round.refusals > NAMED_REFUSALS)
         note("refused %lld patches in all", (long long)round.refusals);
