@@ -107,7 +107,8 @@ static void shed(State *state, int index)
             continue;
         }
         state_loosen(state, tour->nodes[position]);
-        tour_splice(state_edit(state, index, true), position, position + 1, NULL, 0);
+        tour = state_edit(state, index, true);
+        tour_splice(tour, position, position + 1, NULL, 0);
         refresh(state, index);
     }
 }
