@@ -61,6 +61,27 @@ static inline void solving_apply(Ledger *ledger, const Patch *patch, bool anneal
     assert_true(anneal || score_compare(ledger->score, before) <= 0);
 }
 
+/* A tour leaves as late as adds no lateness. The best time can be later still, where paid time is dearer than
+ * lateness or a stop has a later window; the tour's cost and duration are then only upper bounds. */
+static inline bool knows_best_departure(const Uses *uses)
+{
+    return !uses->durations || !(uses->lateness || uses->more_windows);
+}
+
+/* The sum of all steps' changes, each of them in 32 bits, is what the patch changes. */
+static inline void solving_compare_change(const Problem *problem, const Outcome *outcome, Cost before,
+                                          Cost after)
+{
+    double change = (double)(after - before);
+    /* The waiting inside a frozen run counts as service, so with a rate on that the sum is an estimate. */
+    for (int type = 0; problem->exact->uses.windows && type < problem->type_count; type++)
+        if (problem->types[type].rates[TERM_SERVICE] > 0)
+            return;
+    if (problem->objective == OBJECTIVE_COST && knows_best_departure(&problem->exact->uses) &&
+        fabs(outcome->change - change) > 1e-5 * (double)(before + after))
+        fail_msg("the search changed the cost by %.0f, and counted %.0f", change, outcome->change);
+}
+
 static inline void solving_round(Solving *solving, Crew *crew, const Parts *parts)
 {
     const Problem *problem = solving->problem;
@@ -79,7 +100,9 @@ static inline void solving_round(Solving *solving, Crew *crew, const Parts *part
     assert_done(ledger_open(&ledger, problem, &solving->plan, &error), error);
     for (int i = 0; i < parts->count; i++) {
         assert_true(outcomes[i].last.route_count || !parts->items[i].vehicle_count);
+        Cost before = ledger.score.cost;
         solving_apply(&ledger, &outcomes[i].last, plan_anneals(&solving->plan));
+        solving_compare_change(problem, &outcomes[i], before, ledger.score.cost);
     }
     plan_free(&solving->plan);
     solving->plan = solving_close(solving, &ledger);

@@ -5,13 +5,6 @@
 
 static int current_seed, priced[CLOCK_FULL + 1], refused;
 
-/* A tour leaves as late as adds no lateness. The best time can be later still, where paid time is dearer than
- * lateness or a stop has a later window; the tour's cost and duration are then only upper bounds. */
-static bool knows_best_departure(const Uses *uses)
-{
-    return !uses->durations || !(uses->lateness || uses->more_windows);
-}
-
 static void compare(const Local *local, Pricer *pricer, const Tour *tour)
 {
     int visits[SAMPLE_VISITS], count = local_visits(local, tour->nodes + 1, tour->count, visits);
