@@ -31,10 +31,9 @@ pages() {
 @test "every link leads to a file" {
     for page in $(pages); do
         while read -r target; do
-            echo "$page links to $target"
-            [ -e "$ROOT/$(dirname "$page")/$target" ]
+            [ -e "$ROOT/$(dirname "$page")/$target" ] || echo "$page links to $target"
         done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$ROOT/$page")
-    done
+    done | diff /dev/null -
 }
 
 @test "the README lists every page" {

@@ -148,6 +148,7 @@ static int compare_types(const Problem *problem, const Exact *exact, int a, int 
     left.skills = right.skills;
     int order = memcmp(&left, &right, offsetof(VehicleType, skills));
     if (!order) /* bytes will do: any order that keeps equal types together */
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
         order = memcmp(&left.pace, &right.pace, sizeof left - offsetof(VehicleType, pace));
     size_t bytes = (size_t)skill_words(problem) * sizeof(uint64_t);
     return order ? order : memcmp(exact->types[a].skills, exact->types[b].skills, bytes);

@@ -288,7 +288,7 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     }
     options->size = CLAMP(size, 1, MIN(stops, MAX_LOCAL_STOPS));
     if (!options->groups) {
-        int groups = MAX((int)(PART_COVER * (stops + options->size / 2) / options->size), 1);
+        int groups = MAX((int)(PART_COVER * (stops + 0.5 * options->size) / options->size), 1);
         groups -= groups > options->workers ? groups % options->workers : 0;
         options->groups = MIN(groups, GROUPS_A_WORKER * options->workers);
     }
