@@ -63,6 +63,19 @@ plan_depots() {
     [ "$(<all)" = "$(seq 9 11)" ]
 }
 
+@test "the shards of a pair dataset join into the one that a single run makes" {
+    mkdir days
+    for seed in 1 2 3; do
+        vrp-gen --recipe cvrp --stops 80 --seed "$seed" >"days/$seed"
+    done
+    small=(--rounds 2 --every 1 --size 20 --candidates 3 --repeats 1 --workers 1)
+    batch --into shards --join gains days -- vrp-run pairs '{}' --raw "${small[@]}" --output -
+    graph-encode <gains | pair-gen >joined
+    vrp-run pairs days/* "${small[@]}" --output whole
+    [ -s whole ]
+    cmp joined whole
+}
+
 @test "an item's name stays text" {
     mkdir odd
     # shellcheck disable=SC2016
