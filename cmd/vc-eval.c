@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/options.h"
 #include "report/last.h"
 #include "report/settle.h"
@@ -49,7 +50,7 @@ int main(int argc, char **argv)
     options_parse(&(Usage){.about = ABOUT, .options = options}, argc, argv);
     review.check |=
         isfinite(review.limits.cost) || isfinite(review.limits.makespan) || review.limits.unplanned != NONE;
-    review.explain |= !review.check && isatty(STDOUT_FILENO);
+    review.explain |= !review.check && file_is_screen(STDOUT_FILENO);
     bool reviews = review.explain || review.check;
     Stage stage = stage_open(STAGE_READS | STAGE_MATRICES | (reviews ? 0 : STAGE_WRITES));
     if (reviews)

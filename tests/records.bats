@@ -64,6 +64,11 @@ END='{"type":"end","version":1}'
     contains "$output" "writes binary records"
 }
 
+@test "a terminal that passes bytes unchanged, as under srun --unbuffered, carries records" {
+    vrp-gen --stops 10 | vrp-construct >stream
+    script -qec "stty -opost; vc-eval <stream" /dev/null </dev/null | cmp - <(vc-eval <stream)
+}
+
 @test "the stored problem, plan, neighbourhood and patch records still open" {
     [ "$(vrp-dump "$STORED/round.records" | jq -r .type | uniq | xargs)" = "problem matrix plan neighbourhood patch round end" ]
     vc-eval <"$STORED/round.records" | vrp-export --output patched.json

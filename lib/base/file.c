@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -48,6 +49,12 @@ bool file_read(const char *path, size_t limit, Contents *contents, Error *error)
     if (fd >= 0)
         close(fd);
     return ok;
+}
+
+bool file_is_screen(int fd)
+{
+    struct termios modes;
+    return tcgetattr(fd, &modes) == 0 && (modes.c_oflag & OPOST);
 }
 
 bool file_same(const char *path, const char *other)

@@ -17,6 +17,10 @@ bool file_read(const char *path, size_t limit, Contents *contents, Error *error)
 /* Whether both paths exist and are one regular file. */
 bool file_same(const char *path, const char *other);
 
+/* Whether a person sees what is written there. A terminal that passes bytes unchanged is only a channel:
+ * `srun --unbuffered` gives its task one as stdout. */
+bool file_is_screen(int fd);
+
 /* Until output_commit succeeds, the old file is untouched. A device or a pipe is written directly. */
 typedef struct {
     FILE *stream;

@@ -23,7 +23,7 @@ static const char *const PAIR_NAMES[] = {PAIR_FEATURES(AS_TEXT)}, *const END_NAM
                                                                       END_FEATURES(AS_TEXT)};
 
 const Schema CROSS_SCHEMA = {.nodes = {{"pair", PAIR_NAMES, COUNT_OF(PAIR_NAMES)}},
-                             .edges = {{"end", END_NAMES, COUNT_OF(END_NAMES)}}};
+                             .edges = {{"end", END_NAMES, COUNT_OF(END_NAMES), .from = 0, .to = 0}}};
 
 typedef struct {
     CutPair pair;

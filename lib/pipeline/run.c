@@ -116,7 +116,7 @@ static bool open_files(Runner *runner, Output *result, Error *error)
     runner->output = result->stream ? fileno(result->stream) : STDOUT_FILENO;
     Lineup finish = {0};
     lineup_add(&finish, pipeline, SECTION_FINISH, ANY_SIZE);
-    if (!finish.count && pipeline->sections[SECTION_LOOP].count && isatty(runner->output))
+    if (!finish.count && pipeline->sections[SECTION_LOOP].count && file_is_screen(runner->output))
         return error_input(error, "this pipeline writes binary records; send them to a file or to vrp-dump");
     return true;
 }

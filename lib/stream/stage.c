@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 enum { FLUSH_BYTES = 1 << 18 };
 
 Stage stage_open(int flags)
@@ -12,7 +14,7 @@ Stage stage_open(int flags)
     signal(SIGPIPE, SIG_DFL); /* whatever we inherited, a closed pipe ends the tool quietly */
     if ((flags & STAGE_READS) && isatty(STDIN_FILENO))
         error_input(&stage.error, "reads a stream of records, not a terminal; see --help");
-    if ((flags & STAGE_WRITES) && isatty(STDOUT_FILENO))
+    if ((flags & STAGE_WRITES) && file_is_screen(STDOUT_FILENO))
         error_input(&stage.error, "writes binary records; pipe them to another tool, such as vrp-dump");
     return stage;
 }
