@@ -128,6 +128,7 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     reads '[[30],[23,26,0,25],[25,27,24,"inf"]]' '[.types.shift_end, .windows[]] | map(map(numbers /= 3600))'
     fleet id,x,y,shift_start,shift_end van,0,0,9:00,5:00 && fails 'shift_end: "5:00" ends before the start'
     fleet id,x,y van,0,0
+    stops id,x,y,window,window2 A,1,1,08:00-09:00,00:00-00:00 && reads '[[28800],[32400]]' '[.windows[]]'
     stops id,x,y,window_start,window_end 'A,1,1,2031-03-04 23:00,2031-03-05 23:30' && fails 'is not on 2031-03-04'
 }
 

@@ -172,6 +172,8 @@ Window cell_period(Form *form, int range, int start, int end)
     Window period = {cell_clock(form, start, NAN), NAN};
     period.close = cell_clock(form, end, NAN);
     period = ranged ? read_range(form, range) : period;
+    if (period.open == 0 && period.close == 0) /* how some exports write none */
+        return (Window){NAN, NAN};
     /* 22:00 to 6:00 is a night, but 9:00 to 5:00 is a slip. */
     bool night = period.close < period.open && period.open >= EVENING &&
                  period.close + DAY - period.open <= LONGEST_NIGHT;
