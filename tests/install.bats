@@ -39,6 +39,17 @@ offered() {
     refused neuro-cross copy/bin/vrp-run neuro-cross --help
 }
 
+@test "installed pipelines find their stages and the installed models" {
+    vrp-gen --recipe mtsp --stops 30 >tours
+    cp -r "$INSTALLED" bare
+    rm bare/share/crosstown/models/*
+    for pipeline in lns-gnn lns-forest neuro-cross; do
+        PATH=/usr/bin:/bin "$INSTALLED/bin/vrp-run" "$pipeline" tours --rounds 1 --output plan.sol
+        run ! bare/bin/vrp-run "$pipeline" tours --rounds 1
+        contains "$output" share/crosstown/models/
+    done
+}
+
 @test "uninstall removes what was installed and nothing else" {
     cp -r "$INSTALLED" prefix
     touch prefix/share/crosstown/pipelines/mine.yaml
