@@ -1,10 +1,11 @@
 # make fuzz                                  every target in tests/fuzz, under libFuzzer, ASan and UBSan
-# make fuzz FUZZ=csv FUZZ_SECONDS=60         some of them, for less time; -jN runs N at once
+# make fuzz FUZZ=vroom FUZZ_SECONDS=60       some of them, for less time; -jN runs N at once
 # New inputs, logs and findings stay in build/fuzz/work/TARGET, so that the next run goes on from there.
 
 FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600
-FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -gline-tables-only' SANITIZE='$(ASAN) -fsanitize=fuzzer-no-link'
+FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -gline-tables-only -Wno-pass-failed' \
+             SANITIZE='$(ASAN) -fsanitize=fuzzer-no-link'
 FUZZ_RUNS := $(FUZZ:%=fuzz-%)
 
 .PHONY: fuzz fuzzers $(FUZZ_RUNS)
