@@ -7,3 +7,6 @@
 #else
 #define VECTORISED
 #endif
+
+/* For a helper that must be compiled with its caller's vectors. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))

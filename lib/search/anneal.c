@@ -131,15 +131,17 @@ static void keep(Annealer *annealer)
     }
 }
 
-/* Offers a place to every absent stop that has a rank, all in one step. */
+/* Offers a place to every absent stop, all in one step. */
 static void place_absent(Annealer *annealer)
 {
     State *state = &annealer->state;
-    if (!state->absent_count)
+    for (int stop = 0; stop < state->local->stop_count; stop++)
+        if (state_tour_of(state, stop) == NONE)
+            state_loosen(state, stop);
+    if (!state->loose_count)
         return;
-    for (int i = 0; i < state->absent_count; i++)
-        state_loosen(state, state->absent[i]);
-    if (recreate(state, 0) && (state->local->verified ? verify(annealer) : !state->broken_count))
+    recreate_plainly(state);
+    if (state->local->verified ? verify(annealer) : !state->broken_count)
         keep(annealer);
     else
         state_undo(state);
@@ -164,6 +166,7 @@ static void search(Annealer *annealer, const Neighbourhood *part)
     annealer->now.makespan = annealer->best.makespan = longest_tour(state);
     place_absent(annealer);
     double scale = ruin_scale(state), temperature = part->heat * scale;
+    state->scale = scale;
     state->pressure_step = local->aim.pressing && part->heat > 0 ? PRESSURE * scale : 0;
     for (int i = 0; i < part->steps; i++) {
         if (local->stop_count <= FEW_STOPS)
@@ -213,8 +216,8 @@ static bool write_patch(Annealer *annealer, const Snapshot *snapshot, const Neig
     }
     double gain = (double)(before - patch->cost);
     for (int stop = 0; stop < local->stop_count; stop++) {
-        gain +=
-            served[stop] * (local->ranks[stop] ? worth_of_stop(patch, served_count) : local->prices[stop]);
+        gain += served[stop] * (local->ranks[stop] ? worth_of_stop(patch, served_count)
+                                                   : local->prices[stop] / local->aim.appetite);
         if (served[stop] < 0)
             patch->dropped[patch->dropped_count++] = local->stops[stop];
     }

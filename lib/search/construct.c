@@ -9,7 +9,7 @@
 #include "search/savings.h"
 
 enum { MOST_ROUNDS = 40, LONGEST_MENDED = 300 };
-static const double PLACING_EFFORT = 0.5;
+static const double PLACING_EFFORT = 0.1;
 
 /* What the vehicle has begun, then the route's visits that no vehicle has begun. Returns their number. */
 static int after_begun(const Problem *problem, const bool *is_begun, const Route *route, int *visits)
@@ -134,5 +134,6 @@ bool construct(const Problem *problem, Plan *plan, int workers, Score *score, Er
     mend(problem, plan);
     if (!plan_score(problem, plan, score, error))
         return false;
-    return !(score->missing + score->priority) || place_waiting(problem, plan, workers, score, error);
+    return !(score->missing || problem->exact->uses.optional_stops) ||
+           place_waiting(problem, plan, workers, score, error);
 }

@@ -25,7 +25,9 @@ double cooling_heat(const Problem *problem, const Plan *plan)
 Aim cooling_aim(const Problem *problem, const Plan *plan, Score score, Ticks bound)
 {
     double progress = plan->stamped ? plan->progress : 1;
-    Aim aim = {.makespan = ENDLESS, .pressing = progress < 0.6};
+    Aim aim = {.makespan = ENDLESS,
+               .appetite = 1 + APPETITE * MAX(1 - progress / APPETITE_UNTIL, 0.0),
+               .pressing = progress < 0.6};
     if (problem->objective != OBJECTIVE_MAKESPAN)
         return aim;
     aim.makespan = score.makespan;

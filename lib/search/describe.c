@@ -59,7 +59,7 @@ static void describe_stop(Local *local, int node)
     Score loss = score_unplanned(problem, stop);
     local->weights[node] = 1;
     local->ranks[node] = (int)(loss.priority * PRIORITY_RANK + loss.missing);
-    local->prices[node] = (double)loss.cost;
+    local->prices[node] = local->aim.appetite * (double)loss.cost;
     add_loads(local, node, node, stop);
     *timing = local_timing(local, &problem->exact->stops[stop]);
     if (windows.count < 2)
@@ -203,7 +203,7 @@ static void describe_rates(const Local *local, Van *van)
     for (int load = 0; load < local->load_count; load++)
         van->overload_rate[load] =
             (float)(type->overload_cost[load] == HARD ? HARD : share * type->overload_cost[load]);
-    if (local->clock != CLOCK_FULL) { /* nobody is paid for waiting */
+    if (local->clock < CLOCK_DURATIONS) { /* nobody is paid for waiting */
         van->length_rate += van->paid_rate;
         van->service_rate += van->paid_rate;
         van->paid_rate = van->wait_rate = 0;

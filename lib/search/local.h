@@ -18,8 +18,9 @@ enum {
 
 /* How much of the time of day the search must follow. */
 typedef enum {
-    CLOCK_NONE,    /* a tour lasts as long as its legs and services */
-    CLOCK_WINDOWS, /* one hard window a stop, and nothing else */
+    CLOCK_NONE,      /* a tour lasts as long as its legs and services */
+    CLOCK_WINDOWS,   /* one hard window a stop, and nothing else */
+    CLOCK_DURATIONS, /* the same, and a limit or a price on the time from leaving to return */
     CLOCK_FULL,
 } Clock;
 
@@ -27,6 +28,7 @@ typedef enum {
 typedef struct {
     double sharpness; /* above 0: a soft maximum of the durations, and no cost */
     Ticks makespan;   /* of the plan. Without sharpness, a limit on every route; or ENDLESS. */
+    double appetite;  /* multiplies the prices of optional stops */
     bool pressing;    /* required stops that are left out push ever harder for a place */
 } Aim;
 
@@ -84,7 +86,7 @@ typedef struct {
     /* Rounding is to the safe side, so what is legal here is legal. With `verified` it is to the other side,
      * and route_price decides. */
     bool verified;
-    bool plain;      /* an insertion changes a tour's sums by its own amounts only */
+    bool plain;      /* a tour's `room` alone says whether a stop fits */
     bool reversible; /* a stretch may be driven backwards */
     bool mixed;      /* the vehicles are of several kinds */
 
@@ -117,6 +119,11 @@ int local_visits(const Local *local, const int32_t *nodes, int count, int *visit
 static inline const int32_t *local_row(const Local *local, const int32_t *cells, int node)
 {
     return cells + node * local->stride;
+}
+
+static inline int32_t local_leg(const Local *local, const Table *table, int from, int to)
+{
+    return local_row(local, table->from, from)[to];
 }
 
 static inline bool local_is_sealed(const Local *local, int from, int to)

@@ -19,5 +19,8 @@ bool reconnect(State *state);
  * cost more than `allowance`. */
 bool recreate(State *state, double allowance);
 
+/* The same without any gamble, for any number of stops. */
+void recreate_plainly(State *state);
+
 /* Puts the loose stops anywhere, whatever it breaks. It reaches the plans that no greedy order leads to. */
 void scatter(State *state);

@@ -88,8 +88,8 @@ static bool is_claimed(const Picker *picker, int stop)
 
 static bool is_waiting(const Picker *picker, int stop)
 {
-    return !route_of(picker, stop) &&
-           (problem_requires(picker->problem, stop) || picker->problem->stops[stop].priority);
+    return !route_of(picker, stop) && (picker->options.placing || problem_requires(picker->problem, stop) ||
+                                       picker->problem->stops[stop].priority);
 }
 
 /* Whether the vehicle is allowed at the stop, and at work while it is open. */

@@ -78,6 +78,54 @@ static Stretch stretch_from(State *state, int index, int edge)
     return (Stretch){index, edge, MIN(end, tour->count)};
 }
 
+static Load load_up_to(const Local *local, const Tour *tour, int position)
+{
+    Load load = 0;
+    for (int i = 1; i <= position; i++)
+        load += local->deliveries[tour->nodes[i] * local->load_count];
+    return load;
+}
+
+/* Swaps the tail after the edge with the other tour's most promising one, or with its head backwards, if the
+ * first load and the windows allow it and it costs less than `budget`. */
+static void swap_tails(State *state, int index, int edge, int other, double budget)
+{
+    const Local *local = state->local;
+    const Tour *a = state->tours[index], *b = state->tours[other];
+    const Table *costs = a->van->cost, *times = a->van->time;
+    bool loaded = a->trip_count + b->trip_count == 2 && a->room < ENDLESS && b->room < ENDLESS;
+    int last = a->nodes[edge], next = a->nodes[edge + 1], best = NONE;
+    Load tail = loaded ? a->trips->peak[0] - load_up_to(local, a, edge) : 0, head = 0;
+    double least = budget / a->van->length_rate + a->lengths[edge];
+    bool backwards = false;
+    for (int k = 0; k <= b->count; head += local->deliveries[b->nodes[++k] * local->load_count]) {
+        int from = b->nodes[k], to = b->nodes[k + 1];
+        Load shift = b->trips->peak[0] - head - tail;
+        int32_t added =
+            local_leg(local, costs, last, to) + local_leg(local, costs, from, next) - b->lengths[k];
+        if (added < least && (k < b->count || edge < a->count) && (k || edge) &&
+            (!loaded || (shift <= a->room && -shift <= b->room)) &&
+            (!local->clock || (a->early[edge] + local_leg(local, times, last, to) <= b->late[k + 1] &&
+                               b->early[k] + local_leg(local, times, from, next) <= a->late[edge + 1]))) {
+            least = added;
+            best = k;
+            backwards = false;
+        }
+        if (!local->reversible)
+            continue;
+        added = local_leg(local, costs, last, from) + local_leg(local, costs, next, to) - b->lengths[k];
+        if (added < least && (k || edge < a->count) && (k < b->count || edge) &&
+            (!loaded || (head - tail <= a->room && tail - head <= b->room))) {
+            least = added;
+            best = k;
+            backwards = true;
+        }
+    }
+    if (best != NONE)
+        exchange(state, (Stretch){index, edge, a->count},
+                 backwards ? (Stretch){other, 0, best} : (Stretch){other, best, b->count}, backwards);
+}
+
 static void cross_gaps(State *state)
 {
     int pick = random_below(&state->random, state->gap_count);
@@ -87,6 +135,8 @@ static void cross_gaps(State *state)
     Stretch a_tail = {a.tour, a_edge, state->tours[a.tour]->count};
     if (a.tour == b.tour)
         reverse_stretch(state, (Stretch){a.tour, MIN(a_edge, b_edge), MAX(a_edge, b_edge)});
+    else if (state_chance(state, INFORMED))
+        swap_tails(state, a.tour, a_edge, b.tour, -state->change * TAIL_BUDGET * random_unit(&state->random));
     else if (way == 0)
         exchange(state, stretch_from(state, a.tour, a_edge), stretch_from(state, b.tour, b_edge), false);
     else if (way <= 2 && state->local->reversible)

@@ -32,9 +32,20 @@ VECTORISED static void sort_keys(int *restrict stops, int32_t *restrict keys, in
 
 static void order_loose(State *state)
 {
-    static const int ORDERS[] = {NONE, NONE, NONE, NONE, 0, 0, 0, 0, 1, 1, 2, 3, 3, 4, 5};
     const Local *local = state->local;
-    int order = ORDERS[random_below(&state->random, COUNT_OF(ORDERS) - (local->clock ? 0 : 4))];
+    double weights[] = {W_SIZE,
+                        W_FAR,
+                        W_NEAR,
+                        local->clock ? W_WIDTH : 0,
+                        local->clock ? W_TIME : 0,
+                        local->clock ? W_TIME : 0},
+           sum = 4;
+    for (int i = 0; i < 6; i++)
+        sum += weights[i];
+    double dice = random_unit(&state->random) * sum;
+    int order = 5;
+    while (order >= 0 && (dice -= weights[order]) > 0)
+        order--;
     int first = state->loose[0], count = state->loose_count;
     if (order == NONE) {
         random_shuffle(&state->random, state->loose, count);
@@ -111,7 +122,12 @@ static int list_offers(State *state, int stop, Reach reach)
         int tour = roomy[roomy_count] = reach == TOUCHED ? state->touched[i] : i;
         roomy_count += rooms[tour] >= amount;
     }
+    for (int i = 0; reach == TOUCHED && i < state->near_count; i++) {
+        int tour = roomy[roomy_count] = state->near[i];
+        roomy_count += (rooms[tour] >= amount) & !state->is_touched[tour];
+    }
     for (int i = 0; i < roomy_count; i++) {
+
         const Tour *tour = state->tours[roomy[i]];
         const Van *van = tour->van;
         float surcharge = van->service_rate * (float)van->service[stop];
@@ -123,7 +139,7 @@ static int list_offers(State *state, int stop, Reach reach)
             idle_kind = van->kind;
             surcharge += van->fixed;
         }
-        if (local->plain && local->load_count == 1) {
+        if (local->plain) {
             state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge};
             continue;
         }
@@ -153,21 +169,13 @@ static Opening cheapest_opening(const State *state, int stop, int count)
     return best;
 }
 
-static int64_t added_to(const Local *local, const Table *table, const Tour *tour, int edge, int stop)
-{
-    const int32_t *from_before = local_row(local, table->from, tour->nodes[edge]);
-    int after = tour->nodes[edge + 1];
-    return (int64_t)from_before[stop] + local_row(local, table->from, stop)[after] -
-           (tour->count ? from_before[after] : 0);
-}
-
 static bool keeps_road_limits(const Local *local, const Tour *tour, int edge, int stop)
 {
     const Van *van = tour->van;
     return (!van->distance ||
-            tour->distance + added_to(local, van->distance, tour, edge, stop) <= van->max_distance) &&
+            tour->distance + tour_detour(local, van->distance, tour, edge, stop) <= van->max_distance) &&
            (van->max_driving == ENDLESS ||
-            tour->driving + added_to(local, van->time, tour, edge, stop) <= van->max_driving);
+            tour->driving + tour_detour(local, van->time, tour, edge, stop) <= van->max_driving);
 }
 
 /* Now and then it blinks, and takes the next best. */
@@ -205,37 +213,92 @@ static void add_trip(const Local *local, Tour *tour, int edge, int stop)
     tour_refresh(local, tour);
 }
 
-/* A trip for the stop alone is seldom the cheapest way, so those that might be are simply tried. */
-static void try_own_trips(State *state, int stop, Spot *best)
+/* About the least that a trip for the stop alone adds to the tour's `linear`; INFINITY if it cannot fit. */
+static double own_trip_bound(const Local *local, const Tour *tour, int edge, int stop)
+{
+    const Van *van = tour->van;
+    const Timing *timing = &local->timings[stop];
+    int32_t way[] = {tour->nodes[MAX(edge, 0)], van->reload, stop, van->reload,
+                     tour->nodes[MAX(edge, 0) + 1]};
+    const int32_t *from = way + (edge == BEFORE_ALL), *to = from + 3;
+    if (edge == BEFORE_ALL)
+        way[1] = van->start;
+    else
+        way[3] = way[4];
+    int64_t length = -tour->lengths[MAX(edge, 0)], busy = 0, clock = 0, lateness = 0;
+    for (const int32_t *at = from; at < to; at++)
+        length += local_leg(local, van->cost, at[0], at[1]);
+    if (local->clock) {
+        busy = -tour->drives[MAX(edge, 0)];
+        clock = tour->early[MAX(edge, 0)];
+        for (const int32_t *at = from; at < to; at++) {
+            int32_t leg = local_leg(local, van->time, at[0], at[1]),
+                    work = at + 1 < to ? van->service[at[1]] : 0;
+            clock = at[1] == stop ? MAX(MAX(clock, (int64_t)timing->release) + leg, (int64_t)timing->open)
+                                  : clock + leg;
+            if (at[1] == stop && clock > timing->close)
+                return INFINITY;
+            lateness += at[1] == stop ? MAX(clock - timing->due, 0) : 0;
+            clock += work;
+            busy += leg + work;
+        }
+        if (clock > tour->late[MAX(edge, 0) + 1] || tour->busy[tour->count + 1] + busy > van->longest)
+            return INFINITY;
+        busy = MAX(tour->busy[tour->count + 1] + busy - tour->duration, 0);
+    }
+    return van->length_rate * (double)length + van->paid_rate * (double)busy +
+           timing->late_rate * (double)lateness + (van->surcharge ? van->surcharge[stop] : 0);
+}
+
+static void try_own_trip(State *state, int stop, Spot spot, Spot *best)
+{
+    const Tour *tour = state->tours[spot.tour];
+
+    tour_copy(state->local, state->trial, tour);
+    add_trip(state->local, state->trial, spot.edge, stop);
+    spot.cost = state->trial->cost - tour->cost;
+    if (!state->trial->broken && spot.cost < best->cost)
+        *best = spot;
+}
+
+/* A trip for the stop alone is seldom the cheapest way, so only the most promising one is priced. */
+static void try_own_trips(State *state, int stop, Reach reach, Spot *best)
 {
     const Local *local = state->local;
-    const Timing *timing = &local->timings[stop];
-    for (int index = 0; index < local->van_count; index++) {
+    Spot promising = {best->cost, NONE, 0, true};
+    for (int i = 0; i < (reach == TOUCHED ? state->touched_count : local->van_count); i++) {
+        int index = reach == TOUCHED ? state->touched[i] : i;
         const Tour *tour = state->tours[index];
         const Van *van = tour->van;
-        if (!tour->count || tour->broken || tour->trip_count >= van->max_trips)
+        if (!tour->count || tour->broken || tour->trip_count >= van->max_trips ||
+            tour->stop_count >= van->max_stops)
             continue;
-        int32_t there = local_row(local, van->cost->to, stop)[van->reload];
-        int32_t back = van->end == van->reload || local->places[van->end] == local->places[van->reload]
-                           ? local_row(local, van->cost->from, stop)[van->reload]
-                           : 0;
-        double least = van->length_rate * ((double)there + back);
+        /* No detour by way of the depot is much shorter than the legs between it and the stop. */
+        if (local->aim.sharpness == 0 &&
+            van->length_rate * (float)local_leg(local, van->cost, stop, van->reload) >= promising.cost)
+            continue;
         for (int t = van->begun ? 0 : -1; t < tour->trip_count; t++) {
-            int edge = t < 0 ? BEFORE_ALL : tour->trips[t].end - 1;
-            if (!local->verified && tour_bend(local, tour->linear + least) - tour->cost >= best->cost)
-                break;
-            if (edge + 1 < van->begun)
+            Spot spot = {0, index, t < 0 ? BEFORE_ALL : tour->trips[t].end - 1, true};
+            if (spot.edge + 1 < van->begun)
                 continue;
-            if (local->clock && (tour->early[MAX(edge, 0)] > timing->close ||
-                                 (edge >= 0 && tour->late[edge + 1] < MAX(timing->open, timing->release))))
-                continue;
-            state->trial->van = van;
-            tour_copy(local, state->trial, tour);
-            add_trip(local, state->trial, edge, stop);
-            if (!state->trial->broken && state->trial->cost - tour->cost < best->cost)
-                *best = (Spot){state->trial->cost - tour->cost, index, edge, true};
+            spot.cost =
+                tour_bend(local, tour->linear + own_trip_bound(local, tour, spot.edge, stop)) - tour->cost;
+            if (local->stop_count <= FEW_STOPS)
+                try_own_trip(state, stop, spot, best);
+            else if (spot.cost < promising.cost)
+                promising = spot;
         }
     }
+    if (promising.tour != NONE)
+        try_own_trip(state, stop, promising, best);
+}
+
+static Spot cheapest_spot(State *state, int stop, Reach reach)
+{
+    Spot spot = cheapest_edge(state, stop, reach);
+    if (state->local->problem->exact->uses.trips)
+        try_own_trips(state, stop, reach, &spot);
+    return spot;
 }
 
 static void place(State *state, int stop, Spot spot)
@@ -261,25 +324,44 @@ bool recreate(State *state, double allowance)
     order_loose(state);
     /* A new route, or a group of optional stops, pays only once several stops have joined. */
     bool opening = state_chance(state, OPENING_RATE);
+
     Reach usual = state_chance(state, WIDE_RATE) ? ALL : TOUCHED;
     double greed = uses->optional_stops && state_chance(state, GREED_RATE)
                        ? pow(random_unit(&state->random), -GREED)
                        : 1;
     for (int i = 0; i < state->loose_count && !is_lost(state, allowance); i++, opening = false) {
         int stop = state->loose[i];
+        if (FORESIGHT && !state->broken_count && !state->rank_change &&
+            state->change + FORESIGHT * state->scale * (state->loose_count - i) > allowance)
+            return false;
         Reach reach = opening ? IDLE : state_tour_of(state, stop) == NONE ? ALL : usual;
-        Spot spot = cheapest_edge(state, stop, reach);
-        if (spot.cost == INFINITY && reach != ALL)
-            spot = cheapest_edge(state, stop, ALL);
-        if (uses->trips)
-            try_own_trips(state, stop, &spot);
+
+        Spot spot = cheapest_spot(state, stop, reach);
+
+        if (reach != ALL && (spot.cost == INFINITY || (WIDEN && spot.cost > allowance - state->change)))
+            spot = cheapest_spot(state, stop, ALL);
+
         if (spot.cost < (local->ranks[stop] || opening ? INFINITY : local->prices[stop] * greed))
             place(state, stop, spot);
         else
             state_leave_out(state, stop);
-        greed = 1 + (greed - 1) / 2;
+        greed = 1 + (greed - 1) * GREED_DECAY;
     }
     return !is_lost(state, allowance);
+}
+
+void recreate_plainly(State *state)
+{
+    const Local *local = state->local;
+    order_loose(state);
+    for (int i = 0; i < state->loose_count; i++) {
+        int stop = state->loose[i];
+        Spot spot = cheapest_spot(state, stop, ALL);
+        if (spot.cost < (local->ranks[stop] ? INFINITY : local->prices[stop]))
+            place(state, stop, spot);
+        else
+            state_leave_out(state, stop);
+    }
 }
 
 void scatter(State *state)

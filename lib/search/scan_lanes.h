@@ -7,7 +7,7 @@
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 
-#define INLINE static inline __attribute__((always_inline)) TARGET
+#define INLINE static ALWAYS_INLINE TARGET
 #define FLOATS(ints) __builtin_convertvector(ints, Floats)
 #define ALL(value) ((Ints){0} + (value))
 
@@ -98,7 +98,7 @@ INLINE Detour detour(const Local *local, const Table *table, int stop, const int
 /* What the stop adds in lateness, paid time, waiting and overtime, if it is served in the window. Raises
  * `excess` above 0 where that breaks a rule. */
 INLINE Floats time_cost(const Local *local, const Offer *offer, int stop, LocalWindow window, int edge,
-                        Detour drive, Ints *excess)
+                        Detour drive, Ints *excess, bool full)
 {
     const Tour *tour = offer->tour;
     const Van *van = tour->van;
@@ -106,9 +106,13 @@ INLINE Floats time_cost(const Local *local, const Offer *offer, int stop, LocalW
     int end = tour->count + 1;
     int32_t due = MIN(window.close, timing->due), all_busy = tour->busy[end];
     Ints zero = {0}, busy = load(tour->busy + edge), punctual = load(tour->punctual + edge + 1);
-    Ints leave = most(load(tour->early + edge), busy + (timing->release - tour->busy[offer->trip_start]));
+    Ints leave = load(tour->early + edge), onward = drive.out + van->service[stop];
+    if (full) {
+        leave = most(leave, busy + (timing->release - tour->busy[offer->trip_start]));
+        onward += (drive.in > 0) & van->setup[stop];
+    }
     Ints start = most(leave + drive.in, ALL(window.open));
-    Ints onward = drive.out + van->service[stop] + ((drive.in > 0) & van->setup[stop]);
+
     Ints arrival = start + onward, rest = all_busy - busy - least(load(tour->drives + edge), ALL(NEVER));
     Ints finish = most(arrival + rest, ALL(tour->early[end])), working = busy + drive.in + onward + rest;
     Ints latest = least(least(punctual - onward, ALL(due)) - drive.in - busy, ALL(tour->punctual[0]));
@@ -118,10 +122,15 @@ INLINE Floats time_cost(const Local *local, const Offer *offer, int stop, LocalW
     *excess = most(most(*excess, duration - van->longest),
                    most(start - window.close, arrival - load(tour->late + edge + 1)));
     Ints longer = duration - (int32_t)tour->duration;
-    return timing->late_rate * FLOATS(most(start - due, zero)) +
-           (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(arrival - punctual, zero)) +
-           (van->paid_rate + van->wait_rate) * FLOATS(longer) - van->wait_rate * FLOATS(working - all_busy) +
-           van->overtime_rate * FLOATS(overtime - tour->overtime);
+    Floats cost = {0};
+    if (van->paid_rate + van->wait_rate + van->overtime_rate > 0)
+        cost = (van->paid_rate + van->wait_rate) * FLOATS(longer) -
+               van->wait_rate * FLOATS(working - all_busy) +
+               van->overtime_rate * FLOATS(overtime - tour->overtime);
+    if (full)
+        cost += timing->late_rate * FLOATS(most(start - due, zero)) +
+                (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(arrival - punctual, zero));
+    return cost;
 }
 
 /* Per lane, the best so far. */
@@ -159,17 +168,17 @@ INLINE void scan_offer(Best *best, const Local *local, int stop, const Offer *of
             Ints arrival = start + van->service[stop] + drive.out;
             excess = most(excess, most(start - timing->close, arrival - load(tour->late + edge + 1)));
         }
-        if (clock != CLOCK_FULL) {
+        if (clock < CLOCK_DURATIONS) {
             keep_best(best, cost, excess, code);
             continue;
         }
         drive = (Detour){least(drive.in, ALL(NEVER)), least(drive.out, ALL(NEVER))};
-        for (int w = 0; w < MAX(timing->window_count, 1); w++) {
+        for (int w = 0; w < (clock == CLOCK_FULL ? MAX(timing->window_count, 1) : 1); w++) {
             LocalWindow window = timing->windows ? timing->windows[w] : (LocalWindow){.open = timing->open};
             if (w + 1 >= timing->window_count)
                 window.close = timing->close;
             Ints breach = excess;
-            Floats extra = time_cost(local, offer, stop, window, edge, drive, &breach);
+            Floats extra = time_cost(local, offer, stop, window, edge, drive, &breach, clock == CLOCK_FULL);
             keep_best(best, cost + extra, breach, code);
         }
     }
@@ -194,6 +203,8 @@ TARGET Opening SCAN(const Local *local, int stop, const Offer *offers, int count
         return scan_offers(local, stop, offers, count, CLOCK_NONE, symmetric);
     case CLOCK_WINDOWS:
         return scan_offers(local, stop, offers, count, CLOCK_WINDOWS, symmetric);
+    case CLOCK_DURATIONS:
+        return scan_offers(local, stop, offers, count, CLOCK_DURATIONS, symmetric);
     default:
         return scan_offers(local, stop, offers, count, CLOCK_FULL, symmetric);
     }

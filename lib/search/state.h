@@ -25,12 +25,14 @@ typedef struct {
     /* As before the step. */
     int32_t *seats;            /* per stop, its tour and its position in one number; or NO_SEAT */
     int *absent, absent_count; /* the stops that are left out, though they have a rank */
-    double mean_tour;          /* of free stops */
+    double scale;
+    double mean_tour; /* of free stops */
 
     /* The step. */
     int *touched, touched_count;
     bool *is_touched, *is_loose;
     int *loose, loose_count; /* taken out, to be put back */
+    int *near, near_count;   /* the ruined tours, and the next nearest */
     Gap gaps[MAX_GAPS];
     int gap_count;
     double change;       /* in cost, not counting the loose stops */

@@ -164,12 +164,13 @@ void local_choose_tables(Local *local)
             van->distance = find_table(local, (Table){.type = type, .distance = 1});
         in_proportion &= van->cost == van->time;
     }
-    if (uses->lateness || uses->more_windows || uses->releases || uses->overtime || uses->begun ||
-        uses->setups || (uses->durations && (uses->windows || !in_proportion)))
+    if (uses->lateness || uses->more_windows || uses->releases || uses->begun || uses->setups)
         local->clock = CLOCK_FULL;
+    else if (uses->overtime || (uses->durations && (uses->windows || !in_proportion)))
+        local->clock = CLOCK_DURATIONS;
     else
         local->clock = uses->windows ? CLOCK_WINDOWS : CLOCK_NONE;
-    for (Van *van = local->vans; local->clock == CLOCK_FULL && van < local->vans + local->van_count; van++)
+    for (Van *van = local->vans; local->clock && van < local->vans + local->van_count; van++)
         van->time = find_table(local, (Table){.type = problem->vehicles[van->vehicle].type, .time = 1});
 }
 

@@ -3,6 +3,7 @@
  * Position 0 is the start and position count + 1 the end. Edge i leads from position i to the next. */
 #pragma once
 
+#include "base/vectorised.h"
 #include "search/local.h"
 
 typedef struct {
@@ -15,10 +16,18 @@ typedef struct {
     const Van *van;
     int count, trip_count, stop_count;
     bool broken;
+    Load room; /* in the first load, on its emptiest trip; ENDLESS if that sets no limit */
+    int64_t length, service, setup, duration;
+    int64_t driving, distance; /* only where they are limited */
+    int32_t overtime;
+    double surcharge, overload, lateness; /* costs; the first is for skills and moves */
+    double linear;                        /* its whole cost, or under a soft maximum its duration */
+    double cost;                          /* what the search minimises */
+    Price price;                          /* in a verified search, once it is accepted */
+
     int32_t *nodes;
     int32_t *lengths; /* per edge, in the van's cost table; less BARRED if the edge is sealed */
     Trip *trips;
-    Load room; /* in the first load, on its emptiest trip; ENDLESS if that sets no limit */
 
     /* With a clock. */
     int32_t *drives; /* per edge */
@@ -26,20 +35,14 @@ typedef struct {
     int32_t *late;   /* the latest arrival that breaks no window */
     int32_t *busy;   /* the time up to the departure, without waiting */
 
-    /* With the full clock. */
+    /* With the full clock; otherwise `punctual` is `late`. */
     int32_t *punctual; /* the latest arrival that adds no lateness, and keeps every stop in its window */
     float *late_rates; /* the price of arriving after that */
-    int32_t overtime;
-
-    int64_t length, service, duration, driving, distance;
-    double surcharge; /* for skills, moves, overload and lateness */
-    double linear;    /* its cost, or under a soft maximum its duration */
-    double cost;      /* what the search minimises */
-    Price price;      /* in a verified search, once it is accepted */
 } Tour;
 
 /* Empty, with room for any route. */
 Tour *tour_new(const Local *local, const Van *van);
+/* The full clock's times are left out: any change renews them all. */
 void tour_copy(const Local *local, Tour *to, const Tour *from);
 
 /* After any change to `nodes` and `count`: drops empty trips, and derives all the rest. */
@@ -54,7 +57,27 @@ void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count
 /* What the search minimises, for a tour's `linear`. */
 double tour_bend(const Local *local, double linear);
 
+/* What the stop on the edge would add to the tour's sum in the table. */
+static inline int64_t tour_detour(const Local *local, const Table *table, const Tour *tour, int edge,
+                                  int stop)
+{
+    int from = tour->nodes[edge], to = tour->nodes[edge + 1];
+    return (int64_t)local_leg(local, table, from, stop) + local_leg(local, table, stop, to) -
+           (tour->count ? local_leg(local, table, from, to) : 0);
+}
+
 static inline bool tour_can_cut(const Tour *tour, int edge)
 {
     return edge >= tour->van->begun && tour->lengths[edge] >= 0;
+}
+
+/* Moves the entries from `first` up to `end` on by one. Whole blocks from the back need no call and few
+ * branches; what they drag along is padding. */
+static ALWAYS_INLINE void tour_make_room(int32_t *cells, int first, int end)
+{
+    for (int at = first + (end - first - 1) / PADDING * PADDING; at >= first; at -= PADDING) {
+        int32_t block[PADDING];
+        __builtin_memcpy(block, cells + at, sizeof block);
+        __builtin_memcpy(cells + at + 1, block, sizeof block);
+    }
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 /* Neighbourhoods. */
-static const double PART_STOPS = 300; /* of a neighbourhood */
-static const double PART_EFFORT = 6;  /* steps per stop */
-static const double PART_COVER = 1;   /* the share of the plan that a round's neighbourhoods hold */
+static const double PART_STOPS = 400; /* of a neighbourhood */
+static const double PART_EFFORT = 5;  /* steps per stop */
+static const double PART_COVER = 0.5; /* the share of the plan that a round's neighbourhoods hold */
 static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
 static const double STRETCH_STOPS = 150; /* of a neighbourhood, where most routes are long */
 
@@ -21,16 +21,29 @@ static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from t
 static const double POLISH_FROM = 0.9;   /* the progress from which only the cost is worked on */
 
 /* Ruin and recreate. */
-static const double MEAN_REMOVED = 13;
-static const double LONGEST_STRING = 13;
+static const double MEAN_REMOVED = 16;
+static const double LONGEST_STRING = 10;
 static const double SPLIT_RATE = 0.5;
 static const double SPLIT_GROWTH = 0.97;
-static const double STRING_DISTANCE = 20; /* in visits, between two strings of one tour */
+static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
 static const double BLINK_RATE = 0.01;
-static const double WIDE_RATE = 0.3;
-static const double CROSS_RATE = 0.4;
+static const double WIDE_RATE = 0.05;
+static const double CROSS_RATE = 0.5;
 static const double REFIT_RATE = 0.05;
 static const double OPENING_RATE = 0.02;
 static const double GREED_RATE = 0.5;
 static const double GREED = 2;
 static const double PRESSURE = 0.3;
+static const double WIDEN = 0;
+static const double APPETITE = 0.5;
+static const double APPETITE_UNTIL = 0.6;
+static const double EXTRA = 1;
+static const double GREED_DECAY = 0.5;
+static const double INFORMED = 0.8;
+static const double TAIL_BUDGET = 0.5;
+static const double W_SIZE = 4;
+static const double W_FAR = 2;
+static const double W_NEAR = 1;
+static const double W_WIDTH = 2;
+static const double W_TIME = 1;
+static const double FORESIGHT = 0;
