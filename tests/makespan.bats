@@ -94,6 +94,7 @@ first_exchange() {
     tsp "0 0" "100 0" "-10 0" "0 -10" >far.tsp
     plan solve far.tsp --vehicles 3 --objective makespan
     near "$(makespan)" 200
+    near "$(jq .summary.makespan_bound plan.json)" 200
     near "$(jq .summary.cost plan.json)" 234
 }
 
