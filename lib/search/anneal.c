@@ -167,7 +167,11 @@ static void search(Annealer *annealer, const Neighbourhood *part)
     place_absent(annealer);
     double scale = ruin_scale(state), temperature = part->heat * scale;
     state->scale = scale;
-    state->pressure_step = local->aim.pressing && part->heat > 0 ? PRESSURE * scale : 0;
+    bool guided = part->heat > 0 && local->stop_count > FEW_STOPS;
+    state->pressure_step = guided && local->aim.pressing ? PRESSURE * scale : 0;
+    /* A route sheds stops more easily than it grows, so the run begins with too many. */
+    for (int stop = 0; guided && stop < local->stop_count; stop++)
+        state->pressures[stop] = local->aim.appetite * local->prices[stop];
     for (int i = 0; i < part->steps; i++) {
         if (local->stop_count <= FEW_STOPS)
             temperature = reheated(state, i);
@@ -216,8 +220,8 @@ static bool write_patch(Annealer *annealer, const Snapshot *snapshot, const Neig
     }
     double gain = (double)(before - patch->cost);
     for (int stop = 0; stop < local->stop_count; stop++) {
-        gain += served[stop] * (local->ranks[stop] ? worth_of_stop(patch, served_count)
-                                                   : local->prices[stop] / local->aim.appetite);
+        gain +=
+            served[stop] * (local->ranks[stop] ? worth_of_stop(patch, served_count) : local->prices[stop]);
         if (served[stop] < 0)
             patch->dropped[patch->dropped_count++] = local->stops[stop];
     }

@@ -1,5 +1,7 @@
 #include "search/clock.h"
 
+#include <string.h>
+
 #include "base/numbers.h"
 #include "base/vectorised.h"
 

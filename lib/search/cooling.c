@@ -26,7 +26,7 @@ Aim cooling_aim(const Problem *problem, const Plan *plan, Score score, Ticks bou
 {
     double progress = plan->stamped ? plan->progress : 1;
     Aim aim = {.makespan = ENDLESS,
-               .appetite = 1 + APPETITE * MAX(1 - progress / APPETITE_UNTIL, 0.0),
+               .appetite = APPETITE * MAX(1 - progress / APPETITE_UNTIL, 0.0),
                .pressing = progress < 0.6};
     if (problem->objective != OBJECTIVE_MAKESPAN)
         return aim;

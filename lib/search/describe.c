@@ -59,7 +59,7 @@ static void describe_stop(Local *local, int node)
     Score loss = score_unplanned(problem, stop);
     local->weights[node] = 1;
     local->ranks[node] = (int)(loss.priority * PRIORITY_RANK + loss.missing);
-    local->prices[node] = local->aim.appetite * (double)loss.cost;
+    local->prices[node] = (double)loss.cost;
     add_loads(local, node, node, stop);
     *timing = local_timing(local, &problem->exact->stops[stop]);
     if (windows.count < 2)

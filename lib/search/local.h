@@ -28,7 +28,7 @@ typedef enum {
 typedef struct {
     double sharpness; /* above 0: a soft maximum of the durations, and no cost */
     Ticks makespan;   /* of the plan. Without sharpness, a limit on every route; or ENDLESS. */
-    double appetite;  /* multiplies the prices of optional stops */
+    double appetite;  /* optional stops count for this share more than their price */
     bool pressing;    /* required stops that are left out push ever harder for a place */
 } Aim;
 

@@ -341,7 +341,9 @@ bool recreate(State *state, double allowance)
         if (reach != ALL && (spot.cost == INFINITY || (WIDEN && spot.cost > allowance - state->change)))
             spot = cheapest_spot(state, stop, ALL);
 
-        if (spot.cost < (local->ranks[stop] || opening ? INFINITY : local->prices[stop] * greed))
+        if (spot.cost < (local->ranks[stop] || opening
+                             ? INFINITY
+                             : (local->prices[stop] + state->pressures[stop]) * greed))
             place(state, stop, spot);
         else
             state_leave_out(state, stop);

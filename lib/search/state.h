@@ -39,7 +39,8 @@ typedef struct {
     int64_t rank_change; /* likewise */
     int broken_count;    /* of touched tours */
 
-    /* Per stop: a price for leaving it out that grows with every failure, and guides the search only. */
+    /* Per stop: a further price for leaving it out, which only guides the search. Where the stop has a rank,
+     * it grows with every failure. */
     double *pressures, pressure_step, pressure_change;
 
     int32_t *orders[ORDER_COUNT]; /* per stop, keys to sort the loose ones by */
