@@ -5,13 +5,13 @@ load helpers
 DAY=$TESTDATA/runner/day.vrp
 
 @test "one round equals the pipe that --dry-run prints" {
-    for pipeline in solve lns-random; do
+    for pipeline in solve lns-random lns-gnn; do
         vrp-run "$pipeline" "$DAY" --seed 3 --workers 2 --rounds 1 --output run.sol
         vrp-run "$pipeline" "$DAY" --seed 3 --workers 2 --dry-run --output pipe.sol | bash -o pipefail
         cmp run.sol pipe.sol
     done
     vrp-run solve "$DAY" --rounds 1 --output run.sol
-    vrp-import "$DAY" | vrp-construct | nbh-gen --candidates 1 | subsolve-cross | vc-eval | vrp-export --output pipe.sol
+    vrp-import "$DAY" | vrp-construct | nbh-gen | subsolve-cross | vc-eval | vrp-export --output pipe.sol
     cmp run.sol pipe.sol
 }
 
@@ -48,6 +48,11 @@ DAY=$TESTDATA/runner/day.vrp
         '.run | .hashes == {"my day.vrp": $hash} and .release == $release and .parameters.seed == "9" and
          (.parameters.workers | tonumber) >= 1 and .trace.progress == [0.5, 1]' plan.json
     contains "$(jq -r .run.pipeline plan.json)" "vrp-import -- 'my day.vrp' |" "vrp-construct --seed=9"
+}
+
+@test "a model's hash is recorded too" {
+    vrp-run lns-gnn "$DAY" --rounds 1 --output plan.json
+    jq -r '.run | "\(.hashes[.parameters.model])  \(.parameters.model)"' plan.json | sha256sum --check
 }
 
 @test "- is stdin or stdout, and a file's name may start with a dash" {
