@@ -7,7 +7,7 @@ extends: lns-random
 parameters:
   candidates: {type: integer, min: 1, max: 256, default: 10, help: neighbourhoods to pick from}
   variant: {value: NAME, help: "of the graphs, as for graph-encode; it must be the model's"}
-  model: {type: input, help: "from gnn-train (default: the shipped ranker)"}
+  model: {type: input, default: $models/ranker.model, help: "from gnn-train (default: the shipped ranker)"}
 
 loop:
   - [nbh-gen, --groups=1, --candidates=$candidates, --heat=0, --workers=$workers, --size=$size, --effort=$effort]

@@ -13,7 +13,7 @@ parameters:
   output: {required: true, repeat: false, help: the dataset}
   count: {type: integer, min: 1, default: 10, help: days to generate}
   stops: {type: integer, min: 1, default: 1000, help: of each of those}
-  model: {help: "guides the search, so that the labels are of plans that a ranker leads to"}
+  model: {default: "", help: "guides the search, so that the labels are of plans that a ranker leads to"}
   rounds: 200
   every: {type: integer, min: 1, default: 10, help: rounds from one labelled plan to the next}
   repeats: {type: integer, min: 1, max: 1000, default: 4, help: seeds for each candidate}

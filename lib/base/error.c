@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static bool fail(Error *error, Status status, const char *format, va_list arguments)
 {
@@ -59,5 +60,6 @@ void note(const char *format, ...)
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = '?';
-    fprintf(stderr, "%s: %s\n", program_invocation_short_name, line);
+    /* On a terminal, this may be written over a longer progress line. */
+    fprintf(stderr, "%s: %s%s\n", program_invocation_short_name, line, isatty(STDERR_FILENO) ? "\033[K" : "");
 }

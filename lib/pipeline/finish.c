@@ -111,6 +111,7 @@ void finish_take_record(Runner *runner, const Record *record)
 
 void finish_take_best(Runner *runner, int job, Extent trace)
 {
+    display_clear(&runner->display); /* the plan or its summary may go to the same terminal */
     if (!begin(runner))
         return;
     Chain *finish = &runner->finish;

@@ -87,10 +87,8 @@ static bool run_search(Runner *runner)
     for (int job = 0; job < runner->job_count && !runner->refusal.status; job++) {
         off_t first_row = runner->trace.rows.size;
         loop_run(runner, job);
-        if (job + 1 == runner->job_count) {
+        if (job + 1 == runner->job_count)
             loop_end(runner);
-            display_clear(&runner->display);
-        }
         if (runner->error.status == STATUS_BAD_INPUT || !envelope_exists(&runner->best))
             return false;
         if (!runner->pipeline->keep)
