@@ -7,6 +7,7 @@ import argparse
 import csv
 import json
 import time
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +39,11 @@ def make_vroom_day(path: Path, recipe: list[object]) -> None:
     path.write_text(json.dumps(day, separators=(",", ":")))
 
 
-def solve_with_vroom(problem: Path, plan: Path) -> None:
+def solve_with_vroom(problem: Path, plan: Path, limit: float | None) -> None:
     import vroom
 
-    start = time.process_time()
-    solution = vroom.Input.from_json(problem).solve(exploration_level=5, nb_threads=1)
+    start, timeout = time.process_time(), timedelta(seconds=limit) if limit else None
+    solution = vroom.Input.from_json(problem).solve(exploration_level=5, nb_threads=1, timeout=timeout)
     seconds = time.process_time() - start
     plan.write_text(json.dumps(solution.to_dict() | {"seconds": seconds}))
 
@@ -135,6 +136,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--peers-only", action="store_true", help="only fill the folder")
+    parser.add_argument("--only", default="*", help="a pattern for the days' file names, such as '200-*'")
+    parser.add_argument("--vroom-seconds", type=float, help="cuts VROOM's search short")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for peer, days in ("VROOM", VROOM_DAYS), ("OR-Tools", SOFT_DAYS):
@@ -151,12 +154,14 @@ def main() -> None:
         for stops, rules, seed in days:
             recipe: list[object] = ["--stops", stops, "--rules", rules, "--seed", seed]
             stem = arguments.folder / f"{stops}-{rules.replace(',', '-')}-{seed}"
+            if not stem.match(arguments.only):
+                continue
             day, table, fleet, plan = (
                 stem.with_suffix(end) for end in (".json", ".csv", ".fleet.csv", ".peer.json")
             )
             if not plan.exists() and peer == "VROOM":
                 make_vroom_day(day, recipe)
-                solve_with_vroom(day, plan)
+                solve_with_vroom(day, plan, arguments.vroom_seconds)
             elif not plan.exists():
                 make_soft_day(table, fleet, recipe)
                 solve_with_ortools(table, fleet, plan)
