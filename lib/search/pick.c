@@ -14,6 +14,7 @@ enum {
     MOST_SPARES = 100,
     MOST_KINDS = 10,      /* of spare vehicles in a neighbourhood */
     KIND_SAMPLE = 128,    /* are compared to choose them */
+    PLACING_KINDS = 3,    /* among which a first plan's share of them is split */
     GROUPS_A_WORKER = 48, /* more would make rounds too coarse for the clock */
     FEWEST_STOPS = 70,    /* that are worth a worker of their own */
     FEWEST_STEPS = 300,
@@ -204,10 +205,15 @@ static void claim_spares(Picker *picker, Neighbourhood *part)
     int each = 2 + share;
     if (problem->objective == OBJECTIVE_MAKESPAN)
         each += part->vehicle_count;
+    /* A first plan needs vehicles everywhere, so no neighbourhood may hold more than its share. */
+    int most = MOST_SPARES;
+    if (picker->options.placing && waiting < picker->waiting_count) {
+        most = (int)MIN(ceil(idle * waiting / picker->waiting_count), (double)most);
+        each = MIN(each, (most - 1) / CLAMP(kinds, 1, PLACING_KINDS) + 1);
+    }
     for (int i = 0; i < kinds && (i < MOST_KINDS || taken < share); i++)
         for (int k = 0, vehicle;
-             k < each && taken < MOST_SPARES && (vehicle = first_spare(picker, choices[i].kind)) != NONE;
-             k++) {
+             k < each && taken < most && (vehicle = first_spare(picker, choices[i].kind)) != NONE; k++) {
             picker->vehicle_claimed[vehicle] = picker->round;
             part->vehicles[part->vehicle_count++] = vehicle;
             taken++;
