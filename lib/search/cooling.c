@@ -19,7 +19,7 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     if (problem->objective == OBJECTIVE_MAKESPAN) /* the polish cools again, from half way */
         progress =
             progress < POLISH_FROM ? progress / POLISH_FROM : 1 - (1 - progress) / (1 - POLISH_FROM) / 2;
-    return between(hot, COLD, progress);
+    return between(hot, COLD, pow(progress, CURVE));
 }
 
 Aim cooling_aim(const Problem *problem, const Plan *plan, Score score, Ticks bound)

@@ -75,35 +75,12 @@ void nearby_free(Nearby *nearby)
     *nearby = (Nearby){0};
 }
 
-static struct Pending measure(const Walk *walk, int index)
+static HeapEntry measure(const Walk *walk, int index)
 {
     const Box *box = &walk->nearby->boxes[index];
     float dx = MAX(MAX(box->low_x - walk->x, walk->x - box->high_x), 0.0F);
     float dy = MAX(MAX(box->low_y - walk->y, walk->y - box->high_y), 0.0F);
-    return (struct Pending){dx * dx + dy * dy, index};
-}
-
-static void push(Walk *walk, struct Pending item)
-{
-    RESERVE(walk->heap, walk->capacity, walk->count + 1);
-    int at = walk->count++;
-    for (; at && item.distance < walk->heap[(at - 1) / 2].distance; at = (at - 1) / 2)
-        walk->heap[at] = walk->heap[(at - 1) / 2];
-    walk->heap[at] = item;
-}
-
-static struct Pending pop(Walk *walk)
-{
-    struct Pending *heap = walk->heap, top = heap[0], last = heap[--walk->count];
-    int at = 0;
-    for (int child; (child = 2 * at + 1) < walk->count; at = child) {
-        child += heap[child + 1].distance < heap[child].distance;
-        if (last.distance <= heap[child].distance)
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return top;
+    return (HeapEntry){dx * dx + dy * dy, index};
 }
 
 void walk_start(Walk *walk, const Nearby *nearby, Place from)
@@ -111,32 +88,32 @@ void walk_start(Walk *walk, const Nearby *nearby, Place from)
     walk->nearby = nearby;
     walk->x = (float)(from.x - nearby->origin.x);
     walk->y = (float)(from.y - nearby->origin.y);
-    walk->count = 0;
-    push(walk, (struct Pending){0, 1});
+    walk->boxes.count = 0;
+    heap_push(&walk->boxes, (HeapEntry){0, 1});
 }
 
 const Box *walk_next(Walk *walk, float within)
 {
-    while (walk->count && walk->heap[0].distance < within) {
-        struct Pending near = pop(walk);
-        while (near.box < walk->nearby->first_leaf &&
-               (!walk->count || near.distance <= walk->heap[0].distance)) {
-            struct Pending far = measure(walk, 2 * near.box + 1);
-            near = measure(walk, 2 * near.box);
-            if (far.distance < near.distance)
+    while (walk->boxes.count && walk->boxes.entries[0].key < within) {
+        HeapEntry near = heap_pop(&walk->boxes);
+        while (near.item < walk->nearby->first_leaf &&
+               (!walk->boxes.count || near.key <= walk->boxes.entries[0].key)) {
+            HeapEntry far = measure(walk, 2 * near.item + 1);
+            near = measure(walk, 2 * near.item);
+            if (far.key < near.key)
                 SWAP(near, far);
-            push(walk, far);
+            heap_push(&walk->boxes, far);
         }
-        if (near.box >= walk->nearby->first_leaf)
-            return &walk->nearby->boxes[near.box];
-        push(walk, near);
+        if (near.item >= walk->nearby->first_leaf)
+            return &walk->nearby->boxes[near.item];
+        heap_push(&walk->boxes, near);
     }
     return NULL;
 }
 
 void walk_free(Walk *walk)
 {
-    free(walk->heap);
+    free(walk->boxes.entries);
     *walk = (Walk){0};
 }
 

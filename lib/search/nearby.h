@@ -1,6 +1,7 @@
 /* Finding the stops near a point of the problem's sketch, with a k-d tree. */
 #pragma once
 
+#include "base/heap.h"
 #include "model/problem.h"
 
 typedef struct {
@@ -29,11 +30,7 @@ void nearby_free(Nearby *nearby);
 typedef struct {
     const Nearby *nearby;
     float x, y;
-    struct Pending {
-        float distance;
-        int box;
-    } * heap;
-    int count, capacity;
+    Heap boxes; /* by squared distance */
 } Walk;
 
 void walk_start(Walk *walk, const Nearby *nearby, Place from);

@@ -163,12 +163,16 @@ static void shed(State *state, int index)
     }
 }
 
-/* A ruined tour changes vehicles with one of another kind, which may be idle. */
-static void refit(State *state)
+static Stretch whole(const State *state, int tour)
+{
+    return (Stretch){tour, 0, state->tours[tour]->count};
+}
+
+/* The tour changes vehicles with one of another kind: an idle one, or else preferably a ruined one. */
+static void refit(State *state, int one, bool idle)
 {
     const Local *local = state->local;
-    int one = state->gaps[0].tour, other = one;
-    bool idle = state_chance(state, 0.5);
+    int other = one;
     for (int tries = 0; tries < 2 * local->van_count; tries++) {
         int tour = random_below(&state->random, local->van_count);
         if (local->vans[tour].kind == local->vans[one].kind)
@@ -179,42 +183,63 @@ static void refit(State *state)
     }
     if (other == one)
         return;
-    exchange(state, (Stretch){one, 0, state->tours[one]->count},
-             (Stretch){other, 0, state->tours[other]->count}, false);
+    exchange(state, whole(state, one), whole(state, other), false);
     shed(state, one);
     shed(state, other);
 }
 
-/* The tail after the first gap goes to an idle vehicle, or becomes a trip of its own. */
-static void split(State *state)
+/* The tail after the gap goes to an idle vehicle, or becomes a trip of its own. */
+static void split(State *state, Gap gap)
 {
     const Local *local = state->local;
-    int index = state->gaps[0].tour, edge = edge_at(state, state->gaps[0]);
-    Tour *tour = state->tours[index];
+    int edge = edge_at(state, gap);
+    Tour *tour = state->tours[gap.tour];
     if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_chance(state, 0.5)) {
-        tour_splice(state_edit(state, index, true), edge + 1, edge + 1, &tour->van->reload, 1);
-        refresh(state, index);
+        tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &tour->van->reload, 1);
+        refresh(state, gap.tour);
         return;
     }
     for (int i = 0, first = random_below(&state->random, local->van_count); i < local->van_count; i++) {
         int idle = (first + i) % local->van_count;
-        if (idle != index && !state->tours[idle]->count) {
-            exchange(state, (Stretch){index, edge, tour->count}, (Stretch){idle, 0, 0}, false);
+        if (idle != gap.tour && !state->tours[idle]->count) {
+            exchange(state, (Stretch){gap.tour, edge, tour->count}, whole(state, idle), false);
+            if (local->mixed && state_chance(state, SPLIT_REFIT))
+                refit(state, gap.tour, true);
             return;
         }
     }
 }
 
+/* A tour is given up, and all of its stops are loose. A neighbour may change vehicles to take them in. */
+static void dissolve(State *state, int index, int neighbour)
+{
+    Tour *tour = state_edit(state, index, true);
+    int kept = 0;
+    for (int i = 1; i <= tour->count; i++) {
+        if (tour->nodes[i] < state->local->stop_count)
+            state_loosen(state, tour->nodes[i]);
+        else
+            tour->nodes[++kept] = tour->nodes[i];
+    }
+    tour->count = kept;
+    refresh(state, index);
+    if (state->local->mixed && neighbour != index && state_chance(state, 0.8))
+        refit(state, neighbour, true);
+}
+
 bool reconnect(State *state)
 {
-    double dice = random_unit(&state->random);
     if (!state->gap_count || state->broken_count)
         return true;
-    if (dice < CROSS_RATE && state->gap_count > 1)
+    double dice = random_unit(&state->random), boost = state->local->mixed ? MIXED_BOOST : 1;
+    Gap gap = state->gaps[0], last = state->gaps[state->gap_count - 1];
+    if ((dice -= boost * SPLIT_TOUR_RATE) < 0)
+        split(state, gap);
+    else if ((dice -= boost * DISSOLVE_RATE) < 0 && state->tours[gap.tour]->count <= MOST_SHED)
+        dissolve(state, gap.tour, last.tour);
+    else if (state->local->mixed && (dice -= REFIT_RATE) < 0)
+        refit(state, gap.tour, state_chance(state, 0.5));
+    else if (dice < CROSS_RATE && state->gap_count > 1)
         cross_gaps(state);
-    else if (dice > 1 - OPENING_RATE)
-        split(state);
-    else if (dice > 1 - OPENING_RATE - REFIT_RATE && state->local->mixed)
-        refit(state);
     return !state->broken_count;
 }

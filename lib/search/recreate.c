@@ -122,10 +122,6 @@ static int list_offers(State *state, int stop, Reach reach)
         int tour = roomy[roomy_count] = reach == TOUCHED ? state->touched[i] : i;
         roomy_count += rooms[tour] >= amount;
     }
-    for (int i = 0; reach == TOUCHED && i < state->near_count; i++) {
-        int tour = roomy[roomy_count] = state->near[i];
-        roomy_count += (rooms[tour] >= amount) & !state->is_touched[tour];
-    }
     for (int i = 0; i < roomy_count; i++) {
 
         const Tour *tour = state->tours[roomy[i]];
@@ -323,22 +319,26 @@ bool recreate(State *state, double allowance)
     const Uses *uses = &local->problem->exact->uses;
     order_loose(state);
     /* A new route, or a group of optional stops, pays only once several stops have joined. */
-    bool opening = state_chance(state, OPENING_RATE);
+    bool opening = state_chance(state, OPENING_RATE * (local->mixed ? 5 : 1));
 
-    Reach usual = state_chance(state, WIDE_RATE) ? ALL : TOUCHED;
+    Reach usual = state_chance(state, local->aim.sharpness > 0 ? WIDE_M
+                                      : local->mixed           ? MIXED_WIDE
+                                                               : WIDE_RATE)
+                      ? ALL
+                      : TOUCHED;
     double greed = uses->optional_stops && state_chance(state, GREED_RATE)
                        ? pow(random_unit(&state->random), -GREED)
                        : 1;
     for (int i = 0; i < state->loose_count && !is_lost(state, allowance); i++, opening = false) {
         int stop = state->loose[i];
-        if (FORESIGHT && !state->broken_count && !state->rank_change &&
+        if (!uses->optional_stops && !state->broken_count && !state->rank_change &&
             state->change + FORESIGHT * state->scale * (state->loose_count - i) > allowance)
             return false;
         Reach reach = opening ? IDLE : state_tour_of(state, stop) == NONE ? ALL : usual;
 
         Spot spot = cheapest_spot(state, stop, reach);
 
-        if (reach != ALL && (spot.cost == INFINITY || (WIDEN && spot.cost > allowance - state->change)))
+        if (reach != ALL && spot.cost == INFINITY)
             spot = cheapest_spot(state, stop, ALL);
 
         if (spot.cost < (local->ranks[stop] || opening

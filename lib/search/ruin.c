@@ -135,10 +135,4 @@ void ruin(State *state)
     for (int i = 0; i < state->gap_count; i++)
         if (!state->is_touched[state->gaps[i].tour])
             close_gaps(state, state->gaps[i].tour);
-    for (int tries = 0; stop != NONE && tries < EXTRA + 3 && state->near_count < EXTRA; tries++) {
-        stop = next_nearest(state, stop, -NO_SEAT / 2);
-        if (stop != NONE && state_tour_of(state, stop) != NONE &&
-            !state->is_touched[state_tour_of(state, stop)])
-            state->near[state->near_count++] = state_tour_of(state, stop);
-    }
 }

@@ -6,19 +6,15 @@
 #include "model/travel.h"
 #include "search/nearby.h"
 
-enum { NEIGHBOURS = 16, MOST_PASSES = 12 };
-
-typedef struct {
-    float saving;
-    int from, to;
-} Join;
+/* The search for a stop's partner ends after so many ends that it can join, or that it cannot. */
+enum { MOST_PARTNERS = 12, MOST_MISFITS = 100 };
 
 /* Paths of stops. Only a path's two ends know its totals. */
 typedef struct {
     const Problem *problem;
     int type;
     int (*links)[2]; /* per stop, the one before and the one after; in either order if legs are symmetric */
-    int *other_end, *sizes;
+    int *other_end, *sizes, *partners;
     Load *loads;
     double *outward, *homeward; /* per stop, the legs from and to the depot */
 } Paths;
@@ -40,12 +36,10 @@ static double leg_length(const Paths *paths, int from, int to)
                                                                      : (double)leg.time;
 }
 
-static int by_saving(const void *a, const void *b)
+static int by_key(const void *a, const void *b)
 {
-    const Join *one = a, *other = b;
-    if (one->saving != other->saving)
-        return COMPARE(other->saving, one->saving);
-    return one->from != other->from ? one->from - other->from : one->to - other->to;
+    const HeapEntry *one = a, *other = b;
+    return one->key != other->key ? COMPARE(one->key, other->key) : one->item - other->item;
 }
 
 /* Which of the stop's links a path could leave by (1) or enter by (0); or NONE. */
@@ -56,61 +50,78 @@ static int free_link(const Paths *paths, int stop, int side)
     return !paths->problem->asymmetric && paths->links[stop][!side] == NONE ? !side : NONE;
 }
 
-static bool join(Paths *paths, int from, int to)
+static bool fit_together(const Paths *paths, int from, int to)
 {
     const Problem *problem = paths->problem;
-    int out = free_link(paths, from, 1), in = free_link(paths, to, 0), loads = problem->load_count;
-    int head = paths->other_end[from], tail = paths->other_end[to],
-        size = paths->sizes[from] + paths->sizes[to];
-    if (out == NONE || in == NONE || head == to || size > problem->types[paths->type].max_stops)
-        return false;
-    Load sums[MAX_LOADS];
-    for (int load = 0; load < loads; load++) {
-        sums[load] = paths->loads[from * loads + load] + paths->loads[to * loads + load];
-        if (sums[load] > problem->exact->types[paths->type].capacity[load])
-            return false;
-    }
-    paths->links[from][out] = to;
-    paths->links[to][in] = from;
-    paths->other_end[head] = tail;
-    paths->other_end[tail] = head;
-    paths->sizes[head] = paths->sizes[tail] = size;
-    COPY(paths->loads + head * loads, sums, loads);
-    COPY(paths->loads + tail * loads, sums, loads);
-    return true;
+    bool fits = paths->other_end[from] != to && from != to &&
+                paths->sizes[from] + paths->sizes[to] <= problem->types[paths->type].max_stops;
+    for (int loads = problem->load_count, load = 0; load < loads; load++)
+        fits &= paths->loads[from * loads + load] + paths->loads[to * loads + load] <=
+                problem->exact->types[paths->type].capacity[load];
+    return fits;
 }
 
-/* Joins paths at their near ends, the largest saving first. Returns whether any were joined. */
-static bool join_ends(Paths *paths)
+static void join(Paths *paths, int from, int to)
+{
+    int head = paths->other_end[from], tail = paths->other_end[to];
+    paths->links[from][free_link(paths, from, 1)] = to;
+    paths->links[to][free_link(paths, to, 0)] = from;
+    paths->other_end[head] = tail;
+    paths->other_end[tail] = head;
+    paths->sizes[head] = paths->sizes[tail] = paths->sizes[from] + paths->sizes[to];
+    for (int loads = paths->problem->load_count, load = 0; load < loads; load++)
+        paths->loads[head * loads + load] = paths->loads[tail * loads + load] =
+            paths->loads[from * loads + load] + paths->loads[to * loads + load];
+}
+
+/* Queues the stop with the largest saving that it has with a near end of another path. */
+static void find_partner(Paths *paths, const Nearby *nearby, Walk *walk, int from, Heap *queue)
 {
     const Problem *problem = paths->problem;
-    int *ends = NEW(int, problem->stop_count), end_count = 0, count = 0, near[NEIGHBOURS];
-    for (int stop = 0; stop < problem->stop_count; stop++)
-        if (paths->links[stop][0] == NONE || paths->links[stop][1] == NONE)
-            ends[end_count++] = stop;
-    Nearby nearby = nearby_new(problem, ends, end_count);
-    Walk walk = {0};
-    Join *joins = NEW(Join, (size_t)end_count * NEIGHBOURS);
-    for (int i = 0; i < end_count; i++) {
-        int from = nearby.pins[i].stop, place = problem->stops[from].place;
-        int found = nearby_find(&walk, &nearby, problem->sketch[place], NEIGHBOURS, near);
-        for (int k = 0; k < found; k++) {
-            int to = near[k];
+    int place = problem->stops[from].place, partners = 0, misfits = 0;
+    double most = -1e24;
+    walk_start(walk, nearby, problem->sketch[place]);
+    for (const Box *leaf;
+         partners < MOST_PARTNERS && misfits < MOST_MISFITS && (leaf = walk_next(walk, INFINITY));)
+        for (int i = leaf->first; i < leaf->first + leaf->count; i++) {
+            int to = nearby->pins[i].stop;
+            if (free_link(paths, to, 0) == NONE)
+                continue;
+            if (!fit_together(paths, from, to)) {
+                misfits++;
+                continue;
+            }
+            partners++;
             double saving = paths->homeward[from] + paths->outward[to] -
                             leg_length(paths, place, problem->stops[to].place);
-            if (to != from && saving > -1e24 && (problem->asymmetric || from < to))
-                joins[count++] = (Join){(float)saving, from, to};
+            if (saving > most) {
+                most = saving;
+                paths->partners[from] = to;
+            }
         }
-    }
-    qsort(joins, (size_t)count, sizeof *joins, by_saving);
-    bool joined = false;
+    if (most > -1e24)
+        heap_push(queue, (HeapEntry){(float)-most, from});
+}
+
+/* Joins the stops' paths, the largest saving first. */
+static void join_stops(Paths *paths, const int *stops, int count)
+{
+    Nearby nearby = nearby_new(paths->problem, stops, count);
+    Walk walk = {0};
+    Heap queue = {0};
     for (int i = 0; i < count; i++)
-        joined |= join(paths, joins[i].from, joins[i].to);
-    free(joins);
-    free(ends);
+        find_partner(paths, &nearby, &walk, nearby.pins[i].stop, &queue);
+    while (queue.count) {
+        int from = heap_pop(&queue).item, to = paths->partners[from];
+        if (free_link(paths, from, 1) != NONE && free_link(paths, to, 0) != NONE &&
+            fit_together(paths, from, to))
+            join(paths, from, to);
+        if (free_link(paths, from, 1) != NONE)
+            find_partner(paths, &nearby, &walk, from, &queue);
+    }
+    free(queue.entries);
     walk_free(&walk);
     nearby_free(&nearby);
-    return joined;
 }
 
 static int follow(const Paths *paths, int first, int *visits)
@@ -123,13 +134,29 @@ static int follow(const Paths *paths, int first, int *visits)
     return count;
 }
 
-/* For the makespan, a path is cut into `pieces` with equal numbers of stops. */
-static void add_routes(const Paths *paths, Plan *plan, const int *visits, int count, int pieces)
+/* For the makespan, each vehicle gets a sector around the depot, with an equal number of stops. */
+static void join_sectors(Paths *paths)
 {
-    for (int i = 0; i < pieces && plan->route_count < paths->problem->vehicle_count; i++) {
-        int first = (int)((int64_t)count * i / pieces), end = (int)((int64_t)count * (i + 1) / pieces);
-        plan_add_route(plan, plan->route_count, visits + first, end - first);
+    const Problem *problem = paths->problem;
+    int count = problem->stop_count, depot = problem->types[paths->type].start;
+    int64_t sectors = problem->objective == OBJECTIVE_MAKESPAN ? MIN(problem->vehicle_count, count) : 1;
+    HeapEntry *bearings = NEW(HeapEntry, count);
+    int *stops = NEW(int, count);
+    Place centre = problem->sketch[MAX(depot, 0)];
+    for (int stop = 0; stop < count; stop++) {
+        Place at = problem->sketch[problem->stops[stop].place];
+        bearings[stop] = (HeapEntry){(float)atan2(at.y - centre.y, at.x - centre.x), stop};
     }
+    if (sectors > 1)
+        qsort(bearings, (size_t)count, sizeof *bearings, by_key);
+    for (int i = 0; i < count; i++)
+        stops[i] = bearings[i].item;
+    for (int64_t sector = 0, first = 0, end; sector < sectors; first = end) {
+        end = count * ++sector / sectors;
+        join_stops(paths, stops + first, (int)(end - first));
+    }
+    free(bearings);
+    free(stops);
 }
 
 static bool starts_path(const Paths *paths, int stop)
@@ -142,16 +169,13 @@ static void write_routes(const Paths *paths, Plan *plan)
 {
     const Problem *problem = paths->problem;
     int *visits = NEW(int, problem->stop_count), count = 0;
-    Join *starts = NEW(Join, problem->stop_count);
+    HeapEntry *starts = NEW(HeapEntry, problem->stop_count);
     for (int stop = 0; stop < problem->stop_count; stop++)
         if (starts_path(paths, stop))
-            starts[count++] = (Join){(float)paths->sizes[stop], stop, 0};
-    qsort(starts, (size_t)count, sizeof *starts, by_saving); /* a short fleet takes the longest paths */
-    int64_t idle = problem->objective == OBJECTIVE_MAKESPAN ? MAX(problem->vehicle_count - count, 0) : 0;
-    for (int i = 0; i < count; i++) {
-        int size = follow(paths, starts[i].from, visits);
-        add_routes(paths, plan, visits, size, (int)MIN(1 + idle * size / problem->stop_count, (int64_t)size));
-    }
+            starts[count++] = (HeapEntry){(float)-paths->sizes[stop], stop};
+    qsort(starts, (size_t)count, sizeof *starts, by_key); /* a short fleet takes the longest paths */
+    for (int i = 0; i < MIN(count, problem->vehicle_count); i++)
+        plan_add_route(plan, i, visits, follow(paths, starts[i].item, visits));
     free(starts);
     free(visits);
 }
@@ -166,6 +190,7 @@ void savings_build(const Problem *problem, Plan *plan)
                    arena_new(&arena, (size_t)stops, sizeof *paths.links),
                    ARENA_NEW(&arena, int, stops),
                    ARENA_NEW(&arena, int, stops),
+                   ARENA_NEW(&arena, int, stops),
                    ARENA_NEW(&arena, Load, stops * problem->load_count),
                    ARENA_NEW(&arena, double, stops),
                    ARENA_NEW(&arena, double, stops)};
@@ -177,8 +202,7 @@ void savings_build(const Problem *problem, Plan *plan)
         paths.outward[stop] = leg_length(&paths, type->start, problem->stops[stop].place);
         paths.homeward[stop] = leg_length(&paths, problem->stops[stop].place, type->end);
     }
-    for (int pass = 0; pass < MOST_PASSES && join_ends(&paths); pass++)
-        continue;
+    join_sectors(&paths);
     write_routes(&paths, plan);
     arena_free(&arena);
 }

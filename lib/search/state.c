@@ -54,7 +54,7 @@ State state_new(const Local *local, uint64_t seed)
         .seats = ARENA_NEW(arena, int32_t, stride),
         .absent = ARENA_NEW(arena, int, stride),
         .touched = ARENA_NEW(arena, int, vans),
-        .near = ARENA_NEW(arena, int, vans),
+
         .is_touched = ARENA_NEW(arena, bool, vans),
         .is_loose = ARENA_NEW(arena, bool, stride),
         .loose = ARENA_NEW(arena, int, stride),
@@ -107,8 +107,7 @@ static void end_step(State *state)
         state->is_touched[state->touched[i]] = false;
     for (int i = 0; i < state->loose_count; i++)
         state->is_loose[state->loose[i]] = false;
-    state->near_count = state->touched_count = state->loose_count = state->gap_count = state->broken_count =
-        0;
+    state->touched_count = state->loose_count = state->gap_count = state->broken_count = 0;
     state->change = state->pressure_change = 0;
     state->rank_change = 0;
 }

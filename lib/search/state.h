@@ -32,7 +32,7 @@ typedef struct {
     int *touched, touched_count;
     bool *is_touched, *is_loose;
     int *loose, loose_count; /* taken out, to be put back */
-    int *near, near_count;   /* the ruined tours, and the next nearest */
+
     Gap gaps[MAX_GAPS];
     int gap_count;
     double change;       /* in cost, not counting the loose stops */
