@@ -8,8 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/numbers.h"
-
 typedef struct {
     char text[300];
 } Name;
@@ -168,13 +166,14 @@ static const Process *find_holdup(const Chain *chain)
 
 bool blame_hang(Chain *chain, double seconds, double deadline, Error *error)
 {
-    /* On a busy machine the innocent stages need a while to end. */
-    deadline = MIN(deadline, clock_seconds() + 1);
+    /* The innocent stages need a while to end, which on a busy machine only processor time can measure. */
+    Watch watch = {0};
     chain_end_input(chain);
     do
         for (double until = clock_seconds() + 0.04; chain->running && clock_seconds() < until;)
             chain_wait(chain, until, &(Error){0});
-    while (chain->running && clock_seconds() < deadline && !chain->signals->interrupt && !is_asleep(chain));
+    while (chain->running && clock_seconds() < deadline && !chain->signals->interrupt &&
+           !watch_finds_hang(&watch, chain, 0.3));
     return error_fault(error, "stage %s %s: no answer in %.1f s", name_of(find_holdup(chain)).text,
                        chain->running ? "hangs" : "does not flush its output after each round", seconds);
 }

@@ -97,7 +97,8 @@ static void take_records(Runner *runner, Search *search)
         blame_output(&runner->loop, stream.message, &runner->error);
 }
 
-/* Before a first round there is nothing to compare with, so busy tools of ours are taken to be working. */
+/* Allows for a loop whose rounds are slow. Before a first round there is nothing to compare with, so busy
+ * tools of ours are taken to be working. */
 static bool hangs(Runner *runner, const Search *search, Watch *watch, double cpu_seconds)
 {
     bool trusted = !search->pace.rounds && chain_is_ours(&runner->loop);
@@ -127,7 +128,8 @@ static bool await_round(Runner *runner, Search *search, double began)
             return false;
         }
         if (now >= look) {
-            if (hangs(runner, search, &watch, runner->patience))
+            if (chain_is_ours(loop) ? hangs(runner, search, &watch, runner->patience)
+                                    : watch_finds_hang(&watch, loop, runner->patience))
                 return blame_hang(loop, now - began, runner->deadline, &runner->error);
             look = MAX(now + 0.5, began + runner->patience);
         }
