@@ -68,7 +68,8 @@ static double delivered(const Tour *tour, int load, int from, int to)
 {
     Load sum = 0;
     for (int i = from; i < to; i++)
-        sum += tour->problem->exact->deliveries[tour->visits[i] * tour->problem->load_count + load];
+        if (tour->visits[i] != RELOAD)
+            sum += tour->problem->exact->deliveries[tour->visits[i] * tour->problem->load_count + load];
     return (double)sum;
 }
 
@@ -78,12 +79,12 @@ static double hard_capacity(const Tour *tour, int load)
     return type->overload_cost[load] == HARD ? (double)type->capacity[load] : INFINITY;
 }
 
-/* NONE with reloads, where a route's sum says nothing. */
+/* NONE if no hard capacity limits anything. */
 static int tightest_load(const Tour tours[2])
 {
     int tightest = NONE;
     double fullest = 0;
-    for (int load = 0; !tours->problem->exact->uses.trips && load < tours->problem->load_count; load++) {
+    for (int load = 0; load < tours->problem->load_count; load++) {
         double both =
             delivered(&tours[0], load, 0, tours[0].count) + delivered(&tours[1], load, 0, tours[1].count);
         double fill = both / (1 + MIN(hard_capacity(&tours[0], load), hard_capacity(&tours[1], load)));
@@ -93,6 +94,25 @@ static int tightest_load(const Tour tours[2])
         }
     }
     return tightest;
+}
+
+static void weigh_trips(Crossing *crossing, int t, int load)
+{
+    const Tour *tour = &crossing->tours[t];
+    TripCut *cuts = ARENA_NEW(&crossing->arena, TripCut, tour->count + 1);
+    for (int first = 0, end = 0, trip = 0; end <= tour->count; end++) {
+        if (end < tour->count && tour->visits[end] != RELOAD)
+            continue;
+        double before = 0, total = delivered(tour, load, first, end);
+        for (int cut = first; cut <= end; cut++) {
+            cuts[cut] = (TripCut){trip, (float)before, (float)(total - before)};
+            before += delivered(tour, load, cut, MIN(cut + 1, end));
+        }
+        first = end + 1;
+        trip++;
+    }
+    crossing->trip_cuts[t] = cuts + tour->first;
+    crossing->trip_capacity[t] = (float)hard_capacity(tour, load);
 }
 
 static void weigh_visits(Crossing *crossing)
@@ -105,6 +125,10 @@ static void weigh_visits(Crossing *crossing)
         crossing->room[t] = INFINITY;
         if (load == NONE)
             continue;
+        if (tour->problem->exact->uses.trips) {
+            weigh_trips(crossing, t, load);
+            continue;
+        }
         double before = 0, total = delivered(tour, load, 0, tour->count);
         for (int cut = 1; cut <= tour->size; cut++) {
             before += delivered(tour, load, tour->first + cut - 1, tour->first + cut);
@@ -152,9 +176,23 @@ float crossing_remainder(const Crossing *crossing, int t, int start, int end)
     return leg.unreachable ? INFINITY : crossing_remainder_floor(crossing, t, start, end) + (float)leg.time;
 }
 
+/* Whether a trip of tour `t` gets too full where the exchange joins it to the other's visits. */
+static bool overfills_trip(const Crossing *crossing, Exchange exchange, int t)
+{
+    const TripCut *own = crossing->trip_cuts[t], *other = crossing->trip_cuts[!t];
+    TripCut first = other[exchange.start.cut[!t]], last = other[exchange.end.cut[!t]];
+    float head = own[exchange.start.cut[t]].before, tail = own[exchange.end.cut[t]].after;
+    float fullest = first.trip == last.trip ? head + (last.before - first.before) + tail
+                                            : MAX(head + first.after, last.before + tail);
+    /* Rounding must not rule out a full vehicle. */
+    return fullest > crossing->trip_capacity[t] + 1e-6F * (fullest + last.before);
+}
+
 float crossing_duration(const Crossing *crossing, Exchange exchange, int t)
 {
     const int *start = exchange.start.cut, *end = exchange.end.cut;
+    if (crossing->trip_cuts[t] && overfills_trip(crossing, exchange, t))
+        return INFINITY;
     if (start[!t] == end[!t])
         return crossing_remainder(crossing, t, start[t], end[t]);
     const float *own = crossing->load[t], *other = crossing->load[!t];

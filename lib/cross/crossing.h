@@ -27,6 +27,12 @@ typedef struct {
     float *legs;
 } PairTable;
 
+/* Where a cut lies among a tour's trips, by the tightest hard capacity. */
+typedef struct {
+    int trip;
+    float before, after; /* what that trip delivers on each side of the cut */
+} TripCut;
+
 typedef struct {
     const Tour *tours; /* two, borrowed */
     int stride;        /* of the tables of legs */
@@ -34,6 +40,9 @@ typedef struct {
     float *removed[2]; /* per cut, the leg that it removes */
     /* The tightest hard capacity: per cut the load before it, and what each vehicle has room for. */
     float *load[2], room[2];
+    /* With reloads `room` is INFINITY, and these take its place; else the cuts are NULL. */
+    TripCut *trip_cuts[2];
+    float trip_capacity[2];
     float tolerance; /* more than the rounding error of head + tail: a millionth of the longest time */
     Arena arena;
 } Crossing;

@@ -32,6 +32,10 @@ static float true_makespan(Pricer *pricer, const Tour tours[2], Exchange exchang
 static void offer(Search *search, Exchange exchange, float makespan)
 {
     const Tour *tours = search->crossing->tours;
+    /* The bounds and the scan know nothing of trips. */
+    if (makespan < search->bar && search->crossing->trip_cuts[0] &&
+        crossing_makespan(search->crossing, exchange) == INFINITY)
+        return;
     if (search->pricer && makespan < search->bar) {
         makespan = true_makespan(search->pricer, tours, exchange);
         search->priced_visits += tours[0].count + tours[1].count;

@@ -172,6 +172,31 @@ static void exact_search_matches_four_loops(void **state)
     }
 }
 
+static void the_crossing_sees_which_exchanges_overfill_a_trip(void **state)
+{
+    (void)state;
+    int overfull = 0;
+    for (int seed = 1; seed <= 12; seed++) {
+        Case it;
+        open_case(&it, RELOADS, seed, 30, 2);
+        Crossing crossing = crossing_open(it.tours);
+        Random random = random_seeded((uint64_t)seed, 3);
+        for (int i = 0; i < 200; i++) {
+            Exchange exchange;
+            for (int t = 0; t < 2; t++) {
+                int start = exchange.start.cut[t] = random_below(&random, it.tours[t].size + 1);
+                exchange.end.cut[t] = start + random_below(&random, it.tours[t].size + 1 - start);
+            }
+            bool broken = plain_makespan(&it, exchange) == ENDLESS;
+            assert_int_equal(crossing_makespan(&crossing, exchange) == INFINITY, broken);
+            overfull += broken;
+        }
+        crossing_free(&crossing);
+        close_case(&it);
+    }
+    assert_in_range(overfull, 200, 2200);
+}
+
 static void given_starts_are_searched_and_rated_exactly(void **state)
 {
     (void)state;
@@ -315,6 +340,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exact_search_matches_four_loops),
+        cmocka_unit_test(the_crossing_sees_which_exchanges_overfill_a_trip),
         cmocka_unit_test(given_starts_are_searched_and_rated_exactly),
         cmocka_unit_test(short_tours_are_solved_to_the_optimum),
         cmocka_unit_test(the_loop_keeps_every_rule_and_ends),
