@@ -1,4 +1,4 @@
-# make bench [SIZES="100 1000"]   time and memory of each tool and pipeline; needs GNU time
+# make bench [SIZES="100 1000"]   time and memory of each tool and pipeline, and the time of a step; needs GNU time
 # make bench INSTANCES=folder     also the gap against time beside the peers, plotted in build/gaps.svg
 # make bench-days                 generated days against VROOM and OR-Tools
 
@@ -10,6 +10,7 @@ BENCH = PATH="$(abspath $(BUILD)/bin):$$PATH" PYTHONDONTWRITEBYTECODE=1 OPENBLAS
 
 bench: all $(if $(INSTANCES),$(PEERS)/pyvenv.cfg)
 	@$(BENCH) python3 bench/scaling.py $(SIZES)
+	@$(BENCH) python3 bench/steps.py
 	@$(if $(INSTANCES),$(BENCH) $(PEERS)/bin/python bench/gaps.py "$(INSTANCES)" --plot $(BUILD)/gaps.svg)
 
 bench-days: all $(PEERS)/pyvenv.cfg

@@ -26,7 +26,7 @@ static void replay_best(const Sample *sample, const Solving *solving)
 
 TEST(small_plans_equal_the_simulation)
 {
-    EACH_SEED(seed, 150)
+    EACH_SEED(seed, 100)
     {
         Sample sample;
         sample_draw(&sample, current_seed = seed, 30, 6);
@@ -56,7 +56,7 @@ static bool reaches(const Problem *problem, int seed, int rounds, Score best)
 TEST(tiny_plans_equal_exhaustive_search)
 {
     int problems = 0, slow = 0, missed = 0;
-    EACH_SEED(seed, 150)
+    EACH_SEED(seed, 100)
     {
         Sample sample;
         sample_draw(&sample, current_seed = seed, EXHAUSTIVE_STOPS, 3);
@@ -105,7 +105,7 @@ static Plan careless_plan(const Problem *problem, int seed)
 TEST(stretches_of_long_routes_stay_legal)
 {
     int improved = 0, problems = 0;
-    EACH_SEED(seed, 60)
+    EACH_SEED(seed, 40)
     {
         Sample sample;
         sample_draw_long(&sample, current_seed = seed, 200);

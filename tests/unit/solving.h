@@ -68,17 +68,28 @@ static inline bool knows_best_departure(const Uses *uses)
     return !uses->durations || !(uses->lateness || uses->more_windows);
 }
 
-/* The sum of all steps' changes, each of them in 32 bits, is what the patch changes. */
-static inline void solving_compare_change(const Problem *problem, const Outcome *outcome, Cost before,
-                                          Cost after)
+static inline bool has_frozen_stops(const Neighbourhood *part, const Patch *patch)
 {
+    int frozen = 0;
+    for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++)
+        for (int i = 0; i < route->count; i++) {
+            frozen += route->visits[i] != RELOAD;
+            for (int k = 0; k < part->stop_count; k++)
+                frozen -= part->stops[k] == route->visits[i];
+        }
+    return frozen > 0;
+}
+
+/* The sum of all steps' changes, each of them in 32 bits, is what the patch changes. A frozen run is timed
+ * once, for the vehicle that has it, so with windows its cost on another is only an estimate. */
+static inline void solving_compare_change(const Problem *problem, const Neighbourhood *part,
+                                          const Outcome *outcome, Cost before, Cost after)
+{
+    const Uses *uses = &problem->exact->uses;
     double change = (double)(after - before);
-    /* The waiting inside a frozen run counts as service, so with a rate on that the sum is an estimate. */
-    for (int type = 0; problem->exact->uses.windows && type < problem->type_count; type++)
-        if (problem->types[type].rates[TERM_SERVICE] > 0)
-            return;
-    if (problem->objective == OBJECTIVE_COST && knows_best_departure(&problem->exact->uses) &&
-        fabs(outcome->change - change) > 1e-5 * (double)(before + after))
+    if (problem->objective == OBJECTIVE_COST && knows_best_departure(uses) &&
+        fabs(outcome->change - change) > 1e-5 * (double)(before + after) &&
+        !(uses->windows && has_frozen_stops(part, &outcome->last)))
         fail_msg("the search changed the cost by %.0f, and counted %.0f", change, outcome->change);
 }
 
@@ -102,7 +113,7 @@ static inline void solving_round(Solving *solving, Crew *crew, const Parts *part
         assert_true(outcomes[i].last.route_count || !parts->items[i].vehicle_count);
         Cost before = ledger.score.cost;
         solving_apply(&ledger, &outcomes[i].last, plan_anneals(&solving->plan));
-        solving_compare_change(problem, &outcomes[i], before, ledger.score.cost);
+        solving_compare_change(problem, &parts->items[i], &outcomes[i], before, ledger.score.cost);
     }
     plan_free(&solving->plan);
     solving->plan = solving_close(solving, &ledger);
