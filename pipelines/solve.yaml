@@ -40,5 +40,7 @@ loop:
   - [subsolve-cross, --workers=$workers]
   - [vc-eval]
 
+polish: 0.9
+
 finish:
   - [vrp-export, --output=$output, --quiet=$quiet]

@@ -26,6 +26,12 @@ variant() {
     [ "$(toy --rounds 4 --step scores=90,60+95,80,60 | of plan .seen)" = "[[100,0.25],[90,0.5],[95,0.75],[80,1]]" ]
 }
 
+@test "polish goes on from the best plan, once" {
+    variant "polish: 0.6"
+    vrp-run p.yaml --quiet --rounds 4 --step scores=90,95,80 >result
+    [ "$(of plan .seen <result)" = "[[100,0.25],[90,0.75],[95,1]]" ]
+}
+
 @test "the first plan stands if nothing beats it, or there is no round" {
     [ "$(toy --rounds 2 --step scores=101 | of plan .cost)" = 100 ]
     [ "$(toy --rounds 0 | of plan .cost)" = 100 ]

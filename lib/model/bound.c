@@ -6,7 +6,13 @@
 #include "model/travel.h"
 
 /* Legs that may be looked at. Beyond them a stop's bound is its service alone. */
-static const double MOST_LEGS = 2e7;
+static const double MOST_LEGS = 4e6;
+static const double MOST_ROW_LEGS = 2.5e7; /* likewise, in whole rows, which is faster */
+
+static int type_of_kind(const Problem *problem, int kind)
+{
+    return problem->vehicles[problem->exact->kind_vehicles[problem->exact->kinds[kind].first]].type;
+}
 
 static Ticks leg_time(const Problem *problem, int type, int from, int to, bool backwards)
 {
@@ -58,8 +64,7 @@ Ticks *bound_solo_times(const Problem *problem)
     Ticks *back = there + problem->place_count;
     double places = problem->place_count, legs = 0;
     for (int kind = 0; kind < exact->kind_count; kind++) {
-        int type = problem->vehicles[exact->kind_vehicles[exact->kinds[kind].first]].type;
-        legs += places * (direct_is_quickest(problem, type) ? 2 : places);
+        legs += places * (direct_is_quickest(problem, type_of_kind(problem, kind)) ? 2 : places);
     }
     for (int stop = 0; stop < problem->stop_count; stop++)
         solo[stop] = legs <= MOST_LEGS ? ENDLESS : exact->uses.crews ? 0 : exact->stops[stop].service;
@@ -90,9 +95,56 @@ Ticks bound_of_stops(const Ticks *solo_times, const Plan *plan)
     return bound;
 }
 
+/* Per place, the quickest leg to another place by any vehicle; all 0 if there are too many to look at. */
+static double *shortest_legs(const Problem *problem, Arena *arena)
+{
+    const Exact *exact = problem->exact;
+    int count = problem->place_count, *places = ARENA_NEW(arena, int, count);
+    double *shortest = ARENA_NEW(arena, double, count), *row = ARENA_NEW(arena, double, count);
+    if ((double)count * count * exact->kind_count > MOST_ROW_LEGS)
+        return shortest;
+    for (int place = 0; place < count; place++) {
+        places[place] = place;
+        shortest[place] = INFINITY;
+    }
+    Points points = geometry_points(problem, places, count, arena);
+    for (int kind = 0; kind < exact->kind_count; kind++)
+        for (int from = 0; from < count; from++) {
+            double factor =
+                travel_row(problem, type_of_kind(problem, kind), from, &points, (double[]){0, 1, 0}, row);
+            row[from] = INFINITY;
+            for (int to = 0; to < count; to++)
+                shortest[to] = MIN(shortest[to], factor * row[to]);
+        }
+    return shortest;
+}
+
+/* Every stop is served, and every place but a start is driven to, by one of the vehicles. */
+static Ticks shared_work(const Problem *problem, const Plan *plan)
+{
+    Arena arena = {0};
+    double *shortest = shortest_legs(problem, &arena), work = 0;
+    bool open_start = false;
+    for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++) {
+        open_start |= type->start == NONE;
+        shortest[MAX(type->start, 0)] = 0;
+    }
+    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++)
+        for (int i = 0; i < route->count; i++) {
+            if (route->visits[i] == RELOAD)
+                continue;
+            const ExactStop *stop = &problem->exact->stops[route->visits[i]];
+            work += problem->exact->uses.crews ? 0 : (double)stop->service;
+            work += open_start || isinf(shortest[stop->place]) ? 0 : MAX(shortest[stop->place] - 1, 0.0);
+            shortest[stop->place] = 0;
+        }
+    arena_free(&arena);
+    return (Ticks)(work / problem->vehicle_count);
+}
+
 Ticks bound_makespan(const Problem *problem, const Plan *plan)
 {
     Ticks *solo_times = bound_solo_times(problem), bound = bound_of_stops(solo_times, plan);
     free(solo_times);
-    return bound;
+    return plan->route_count ? MAX(bound, shared_work(problem, plan)) : 0;
 }

@@ -6,6 +6,7 @@
 /* No plan that serves the same stops has a shorter longest route. */
 Ticks bound_makespan(const Problem *problem, const Plan *plan);
 
-/* Its two halves. Per stop, a time that any route through it takes at least; the caller frees them. */
+/* The part of it that single stops set, in two steps. First, per stop, a time that any route through it takes
+ * at least; the caller frees them. */
 Ticks *bound_solo_times(const Problem *problem);
 Ticks bound_of_stops(const Ticks *solo_times, const Plan *plan);

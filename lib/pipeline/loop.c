@@ -164,9 +164,11 @@ static void check_replay(Runner *runner, const Search *search)
 
 static bool run_round(Runner *runner, Search *search)
 {
-    double began = clock_seconds();
+    double began = clock_seconds(), before = runner->progress, polish = runner->pipeline->polish;
     if (search->done || !runner_searching(runner) || !next_stamp(runner, search, began))
         return false;
+    if (before < polish && polish <= runner->progress)
+        envelope_copy(&search->current, &runner->best);
     pack_envelope(&runner->loop.outbox, &search->current, "progress", runner->progress);
     search->has_plan = search->has_mark = false;
     display_update(&runner->display, (Standing){runner->progress, search->number, runner->job_count,

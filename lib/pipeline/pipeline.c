@@ -221,8 +221,9 @@ static void read_parent(Document *document, Node node, Pipeline *pipeline, int d
 static bool read_file(Pipeline *pipeline, const char *path, const char *bytes, size_t size, int depth,
                       Error *error)
 {
-    static const char *const KEYS[] = {"version", "about", "extends", "parameters", "preflight", "start",
-                                       "loop",    "guard", "keep",    "finish",     "output",    NULL};
+    static const char *const KEYS[] = {"version", "about",  "extends", "parameters", "preflight",
+                                       "start",   "loop",   "polish",  "guard",      "keep",
+                                       "finish",  "output", NULL};
     Document document = {.path = path, .arena = &pipeline->arena, .error = error};
     Node root = document_open(&document, bytes, size), field = node_get(&document, root, "version");
     double version = field ? node_number(&document, field, "the version") : 0;
@@ -236,6 +237,13 @@ static bool read_file(Pipeline *pipeline, const char *path, const char *bytes, s
     pipeline->about = node_text(&document, node_get(&document, root, "about"), "about");
     read_parameters(&document, node_get(&document, root, "parameters"), pipeline);
     read_sections(&document, root, pipeline);
+    if (node_get(&document, root, "loop"))
+        pipeline->polish = 0; /* it belongs to the loop that it was written for */
+    if ((field = node_get(&document, root, "polish"))) {
+        pipeline->polish = node_number(&document, field, "polish");
+        if (!(pipeline->polish > 0 && pipeline->polish <= 1))
+            node_invalid(&document, field, "polish is a progress above 0, up to 1");
+    }
     if ((field = node_get(&document, root, "keep"))) {
         const char **types = node_texts(&document, field, "keep");
         pipeline->keep = *types ? types : NULL;

@@ -95,6 +95,7 @@ typedef struct {
     Parameter parameters[MAX_PARAMETERS];
     int parameter_count;
     Section sections[SECTION_COUNT];
+    double polish;      /* the progress at which the loop goes on from the best plan; 0 for never */
     const char **keep;  /* the types of record that are the result, NULL-terminated; NULL for best plans */
     const char *output; /* the file that takes the place of stdout, or ""; expanded once resolved */
     Origin output_origin;

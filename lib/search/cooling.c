@@ -19,20 +19,34 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     if (problem->objective == OBJECTIVE_MAKESPAN) /* the polish cools again, from half way */
         progress =
             progress < POLISH_FROM ? progress / POLISH_FROM : 1 - (1 - progress) / (1 - POLISH_FROM) / 2;
-    return between(hot, COLD, pow(progress, CURVE));
+    return between(hot, COLD, progress);
 }
 
-Aim cooling_aim(const Problem *problem, const Plan *plan, Score score, Ticks bound)
+static double progress_of(const Plan *plan)
 {
-    double progress = plan->stamped ? plan->progress : 1;
-    Aim aim = {.makespan = ENDLESS,
-               .appetite = APPETITE * MAX(1 - progress / APPETITE_UNTIL, 0.0),
-               .pressing = progress < 0.6};
-    if (problem->objective != OBJECTIVE_MAKESPAN)
+    return plan->stamped ? plan->progress : 1;
+}
+
+Aim cooling_aim(const Plan *plan)
+{
+    double left = 1 - progress_of(plan) / GUIDED_UNTIL;
+    return (Aim){.makespan = ENDLESS, .appetite = APPETITE * MAX(left, 0.0), .pressing = left > 0};
+}
+
+Aim cooling_makespan_aim(const Plan *plan, const Price *prices, bool at_bound)
+{
+    Aim aim = cooling_aim(plan);
+    aim.makespan = 0;
+    for (int r = 0; r < plan->route_count; r++)
+        aim.makespan = MAX(aim.makespan, prices[r].duration);
+    if (at_bound || (plan->stamped && plan->progress >= POLISH_FROM))
         return aim;
-    aim.makespan = score.makespan;
-    bool at_bound = !score.missing && score.makespan - bound <= bound / 1000000000;
-    if (!at_bound && (!plan->stamped || progress < POLISH_FROM))
-        aim.sharpness = between(FIRST_SHARPNESS, LAST_SHARPNESS, MIN(progress / POLISH_FROM, 1.0));
+    aim.sharpness = between(FIRST_SHARPNESS, LAST_SHARPNESS, MIN(progress_of(plan) / POLISH_FROM, 1.0));
+    /* Centred so that the routes' mean slope is 1, which keeps the temperature's meaning. */
+    double slope = 0, longest = (double)aim.makespan;
+    for (int r = 0; aim.makespan && r < plan->route_count; r++)
+        slope += exp(aim.sharpness * ((double)prices[r].duration / longest - 1)) / plan->route_count;
+    if (slope > 0 && CENTRE)
+        aim.makespan = (Ticks)(longest / (1 - log(slope) / aim.sharpness));
     return aim;
 }

@@ -6,5 +6,7 @@
 /* For a neighbourhood of the plan; 0 if the plan takes only improvements. */
 double cooling_heat(const Problem *problem, const Plan *plan);
 
-/* `score` is the plan's. `bound` is one on its makespan, if that is the objective. */
-Aim cooling_aim(const Problem *problem, const Plan *plan, Score score, Ticks bound);
+Aim cooling_aim(const Plan *plan);
+
+/* The same for the makespan, given each route's price. `at_bound` says that it cannot get shorter. */
+Aim cooling_makespan_aim(const Plan *plan, const Price *prices, bool at_bound);

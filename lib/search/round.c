@@ -82,25 +82,27 @@ static void solve_one(void *context, int item, int worker)
         anneal(&round->crew->arenas[worker], round->problem, round->plan, &part, round->aim, whole);
 }
 
+static bool aim_at_makespan(Crew *crew, const Problem *problem, const Plan *plan, Aim *aim, Error *error)
+{
+    Price *prices = NEW(Price, plan->route_count);
+    Score score;
+    bool ok = plan_price(NULL, problem, plan, prices, &score, error);
+    crew->solo_times = crew->solo_times ? crew->solo_times : bound_solo_times(problem);
+    Ticks bound = bound_of_stops(crew->solo_times, plan), rounding = bound / 1000000000;
+    if (ok)
+        *aim = cooling_makespan_aim(plan, prices, !score.missing && score.makespan <= bound + rounding);
+    free(prices);
+    return ok;
+}
+
 Outcome *round_solve(Crew *crew, const Problem *problem, const Plan *plan, const Neighbourhood *parts,
                      int count, int copies, Error *error)
 {
-    Score score = {0};
-    Ticks bound = 0;
-    if (problem->objective == OBJECTIVE_MAKESPAN) {
-        if (!plan_score(problem, plan, &score, error))
-            return NULL;
-        crew->solo_times = crew->solo_times ? crew->solo_times : bound_solo_times(problem);
-        bound = bound_of_stops(crew->solo_times, plan);
-    }
+    Aim aim = cooling_aim(plan);
+    if (problem->objective == OBJECTIVE_MAKESPAN && !aim_at_makespan(crew, problem, plan, &aim, error))
+        return NULL;
     crew->arenas = crew->arenas ? crew->arenas : NEW(Arena, crew->workers);
-    Round round = {crew,
-                   problem,
-                   plan,
-                   parts,
-                   copies,
-                   cooling_aim(problem, plan, score, bound),
-                   NEW(Outcome, count * copies)};
+    Round round = {crew, problem, plan, parts, copies, aim, NEW(Outcome, count * copies)};
     parallel_for(count * copies, crew->workers, solve_one, &round);
     return round.outcomes;
 }
