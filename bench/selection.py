@@ -28,17 +28,18 @@ def shell(command: str) -> str:
     return done.stderr.decode()
 
 
-def days(folder: Path, stops: int, count: int) -> list[Case]:
-    cases = [(folder / f"day-{stops}-{seed}", seed) for seed in range(1, count + 1)]
+def days(options: argparse.Namespace) -> list[Case]:
+    recipe = [f"--rules={options.rules}", f"--stops={options.stops}"]
+    cases = [(options.folder / f"day-{seed}", seed) for seed in range(1, options.seeds + 1)]
     for path, seed in cases:
-        path.write_bytes(run("vrp-gen", "--rules=random", "--stops", stops, "--seed", FIRST_SEED + seed))
+        path.write_bytes(run("vrp-gen", *recipe, "--seed", FIRST_SEED + seed))
     return cases
 
 
 def curves(folder: Path, pipeline: str, cases: list[Case], rounds: int) -> list[Curve]:
     result, trace = [], folder / "trace.csv"
     for problem, seed in cases:
-        options = [f"--rounds={rounds}", f"--seed={seed}", "--workers=1", f"--trace={trace}"]
+        options = [f"--rounds={rounds}", f"--seed={seed}", "--workers=1", "--patience=3600", f"--trace={trace}"]
         run("vrp-run", *pipeline.split(), problem, *options)
         result.append([float(row["best_cost"]) for row in csv.DictReader(trace.read_text().splitlines()[1:])])
     return result
@@ -74,7 +75,7 @@ def share_of_rounds(own: list[Curve], baseline: list[Curve]) -> str:
 def compare_rounds(options: argparse.Namespace) -> None:
     folder, rounds = options.folder, options.rounds
     cases = [(path, seed) for path in options.problem for seed in range(1, options.seeds + 1)]
-    cases = cases or days(folder, options.stops, options.seeds)
+    cases = cases or days(options)
     baseline = curves(folder, "lns-random", cases, rounds)
     print_header("Pipeline", f"Share of {rounds} rounds to reach lns-random's cost", "Cost at the end")
     for pipeline in options.pipeline:
@@ -90,7 +91,7 @@ def accuracy(labels: Path, variant: str, ranker: str) -> str:
 
 def compare_variants(options: argparse.Namespace) -> None:
     folder = options.folder
-    cases = days(folder, options.stops, options.seeds)
+    cases = days(options)
     baseline = curves(folder, "lns-random", cases, options.rounds)
 
     def report(name: str, variant: str, ranker: str, pipeline: str) -> None:
@@ -117,6 +118,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for scratch files")
     parser.add_argument("--stops", type=int, default=1000, help="of the generated days")
+    parser.add_argument("--rules", default="windows,fleet,depots", help="of those")
     parser.add_argument("--seeds", type=int, default=10, help="days, or runs of each given problem")
     parser.add_argument("--rounds", type=int, default=200)
     tables = parser.add_subparsers(required=True)

@@ -12,6 +12,7 @@ PYG ?= $(BUILD)/pyg
 
 # A set of labels is named STAGE-KIND. Each kind has its vrp-gen options, its rounds and its first seed.
 RANKER_KINDS := plain windows mixed wide cvrp
+RANKER_GUIDED := windows cvrp
 RANKER_plain   := --stops 1000 --count 10 --rules capacity,fleet
 RANKER_windows := --stops 1000 --count 10 --rules windows,fleet,depots,skills
 RANKER_mixed   := --stops 800 --count 20 --rules random
@@ -38,14 +39,21 @@ $(RANKER)/random-%.raw: | all
 $(RANKER)/draft.pairs: $(RANKER_KINDS:%=$(RANKER)/random-%.raw)
 	$(ranker_pairs)
 
-$(RANKER)/draft.model: $(RANKER)/draft.pairs
+$(RANKER)/%.model: $(RANKER)/%.pairs
 	$(BENCH) gnn-train $< $@
 
-# A ranker leads to other plans than chance does, so the draft guides the search for half of the labels.
+# A ranker leads to other plans than chance does, so the draft guides the search for some of the labels.
 $(RANKER)/guided-%.raw: $(RANKER)/draft.model
 	$(call ranker_label,--model $<)
 
-$(RANKER)/all.pairs: $(foreach stage,random guided,$(RANKER_KINDS:%=$(RANKER)/$(stage)-%.raw))
+# For the trial inside solve, at its temperatures and with its neighbourhoods.
+$(RANKER)/annealed-%.raw: | all
+	$(call ranker_label,--anneal --size 400 --rounds 60 --every 2 --candidates 6 --repeats 1)
+
+$(RANKER)/annealed.pairs: $(RANKER)/annealed-wide.raw $(RANKER)/annealed-cvrp.raw
+	$(ranker_pairs)
+
+$(RANKER)/all.pairs: $(RANKER_KINDS:%=$(RANKER)/random-%.raw) $(RANKER_GUIDED:%=$(RANKER)/guided-%.raw)
 	$(ranker_pairs)
 
 ranker-model: $(RANKER)/all.pairs | all

@@ -23,6 +23,7 @@ typedef struct {
     Spot origin, axis; /* the anchor, and the direction from its depot */
     Member *members;
     int member_count, unplanned, spares;
+    float room, time_room; /* unused capacity and working time, in vehicles; from 1 on a route could close */
     int *member_of_routes; /* per route of the plan; valid only for the neighbourhood's */
     int *next_stop;
     int *depots, depot_count; /* places */
@@ -88,7 +89,9 @@ static void gather_members(Drawing *drawing)
         int route = survey->route_of_vehicles[part->vehicles[v]];
         drawing->spares += route == NONE;
         if (route != NONE) {
-            survey_route(survey, route);
+            const RouteFeatures *features = &survey_route(survey, route)->features;
+            drawing->room += 1 - features->fill;
+            drawing->time_room += features->spare_time;
             drawing->member_of_routes[route] = drawing->member_count;
         }
         if (route != NONE || drawing->parts & HAS_EMPTY_ROUTES)
@@ -292,6 +295,9 @@ static void add_prospects(Drawing *drawing, int node, RouteFeatures *features, C
     features->spares = squash(drawing->spares);
     features->effort = squash((double)part->steps / MAX(part->stop_count, 1));
     features->heat = squash(10 * part->heat);
+    features->routes = squash(drawing->member_count);
+    features->room = squash(3 * drawing->room);
+    features->time_room = squash(3 * drawing->time_room);
 }
 
 static void add_routes(Drawing *drawing)

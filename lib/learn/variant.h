@@ -49,7 +49,8 @@ Schema variant_schema(int variant);
 #define ROUTE_PROSPECTS(F) \
     F(fill) F(least_fill) F(slack) F(spare_time) F(spacing) F(leg) F(detour) F(worst_detour) F(stretch) F(foreign) \
     F(saving) F(untried) F(settled) F(since_tried) F(since_changed) F(fruitless) F(sweeps) \
-    F(free) F(first) F(inside) F(saving_inside) F(news) F(size) F(unplanned) F(spares) F(effort) F(heat)
+    F(free) F(first) F(inside) F(saving_inside) F(news) F(size) F(unplanned) F(spares) F(effort) F(heat) \
+    F(routes) F(room) F(time_room)
 // clang-format on
 
 #define AS_FIELD(name) float name;
