@@ -36,6 +36,7 @@ EDGES = [
     ("route", "contact", "route"),
 ]
 GROUPS_IN_A_BATCH = 8
+SAMPLE = 48  # groups that PyG is timed on
 
 
 def read(path: Path, kind: str) -> list[Record]:
@@ -164,7 +165,7 @@ def tools_clock() -> float:
 
 
 def race(neighbourhoods: Path, depth: int, width: int) -> None:
-    """Our times are of whole commands. PyG's leave out starting, reading, and joining graphs into batches."""
+    """Our times are of whole commands. PyG's leave out starting and reading."""
     torch.set_num_threads(1)
     with tempfile.TemporaryDirectory() as folder:
         dataset, model = Path(folder, "pairs"), Path(folder, "model")
@@ -174,15 +175,14 @@ def race(neighbourhoods: Path, depth: int, width: int) -> None:
         rank = ["sh", "-c", 'exec gnn-rank --model "$0" <"$1" >/dev/null', model, neighbourhoods]
         our_ranking = least_seconds(tools_clock, lambda: run(*rank))
         examples = read(dataset, "pairs")
-    groups = sum(1 for _ in read(neighbourhoods, "neighbourhood")) / examples[0]["count"]
+    groups = len(read(neighbourhoods, "neighbourhood")) / examples[0]["count"]
     ranker = Ranker(examples[0]["features"], depth, width)
     optimiser = torch.optim.AdamW(ranker.parameters(), fused=True)
-    singles = [ranker.batch([example])[0] for example in examples[:40]]
+    singles = [ranker.batch([example])[0] for example in examples[:SAMPLE]]
+    rivals = [graphs.to_data_list() for graphs in singles]
     all_pairs = torch.triu_indices(examples[0]["count"], examples[0]["count"], 1)
     seen = [example for example in examples if example["split"] == "train"]
-    batches = [
-        ranker.batch(seen[at : at + GROUPS_IN_A_BATCH]) for at in range(0, len(seen), GROUPS_IN_A_BATCH)
-    ]
+    batches = [ranker.batch(seen[at : at + GROUPS_IN_A_BATCH]) for at in range(0, SAMPLE, GROUPS_IN_A_BATCH)]
 
     def rank_each() -> None:
         with torch.inference_mode():
@@ -197,12 +197,18 @@ def race(neighbourhoods: Path, depth: int, width: int) -> None:
             ).sum().backward()
             optimiser.step()
 
-    for task, ours, theirs in (
-        ("ranking", our_ranking / groups, least_seconds(time.process_time, rank_each) / len(singles)),
-        ("training", our_epoch / len(seen), least_seconds(time.process_time, learn) / len(seen)),
+    def join(groups: int) -> float:
+        """What a DataLoader adds: joining ready graphs into batches of so many groups."""
+        lists = [sum(rivals[at : at + groups], []) for at in range(0, SAMPLE, groups)]
+        return least_seconds(time.process_time, lambda: list(map(Batch.from_data_list, lists)))
+
+    for task, ours, network_alone, joining in (
+        ("ranking", our_ranking / groups, least_seconds(time.process_time, rank_each), join(1)),
+        ("training", our_epoch / len(seen), least_seconds(time.process_time, learn), join(GROUPS_IN_A_BATCH)),
     ):
-        network = f"`{examples[0]['variant']}`, {depth} × {width}"
-        print_row(network, task, f"{ours * 1e3:.3f}", f"{theirs * 1e3:.2f}", f"{theirs / ours:.1f}")
+        theirs = [seconds / SAMPLE for seconds in (network_alone + joining, network_alone)]
+        cells = [f"{seconds * 1e3:.2f} ({seconds / ours:.1f}×)" for seconds in theirs]
+        print_row(f"`{examples[0]['variant']}`, {depth} × {width}", task, f"{ours * 1e3:.3f}", *cells)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import json
 import random
 import re
 import subprocess
@@ -36,10 +37,20 @@ def days(options: argparse.Namespace) -> list[Case]:
     return cases
 
 
+def chosen_cases(options: argparse.Namespace) -> list[Case]:
+    return [(path, seed) for path in options.problem for seed in range(1, options.seeds + 1)] or days(options)
+
+
 def curves(folder: Path, pipeline: str, cases: list[Case], rounds: int) -> list[Curve]:
     result, trace = [], folder / "trace.csv"
     for problem, seed in cases:
-        options = [f"--rounds={rounds}", f"--seed={seed}", "--workers=1", "--patience=3600", f"--trace={trace}"]
+        options = [
+            f"--rounds={rounds}",
+            f"--seed={seed}",
+            "--workers=1",
+            "--patience=3600",
+            f"--trace={trace}",
+        ]
         run("vrp-run", *pipeline.split(), problem, *options)
         result.append([float(row["best_cost"]) for row in csv.DictReader(trace.read_text().splitlines()[1:])])
     return result
@@ -74,13 +85,32 @@ def share_of_rounds(own: list[Curve], baseline: list[Curve]) -> str:
 
 def compare_rounds(options: argparse.Namespace) -> None:
     folder, rounds = options.folder, options.rounds
-    cases = [(path, seed) for path in options.problem for seed in range(1, options.seeds + 1)]
-    cases = cases or days(options)
+    cases = chosen_cases(options)
     baseline = curves(folder, "lns-random", cases, rounds)
-    print_header("Pipeline", f"Share of {rounds} rounds to reach lns-random's cost", "Cost at the end")
+    print_header("Pipeline", "Rounds", "Share of them to reach `lns-random`'s cost", "Cost after them")
     for pipeline in options.pipeline:
         own = curves(folder, pipeline, cases, rounds)
-        print_row(f"`{pipeline}`", share_of_rounds(own, baseline), cost_change(own, baseline))
+        # Without annealing, a shorter run is the beginning of a longer one.
+        for horizon in rounds // 4, rounds // 2, rounds:
+            pair = [[curve[:horizon] for curve in side] for side in (own, baseline)]
+            print_row(f"`{pipeline}`", horizon, share_of_rounds(*pair), cost_change(*pair))
+
+
+def compare_clock(options: argparse.Namespace) -> None:
+    cases, plan = chosen_cases(options), options.folder / "plan.json"
+
+    def costs(pipeline: str) -> list[Curve]:
+        result = []
+        for problem, seed in cases:
+            limits = [f"--time={options.seconds}", f"--seed={seed}", "--workers=1"]
+            run("vrp-run", *pipeline.split(), problem, *limits, "--output", plan)
+            result.append([json.loads(plan.read_text())["summary"]["cost"]])
+        return result
+
+    baseline = costs(options.pipeline[0])
+    print_header("Pipeline", f"Cost after {options.seconds} s, against `{options.pipeline[0]}`")
+    for pipeline in options.pipeline[1:]:
+        print_row(f"`{pipeline}`", cost_change(costs(pipeline), baseline))
 
 
 def accuracy(labels: Path, variant: str, ranker: str) -> str:
@@ -91,7 +121,7 @@ def accuracy(labels: Path, variant: str, ranker: str) -> str:
 
 def compare_variants(options: argparse.Namespace) -> None:
     folder = options.folder
-    cases = days(options)
+    cases = chosen_cases(options)
     baseline = curves(folder, "lns-random", cases, options.rounds)
 
     def report(name: str, variant: str, ranker: str, pipeline: str) -> None:
@@ -121,11 +151,15 @@ def main() -> None:
     parser.add_argument("--rules", default="windows,fleet,depots", help="of those")
     parser.add_argument("--seeds", type=int, default=10, help="days, or runs of each given problem")
     parser.add_argument("--rounds", type=int, default=200)
+    parser.add_argument("--problem", type=Path, action="append", default=[], help="in place of the days")
     tables = parser.add_subparsers(required=True)
     rounds = tables.add_parser("rounds", help="how soon pipelines reach lns-random's cost")
     rounds.add_argument("pipeline", nargs="+")
-    rounds.add_argument("--problem", type=Path, action="append", default=[], help="in place of the days")
     rounds.set_defaults(table=compare_rounds)
+    clock = tables.add_parser("clock", help="costs at equal time, against the first pipeline's")
+    clock.add_argument("seconds", type=float)
+    clock.add_argument("pipeline", nargs="+")
+    clock.set_defaults(table=compare_clock)
     variants = tables.add_parser("variants", help="trains and scores each variant and baseline")
     variants.add_argument("train", type=Path, help="from vrp-run pairs --raw")
     variants.add_argument("test", type=Path, help="likewise, of other problems")

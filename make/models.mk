@@ -70,3 +70,27 @@ pyg-example: all $(PYG)/bin/python
 	    nbh-gen --groups 1 --candidates 3 --size 25 | subsolve-cross --all | graph-encode --variant 7 | \
 	    pair-gen >$(RANKER)/example.pairs
 	$(BENCH) $(PYG)/bin/python bench/pyg.py example $(RANKER)/example.pairs testdata/stored
+
+# The test's labels are of other seeds, and of four solves each.
+$(RANKER)/test.raw: | all
+	export $(BENCH); mkdir -p $(@D); \
+	{ vrp-gen --stops 1000 --count 10 --seed 950000 --rules windows,fleet,depots; \
+	  vrp-gen --stops 1000 --count 10 --seed 960000 --rules random; } | \
+	    vrp-run pairs - --rounds 150 --every 20 --workers 1 --patience 3600 --raw --output $@
+
+$(RANKER)/variants.raw: $(RANKER)/random-windows.raw $(RANKER)/random-mixed.raw
+	cat $^ >$@
+
+SELECTION = $(BENCH) python3 bench/selection.py $(RANKER)/bench
+
+bench-selection: $(RANKER)/variants.raw $(RANKER)/test.raw $(RANKER)/annealed.model
+	@$(SELECTION) --rounds 50 variants $(RANKER)/variants.raw $(RANKER)/test.raw
+	@$(SELECTION) rounds lns-gnn lns-age lns-oracle
+	@$(SELECTION) --stops 5000 --rounds 600 rounds lns-gnn lns-age
+
+bench-pyg: $(RANKER)/random-windows.raw $(PYG)/bin/python
+	@printf '\n| Network | Task | Crosstown | PyG | PyG, batches ready |\n| --- | --- | --: | --: | --: |\n'
+	@export $(BENCH); for network in "routes 2 32" "7 2 32" "7 4 64"; do set -- $$network; \
+	    graph-encode --variant $$1 <$< >$(RANKER)/race.graphs && \
+	    $(PYG)/bin/python bench/pyg.py speed $(RANKER)/race.graphs $$2 $$3 || exit; \
+	done

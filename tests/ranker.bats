@@ -142,6 +142,16 @@ neighbourhoods() {
     done
 }
 
+@test "a graph does not depend on the plans that came before" {
+    # The first problem's last plan, with and without its earlier ones.
+    vrp-dump <raw | jq -sc '(map(.type) | indices("problem")[1]) as $next | .[:$next] + [.[-1]]' >all
+    jq -c '.[]' all | vrp-dump --pack | graph-encode --variant stops | neighbourhoods '.[-10:]' >after
+    jq -c '(map(.type) | rindex("plan")) as $last | .[0], .[$last:][]' all | vrp-dump --pack |
+        graph-encode --variant stops | neighbourhoods . >alone
+    grep -q shipment alone
+    cmp after alone
+}
+
 @test "the forest trains, and each baseline improves a plan" {
     "$ROOT/pipelines/forest-rank" --train pairs forest
     for pipeline in lns-gnn lns-age "lns-oracle --repeats 1" "lns-forest --model forest"; do

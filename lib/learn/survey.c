@@ -1,6 +1,7 @@
 #include "learn/survey.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numbers.h"
 #include "model/travel.h"
@@ -93,6 +94,7 @@ static void choose_day(Survey *survey)
 Survey survey_open(const Problem *problem)
 {
     Survey survey = {problem, .stops = NEW(StopSurvey, problem->stop_count), .pricer = pricer_new(problem)};
+    survey.of_vehicles = NEW(RouteSurvey, survey.vehicle_count = problem->vehicle_count);
     find_near_stops(&survey);
     choose_scale(&survey);
     choose_day(&survey);
@@ -136,16 +138,34 @@ static void link_stops(Survey *survey, const Route *route)
     }
 }
 
+static void forget_route(RouteSurvey *route)
+{
+    free(route->visits);
+    free(route->trips);
+    *route = (RouteSurvey){0};
+}
+
 void survey_plan(Survey *survey, const Plan *plan, const int *route_of_stops)
 {
-    arena_reset(&survey->arena);
+    free((void *)survey->routes);
     free(survey->route_of_vehicles);
     survey->plan = plan;
     survey->route_of_stops = route_of_stops;
     survey->route_of_vehicles = plan_route_of_vehicles(survey->problem, plan);
-    survey->routes = ARENA_NEW(&survey->arena, RouteSurvey *, plan->route_count);
-    for (int route = 0; route < plan->route_count; route++)
-        link_stops(survey, &plan->routes[route]);
+    survey->routes = NEW(RouteSurvey *, plan->route_count);
+    for (int vehicle = 0; vehicle < survey->vehicle_count; vehicle++) {
+        RouteSurvey *known = &survey->of_vehicles[vehicle];
+        int index = survey->route_of_vehicles[vehicle];
+        const Route *route = index == NONE ? &(Route){0} : &plan->routes[index];
+        if (route->count == known->count &&
+            (!route->count || memcmp(route->visits, known->visits, (size_t)route->count * sizeof(int)) == 0))
+            continue;
+        forget_route(known);
+        known->visits = CLONE(route->visits, route->count);
+        known->count = route->count;
+        if (route->count)
+            link_stops(survey, route);
+    }
 }
 
 /* The length that a visit to `spot` adds between two places, of which one may be the open end of a route. */
@@ -201,12 +221,10 @@ static StopSurvey *survey_stop(Survey *survey, const Step *step, const VehicleTy
 }
 
 /* The trip from `start`, a visit to the depot, to the next one. Adds its stops to the route's sums. */
-static TripSurvey *survey_trip(Survey *survey, int route, const Bill *bill, const Step *start,
-                               RouteFeatures *sums)
+static void survey_trip(TripSurvey *trip, Survey *survey, const VehicleType *type, const Bill *bill,
+                        const Step *start, RouteFeatures *sums)
 {
-    const VehicleType *type = problem_type(survey->problem, survey->plan->routes[route].vehicle);
-    TripSurvey *trip = ARENA_NEW(&survey->arena, TripSurvey, 1);
-    *trip = (TripSurvey){.route = route, .node = NONE, .features.open = 1};
+    *trip = (TripSurvey){.node = NONE, .features.open = 1};
     TripFeatures *features = &trip->features;
     const Step *end = start + 1;
     for (; end->visit != RELOAD; end++) {
@@ -216,9 +234,6 @@ static TripSurvey *survey_trip(Survey *survey, int route, const Bill *bill, cons
         features->open = MIN(features->open, survey_hour(survey, stop->open));
         features->close = MAX(features->close, survey_hour(survey, stop->close));
         features->fill = MAX(features->fill, share_of_capacity(survey->problem, type, end->load));
-        find_rivals(survey, stop, route);
-        sums->saving += stop->saving;
-        sums->foreign += (float)stop->rival_count / NEAR_STOPS;
         sums->detour += stop->detour;
         sums->worst_detour = MAX(sums->worst_detour, stop->detour);
         sums->spacing += stop->spacing;
@@ -237,7 +252,6 @@ static TripSurvey *survey_trip(Survey *survey, int route, const Bill *bill, cons
     features->cost = squash(trip->cost_share * bill->cost / survey->cost / 10);
     features->fill = MAX(features->fill, share_of_capacity(survey->problem, type, start->load));
     features->capacity = squash(stops / MAX(features->fill, 0.01F) / 10);
-    return trip;
 }
 
 /* Turns the sums over the stops into features. */
@@ -245,8 +259,6 @@ static void describe_stops(RouteFeatures *features, float stops)
 {
     features->stretch = squash(features->leg / MAX(features->spacing, 0.01F));
     features->stops = squash(stops / 10);
-    features->saving = squash(10 * features->saving / stops);
-    features->foreign /= stops;
     features->slack /= stops;
     features->detour = squash(3 * features->detour / stops);
     features->worst_detour = squash(features->worst_detour);
@@ -285,34 +297,58 @@ static void describe_history(RouteFeatures *features, const Survey *survey, cons
     features->sweeps = squash(effort / 10);
 }
 
+/* What follows from the route alone. */
+static void describe_route(RouteSurvey *result, Survey *survey, const Route *route)
+{
+    const VehicleType *type = problem_type(survey->problem, route->vehicle);
+    RouteFeatures *features = &result->features;
+    Bill bill = route_bill(survey->pricer, route->vehicle, route->visits, route->count);
+    int trips = bill.steps[bill.step_count - 2].trip + 1;
+    result->trips = NEW(TripSurvey, trips);
+    for (const Step *step = bill.steps; step < bill.steps + bill.step_count - 1; step++) {
+        if (step->visit != RELOAD)
+            continue;
+        TripSurvey *trip = &result->trips[step->trip];
+        survey_trip(trip, survey, type, &bill, step, features);
+        trip->next = step->trip + 1 < trips ? trip + 1 : NULL;
+        result->centre.x += trip->centre.x / (float)trips;
+        result->centre.y += trip->centre.y / (float)trips;
+        features->fill = MAX(features->fill, trip->features.fill);
+        features->least_fill = step->trip ? MIN(features->least_fill, trip->features.fill) : features->fill;
+    }
+    result->stop_count = route->count + 1 - trips;
+    features->trips = squash(trips - 1);
+    describe_stops(features, (float)result->stop_count);
+    describe_bill(features, survey, type, &bill, result->stop_count);
+}
+
+/* What changes with the other routes. */
+static void describe_rivals(RouteSurvey *result, Survey *survey, int index)
+{
+    float saving = 0, foreign = 0, stops = (float)result->stop_count;
+    for (int i = 0; i < result->count; i++) {
+        if (result->visits[i] == RELOAD)
+            continue;
+        StopSurvey *stop = &survey->stops[result->visits[i]];
+        stop->trip->route = index;
+        find_rivals(survey, stop, index);
+        saving += stop->saving;
+        foreign += (float)stop->rival_count / NEAR_STOPS;
+    }
+    result->features.saving = squash(10 * saving / stops);
+    result->features.foreign = foreign / stops;
+}
+
 const RouteSurvey *survey_route(Survey *survey, int index)
 {
     if (survey->routes[index])
         return survey->routes[index];
     const Route *route = &survey->plan->routes[index];
-    RouteSurvey *result = survey->routes[index] = ARENA_NEW(&survey->arena, RouteSurvey, 1);
-    RouteFeatures *features = &result->features;
-    Bill bill = route_bill(survey->pricer, route->vehicle, route->visits, route->count);
-    TripSurvey *last = NULL;
-    int trips = 0;
-    for (const Step *step = bill.steps; step < bill.steps + bill.step_count - 1; step++) {
-        if (step->visit != RELOAD)
-            continue;
-        TripSurvey *trip = survey_trip(survey, index, &bill, step, features);
-        result->centre = (Spot){result->centre.x + trip->centre.x, result->centre.y + trip->centre.y};
-        features->fill = MAX(features->fill, trip->features.fill);
-        features->least_fill = last ? MIN(features->least_fill, trip->features.fill) : features->fill;
-        if (last)
-            last->next = trip;
-        last = trip;
-        trips++;
-    }
-    result->centre = (Spot){result->centre.x / (float)trips, result->centre.y / (float)trips};
-    result->stop_count = route->count + 1 - trips;
-    features->trips = squash(trips - 1);
-    describe_stops(features, (float)result->stop_count);
-    describe_bill(features, survey, problem_type(survey->problem, route->vehicle), &bill, result->stop_count);
-    describe_history(features, survey, route);
+    RouteSurvey *result = survey->routes[index] = &survey->of_vehicles[route->vehicle];
+    if (!result->trips)
+        describe_route(result, survey, route);
+    describe_rivals(result, survey, index);
+    describe_history(&result->features, survey, route);
     return result;
 }
 
@@ -320,7 +356,10 @@ void survey_close(Survey *survey)
 {
     free(survey->stops);
     free(survey->route_of_vehicles);
+    free((void *)survey->routes);
+    for (int vehicle = 0; vehicle < survey->vehicle_count; vehicle++)
+        forget_route(&survey->of_vehicles[vehicle]);
+    free(survey->of_vehicles);
     pricer_free(survey->pricer);
-    arena_free(&survey->arena);
     *survey = (Survey){0};
 }

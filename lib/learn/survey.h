@@ -27,6 +27,8 @@ typedef struct {
     RouteFeatures features; /* but for those that depend on the neighbourhood */
     Spot centre;
     int stop_count;
+    int *visits, count; /* that all this is about; it is kept for as long as the vehicle's route stays so */
+    TripSurvey *trips;  /* NULL until it is first asked for */
 } RouteSurvey;
 
 /* A near stop on another route, and the length that moving beside it would save, if any. */
@@ -63,8 +65,9 @@ typedef struct {
     const Plan *plan;
     const int *route_of_stops;
     int *route_of_vehicles;
-    RouteSurvey **routes; /* NULL until asked for */
-    Arena arena;          /* of the plan */
+    RouteSurvey **routes; /* per route of the plan; NULL until asked for */
+    RouteSurvey *of_vehicles;
+    int vehicle_count; /* the problem may be gone when the survey is closed */
 } Survey;
 
 /* Borrows the problem, with its matrices. */

@@ -49,6 +49,14 @@ bool train_assess(Model *model, Dataset *dataset, Split split, Tally *tally, Err
     return !error->status;
 }
 
+/* One line that rewrites itself, until the next note takes its place. */
+static void show_progress(const Trainer *trainer, int percent, Tally tally)
+{
+    if (isatty(STDERR_FILENO))
+        (void)fprintf(stderr, "\repoch %d of %d: %d%%, loss %.4f\033[K\r", trainer->epoch,
+                      trainer->training.epochs, percent, tally_loss(tally));
+}
+
 static bool learn_epoch(Trainer *trainer, Tally *tally, Error *error)
 {
     const Training *training = &trainer->training;
@@ -64,6 +72,8 @@ static bool learn_epoch(Trainer *trainer, Tally *tally, Error *error)
         if ((i + 1) % training->batch == 0 || i + 1 == count)
             adam_step(&trainer->adam, &trainer->model->parameters, (float)(training->rate * (1 - progress)),
                       (float)training->decay);
+        if (i % (count / 20 + 1) == 0)
+            show_progress(trainer, (int)(100.0 * i / count), *tally);
     }
     arena_free(&scratch);
     free(order);
