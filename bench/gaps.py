@@ -17,7 +17,9 @@ from tools import print_header, print_row, solve
 
 def crosstown_cvrp(problem: Cvrp, seconds: float) -> Routes:
     plan = solve([problem.path, "--rounding", "nint"], seconds)
-    return [[int(step["id"]) for step in route["steps"] if step["type"] == "job"] for route in plan["routes"]]
+    return [
+        [int(step["id"]) - 1 for step in route["steps"] if step["type"] == "job"] for route in plan["routes"]
+    ]
 
 
 SOLVERS = {"crosstown": crosstown_cvrp} | CVRP_PEERS

@@ -81,7 +81,8 @@ static inline bool has_frozen_stops(const Neighbourhood *part, const Patch *patc
 }
 
 /* The sum of all steps' changes, each of them in 32 bits, is what the patch changes. A frozen run is timed
- * once, for the vehicle that has it, so with windows its cost on another is only an estimate. */
+ * once, for the vehicle that has it, so with windows its cost on another is only an estimate. So is the
+ * waiting after a detour that is quicker than the direct leg, which only the random matrices have. */
 static inline void solving_compare_change(const Problem *problem, const Neighbourhood *part,
                                           const Outcome *outcome, Cost before, Cost after)
 {
@@ -89,7 +90,8 @@ static inline void solving_compare_change(const Problem *problem, const Neighbou
     double change = (double)(after - before);
     if (problem->objective == OBJECTIVE_COST && knows_best_departure(uses) &&
         fabs(outcome->change - change) > 1e-5 * (double)(before + after) &&
-        !(uses->windows && has_frozen_stops(part, &outcome->last)))
+        !(uses->windows &&
+          ((uses->durations && problem->asymmetric) || has_frozen_stops(part, &outcome->last))))
         fail_msg("the search changed the cost by %.0f, and counted %.0f", change, outcome->change);
 }
 
