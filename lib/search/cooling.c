@@ -8,6 +8,14 @@ static double between(double first, double last, double progress)
     return first * pow(last / first, progress);
 }
 
+static double planned_visits(const Plan *plan)
+{
+    double visits = 0;
+    for (int r = 0; r < plan->route_count; r++)
+        visits += plan->routes[r].count;
+    return visits;
+}
+
 double cooling_heat(const Problem *problem, const Plan *plan)
 {
     if (!plan_anneals(plan))
@@ -15,6 +23,9 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     /* A run with few steps for each stop has no time to repair what great heat undoes. */
     double steps = (double)plan->steps / MAX(plan->progress, 1e-9) / MAX(problem->stop_count, 1);
     double hot = MAX(HOT * pow(MIN(steps / AMPLE_STEPS, 1.0), HASTE_POWER), COLD);
+    /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
+    if (problem->exact->uses.windows && plan->route_count)
+        hot *= CLAMP(sqrt(planned_visits(plan) / plan->route_count / USUAL_ROUTE), 0.7, 1.5);
     double progress = plan->progress;
     if (problem->objective == OBJECTIVE_MAKESPAN) /* the polish cools again, from half way */
         progress =
@@ -46,7 +57,7 @@ Aim cooling_makespan_aim(const Plan *plan, const Price *prices, bool at_bound)
     double slope = 0, longest = (double)aim.makespan;
     for (int r = 0; aim.makespan && r < plan->route_count; r++)
         slope += exp(aim.sharpness * ((double)prices[r].duration / longest - 1)) / plan->route_count;
-    if (slope > 0 && CENTRE)
+    if (slope > 0)
         aim.makespan = (Ticks)(longest / (1 - log(slope) / aim.sharpness));
     return aim;
 }

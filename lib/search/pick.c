@@ -17,7 +17,8 @@ enum {
     PLACING_KINDS = 3,    /* among which a first plan's share of them is split */
     GROUPS_A_WORKER = 48, /* more would make rounds too coarse for the clock */
     FEWEST_STOPS = 70,    /* that are worth a worker of their own */
-    FEWEST_STEPS = 300,
+    FEWEST_STEPS = 2000,
+    MOST_EFFORT = 40,
     ANCHOR_TRIES = 64,
     WALK_LIMIT = 20, /* times the size: stops looked at for one neighbourhood */
 };
@@ -249,7 +250,7 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
     part.seed = random_below(&picker->random, INT_MAX);
     /* The same for all, so that the workers end together. */
     double steps = options->effort * MIN(options->size, 2 * part.stop_count);
-    part.steps = (int)MIN(options->placing ? steps : MAX(steps, (double)FEWEST_STEPS), 1e9);
+    part.steps = (int)MIN(ceil(steps), 1e9);
     part.heat = options->heat * cooling_heat(picker->problem, picker->plan);
     part.vehicles = CLONE(part.vehicles, part.vehicle_count);
     part.stops = CLONE(part.stops, part.stop_count);
@@ -294,11 +295,14 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     }
     options->size = CLAMP(size, 1, MIN(stops, MAX_LOCAL_STOPS));
     if (!options->groups) {
-        int groups = MAX((int)(PART_COVER * (stops + 0.5 * options->size) / options->size), 1);
-        groups -= groups > options->workers ? groups % options->workers : 0;
-        options->groups = MIN(groups, GROUPS_A_WORKER * options->workers);
+        int pieces = MAX((stops + options->size / 2) / options->size, 1), workers = options->workers;
+        int each = CLAMP((int)(PART_COVER * pieces) / workers, 1, GROUPS_A_WORKER);
+        options->groups = MIN(each * workers, pieces);
     }
-    options->effort = options->effort > 0 ? options->effort : PART_EFFORT;
+    /* Between rounds the other workers wait, so theirs are longer. A tiny round would be all overhead. */
+    double fewest = MIN(FEWEST_STEPS, MOST_EFFORT * stops);
+    if (options->effort <= 0)
+        options->effort = MAX(PART_EFFORT, fewest / options->size) * (options->workers > 1 && stops > FEWEST_STOPS ? 3 : 1);
 }
 
 static void pick_leaders(Picker *picker, int rivals, Parts *leaders)

@@ -203,42 +203,23 @@ static void split(State *state, Gap gap)
         int idle = (first + i) % local->van_count;
         if (idle != gap.tour && !state->tours[idle]->count) {
             exchange(state, (Stretch){gap.tour, edge, tour->count}, whole(state, idle), false);
-            if (local->mixed && state_chance(state, SPLIT_REFIT))
+            if (local->mixed && state_chance(state, 0.7))
                 refit(state, gap.tour, true);
             return;
         }
     }
 }
 
-/* A tour is given up, and all of its stops are loose. A neighbour may change vehicles to take them in. */
-static void dissolve(State *state, int index, int neighbour)
-{
-    Tour *tour = state_edit(state, index, true);
-    int kept = 0;
-    for (int i = 1; i <= tour->count; i++) {
-        if (tour->nodes[i] < state->local->stop_count)
-            state_loosen(state, tour->nodes[i]);
-        else
-            tour->nodes[++kept] = tour->nodes[i];
-    }
-    tour->count = kept;
-    refresh(state, index);
-    if (state->local->mixed && neighbour != index && state_chance(state, 0.8))
-        refit(state, neighbour, true);
-}
-
 bool reconnect(State *state)
 {
     if (!state->gap_count || state->broken_count)
         return true;
-    double dice = random_unit(&state->random), boost = state->local->mixed ? MIXED_BOOST : 1;
-    Gap gap = state->gaps[0], last = state->gaps[state->gap_count - 1];
-    if ((dice -= boost * SPLIT_TOUR_RATE) < 0)
-        split(state, gap);
-    else if ((dice -= boost * DISSOLVE_RATE) < 0 && state->tours[gap.tour]->count <= MOST_SHED)
-        dissolve(state, gap.tour, last.tour);
-    else if (state->local->mixed && (dice -= REFIT_RATE) < 0)
-        refit(state, gap.tour, state_chance(state, 0.5));
+    double dice = random_unit(&state->random);
+    bool mixed = state->local->mixed;
+    if ((dice -= mixed ? MIXED_SPLIT_RATE : SPLIT_TOUR_RATE) < 0)
+        split(state, state->gaps[0]);
+    else if (mixed && (dice -= REFIT_RATE) < 0)
+        refit(state, state->gaps[0].tour, state_chance(state, 0.5));
     else if (dice < CROSS_RATE && state->gap_count > 1)
         cross_gaps(state);
     return !state->broken_count;

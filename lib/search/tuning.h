@@ -3,14 +3,14 @@
 
 /* Neighbourhoods. */
 static const double PART_STOPS = 400; /* of a neighbourhood */
-static const double PART_EFFORT = 5;  /* steps per stop */
+static const double PART_EFFORT = 6;  /* steps per stop */
 static const double PART_COVER = 0.5; /* the share of the plan that a round's neighbourhoods hold */
 static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
-static const double STRETCH_STOPS = 150; /* of a neighbourhood, where most routes are long */
+static const double STRETCH_STOPS = 160; /* of a neighbourhood, where most routes are long */
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
-static const double HOT = 3;
-static const double COLD = 0.05;
+static const double HOT = 2.7;
+static const double COLD = 0.035;
 static const double AMPLE_STEPS = 500; /* per stop and run; a shorter run starts cooler */
 static const double HASTE_POWER = 0.6;
 
@@ -28,7 +28,7 @@ static const double SPLIT_GROWTH = 0.97;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
 static const double BLINK_RATE = 0.01;
 static const double WIDE_RATE = 0.05;
-static const double CROSS_RATE = 0.5;
+static const double CROSS_RATE = 0.4;
 static const double REFIT_RATE = 0.15;
 static const double OPENING_RATE = 0.01;
 static const double GREED_RATE = 0.6;
@@ -36,21 +36,19 @@ static const double GREED = 2;
 static const double PRESSURE = 0.3;
 static const double APPETITE = 0.7;
 static const double GREED_DECAY = 0.4;
-static const double INFORMED = 0.8;
+static const double INFORMED = 0.75;
 static const double TAIL_BUDGET = 0.5;
 static const double W_SIZE = 2;
 static const double W_FAR = 4;
 static const double W_NEAR = 1.5;
 static const double W_WIDTH = 0.5;
 static const double W_TIME = 1.5;
-static const double FORESIGHT = 0.07;
+static const double FORESIGHT = 0.1;
 static const double WIDE_M = 0.1;
-static const double SPLIT_REFIT = 0.7;
-static const double MIXED_BOOST = 8;
-static const double SPLIT_TOUR_RATE = 0.01;
-static const double DISSOLVE_RATE = 0.01;
+static const double SPLIT_TOUR_RATE = 0.005;
 static const double MIXED_WIDE = 0.3;
 static const double GROWTH_M = 0.7;
 static const double REMOVED_NONE = 11;
 static const double GUIDED_UNTIL = 0.7;
-static const double CENTRE = 1;
+static const double MIXED_SPLIT_RATE = 0.05;
+static const double USUAL_ROUTE = 22;
