@@ -165,8 +165,7 @@ static void search(Annealer *annealer, const Neighbourhood *part)
         state->tours[v]->price = price_nodes(annealer, v, state->tours[v]->nodes + 1, state->tours[v]->count);
     annealer->now.makespan = annealer->best.makespan = longest_tour(state);
     place_absent(annealer);
-    double scale = ruin_scale(state), temperature = part->heat * scale;
-    state->scale = scale;
+    double scale = state->scale = ruin_scale(state), temperature = part->heat * scale;
     bool guided = part->heat > 0 && local->stop_count > FEW_STOPS;
     state->pressure_step = guided && local->aim.pressing ? PRESSURE * scale : 0;
     /* A route sheds stops more easily than it grows, so the run begins with too many. */

@@ -135,7 +135,7 @@ static void cross_gaps(State *state)
     Stretch a_tail = {a.tour, a_edge, state->tours[a.tour]->count};
     if (a.tour == b.tour)
         reverse_stretch(state, (Stretch){a.tour, MIN(a_edge, b_edge), MAX(a_edge, b_edge)});
-    else if (state_chance(state, INFORMED))
+    else if (state_chance(state, TAIL_RATE))
         swap_tails(state, a.tour, a_edge, b.tour, -state->change * TAIL_BUDGET * random_unit(&state->random));
     else if (way == 0)
         exchange(state, stretch_from(state, a.tour, a_edge), stretch_from(state, b.tour, b_edge), false);
@@ -189,7 +189,7 @@ static void refit(State *state, int one, bool idle)
 }
 
 /* The tail after the gap goes to an idle vehicle, or becomes a trip of its own. */
-static void split(State *state, Gap gap)
+static void divide(State *state, Gap gap)
 {
     const Local *local = state->local;
     int edge = edge_at(state, gap);
@@ -216,8 +216,8 @@ bool reconnect(State *state)
         return true;
     double dice = random_unit(&state->random);
     bool mixed = state->local->mixed;
-    if ((dice -= mixed ? MIXED_SPLIT_RATE : SPLIT_TOUR_RATE) < 0)
-        split(state, state->gaps[0]);
+    if ((dice -= mixed ? MIXED_DIVIDE_RATE : DIVIDE_RATE) < 0)
+        divide(state, state->gaps[0]);
     else if (mixed && (dice -= REFIT_RATE) < 0)
         refit(state, state->gaps[0].tour, state_chance(state, 0.5));
     else if (dice < CROSS_RATE && state->gap_count > 1)

@@ -62,7 +62,7 @@ static void loosen_string(State *state, int stop, double longest)
     int length = (int)(1 + random_unit(random) * MIN(longest, (double)tour->count)), kept = 0;
     if (length > 1 && length < tour->count && state_chance(state, SPLIT_RATE))
         kept = (int)MIN(1 + log(random_unit(random)) /
-                                log(state->local->aim.sharpness > 0 ? GROWTH_M : SPLIT_GROWTH),
+                                log(state->local->aim.sharpness > 0 ? MAKESPAN_GROWTH : SPLIT_GROWTH),
                         (double)(tour->count - length));
     int span = length + kept, position = state_position_of(state, stop);
     int low = MAX(position - span + 1, 1), high = MIN(position, tour->count - span + 1);
@@ -112,8 +112,8 @@ void ruin(State *state)
     Random *random = &state->random;
     double longest = MIN(LONGEST_STRING, state->mean_tour);
     int strings = (int)(1 + random_unit(random) *
-                                (4 * (local->clock ? MEAN_REMOVED : REMOVED_NONE) / (1 + longest) - 1));
-    int absent = 1 + random_below(random, (int)(2 * MEAN_REMOVED));
+                                (4 * (local->clock ? TIMED_REMOVED : MEAN_REMOVED) / (1 + longest) - 1));
+    int absent = 1 + random_below(random, (int)(2 * TIMED_REMOVED));
     int stop = random_below(random, local->stop_count);
     if (state->absent_count) {
         int waiting = state->absent[random_below(random, state->absent_count)];

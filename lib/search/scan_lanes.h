@@ -1,4 +1,4 @@
-/* The scan, for any vector width. Define LANES, SCAN, TARGET and perhaps GATHER, then include it. */
+/* The scan, for any vector width. Define LANES, SCAN and TARGET, then include it. */
 #include <string.h>
 
 #include "base/numbers.h"
@@ -14,12 +14,15 @@ typedef float Floats __attribute__((vector_size(4 * LANES)));
 enum { EDGE_BITS = 16 };
 
 #if LANES == 4
+#define FOURS FOUR(0)
 #define NEXT_LANES 1, 2, 3, 0
 #define FOLDS(fold) fold(2, 3, 0, 1) fold(1, 0, 3, 2)
 #elif LANES == 8
+#define FOURS FOUR(0), FOUR(4)
 #define NEXT_LANES 1, 2, 3, 4, 5, 6, 7, 0
 #define FOLDS(fold) fold(4, 5, 6, 7, 0, 1, 2, 3) fold(2, 3, 0, 1, 6, 7, 4, 5) fold(1, 0, 3, 2, 5, 4, 7, 6)
 #else
+#define FOURS FOUR(0), FOUR(4), FOUR(8), FOUR(12)
 #define NEXT_LANES 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0
 #define FOLDS(fold)                                                    \
     fold(8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7)         \
@@ -65,15 +68,11 @@ INLINE Ints least_of_all(Ints lanes)
     return lanes;
 }
 
-INLINE Ints gather(const int32_t *row, Ints nodes)
+/* Plain loads measure as fast as the gather instruction, and some processors make that one slow. */
+INLINE Ints gather(const int32_t *row, const int32_t *nodes)
 {
-#ifdef GATHER
-    return GATHER(row, nodes);
-#else
-    for (int i = 0; i < LANES; i++)
-        nodes[i] = row[nodes[i]];
-    return nodes;
-#endif
+#define FOUR(i) row[nodes[i]], row[nodes[(i) + 1]], row[nodes[(i) + 2]], row[nodes[(i) + 3]]
+    return (Ints){FOURS};
 }
 
 /* Integers in the order of the floats. Its own inverse. */
@@ -87,12 +86,12 @@ typedef struct {
     Ints in, out;
 } Detour;
 
-/* In a symmetric table one gather serves both legs of all lanes but the last. */
+/* In a symmetric table one lookup serves both legs of all lanes but the last. */
 INLINE Detour detour(const Local *local, const Table *table, int stop, const int32_t *nodes, bool symmetric)
 {
-    Ints in = gather(local_row(local, table->to, stop), load(nodes));
+    Ints in = gather(local_row(local, table->to, stop), nodes);
     return (Detour){in, symmetric ? __builtin_shufflevector(in, in, NEXT_LANES)
-                                  : gather(local_row(local, table->from, stop), load(nodes + 1))};
+                                  : gather(local_row(local, table->from, stop), nodes + 1)};
 }
 
 /* What the stop adds in lateness, paid time, waiting and overtime, if it is served in the window. Raises

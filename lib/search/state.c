@@ -15,7 +15,6 @@ static void list_absent(State *state)
             state->absent[state->absent_count++] = stop;
 }
 
-/* Largest first, farthest first, nearest first, and by the window's width, start and end. */
 static void list_orders(State *state)
 {
     const Local *local = state->local;

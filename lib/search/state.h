@@ -11,7 +11,10 @@ typedef struct {
     int tour, position;
 } Gap;
 
-enum { MAX_GAPS = 32, ORDER_COUNT = 6, SEAT_BITS = 20, NO_SEAT = -(1 << SEAT_BITS) };
+enum { MAX_GAPS = 32, SEAT_BITS = 20, NO_SEAT = -(1 << SEAT_BITS) };
+
+/* Which stop is put back first: by load, by distance from the depot, or by window. */
+typedef enum { LARGEST, FARTHEST, NEAREST, NARROWEST, EARLIEST, LATEST, ORDER_COUNT } Order;
 
 typedef struct {
     const Local *local;
@@ -25,8 +28,8 @@ typedef struct {
     /* As before the step. */
     int32_t *seats;            /* per stop, its tour and its position in one number; or NO_SEAT */
     int *absent, absent_count; /* the stops that are left out, though they have a rank */
-    double scale;
-    double mean_tour; /* of free stops */
+    double scale;              /* see ruin_scale */
+    double mean_tour;          /* of free stops */
 
     /* The step. */
     int *touched, touched_count;
