@@ -43,11 +43,11 @@ static const double TAIL_RATE = 0.75;  /* of those, that look for the best tail 
 static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share of what the ruin saved */
 static const double DIVIDE_RATE = 0.005;
 static const double MIXED_DIVIDE_RATE = 0.05;
-static const double REFIT_RATE = 0.15;
+static const double REFIT_RATE = 0.2;
 
 /* Recreating. */
 static const double BLINK_RATE = 0.01; /* of stops, that pass over their best edge */
-static const double FORESIGHT = 0.1;   /* what a loose stop is expected to add, as a temperature */
+static const double FORESIGHT = 0.06;  /* what a loose stop is expected to add, as a temperature */
 static const double WIDE_RATE = 0.05;  /* stops are offered to all tours */
 static const double MIXED_WIDE_RATE = 0.3;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
