@@ -1,6 +1,6 @@
 # make cross-model      labels random problems and trains models/cross.model; about a minute
 # make bench-cross      the time of one exchange: exhaustive, exact and learned
-# make bench-makespan   the tables of docs/makespan.md; about twenty minutes
+# make bench-makespan   the tables of docs/makespan.md; 40 minutes, 30 of them for OR-Tools in all cells
 
 CROSS_SIZES := 10 20 30 40 50 60 70 80 90 100
 CROSS_PROBLEMS ?= 300
