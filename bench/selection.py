@@ -15,7 +15,8 @@ from tools import print_header, print_row, run
 THESIS = ["1-one-way", "1-both-ways", "2-one-way", "2-both-ways", "3", "4-attributes", "4-edge-type"]
 THESIS += ["4-without-3", "5-one-way", "5-both-ways", "6", "6-without-5", "7"]
 FIRST_SEED = 900001  # far from those of any training
-FOREST = Path(__file__).parent.parent / "pipelines/forest-rank"
+ROOT = Path(__file__).parent.parent
+FOREST = ROOT / "pipelines/forest-rank"
 
 Curve = list[float]  # the best cost after each round
 Case = tuple[Path, int]  # a problem and a seed
@@ -139,6 +140,7 @@ def compare_variants(options: argparse.Namespace) -> None:
             run(FOREST, "--train", dataset, model)
             report(f"Forest on `{variant}`", variant, f"{FOREST} {model}", f"lns-forest {choice}")
     report("Least recently tried", "routes", "nbh-rank", "lns-age")
+    report("The shipped forest", "routes", f"{FOREST} {ROOT}/models/ranker.forest", "lns-forest")
     report("The shipped model", "routes", "gnn-rank", "lns-gnn")
     second_labelling = f"nbh-rank --by=gains | subsolve-cross --all --repeats={options.repeats}"
     report("A second labelling", "routes", second_labelling, "")

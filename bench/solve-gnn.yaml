@@ -3,8 +3,8 @@ about: Like solve, with a ranker in its loop. docs/selection.md compares the two
 extends: solve
 
 parameters:
-  groups: {type: integer, help: "neighbourhoods solved in a round (default: as in solve)"}
-  candidates: {type: integer, default: 4, help: for each of those}
+  groups: {type: integer, default: 2, help: neighbourhoods solved in a round}
+  candidates: {type: integer, default: 6, help: for each of those}
   model: {type: input, default: $models/ranker.model, help: from gnn-train}
 
 loop:

@@ -2,7 +2,7 @@
 $(BUILD)/obj/lib/nn/%.o $(BUILD)/obj/lib/train/%.o $(BUILD)/obj/lib/learn/ranker.o: ARITHMETIC += -ftree-vectorize -fopenmp-simd
 
 # make ranker-model     labels generated problems and trains models/ranker.model and ranker.forest
-# make bench-selection  the tables of docs/selection.md
+# make bench-selection  the tables of docs/selection.md; LARGE="a.vrp b.vrp" adds problems of your own
 # make bench-pyg        ranking and training beside PyTorch Geometric, which it installs from PyPI
 # make pyg-example      writes the stored example of PyTorch Geometric's forward pass anew
 # The labels stay in build/ranker. Remove that folder when the search has changed.
@@ -84,9 +84,11 @@ $(RANKER)/variants.raw: $(RANKER)/random-windows.raw $(RANKER)/random-mixed.raw
 SELECTION = $(BENCH) python3 bench/selection.py $(RANKER)/bench
 
 bench-selection: $(RANKER)/variants.raw $(RANKER)/test.raw $(RANKER)/annealed.model
-	@$(SELECTION) --rounds 50 variants $(RANKER)/variants.raw $(RANKER)/test.raw
+	@$(SELECTION) --seeds 6 --rounds 50 variants $(RANKER)/variants.raw $(RANKER)/test.raw
 	@$(SELECTION) rounds lns-gnn lns-age lns-oracle
-	@$(SELECTION) --stops 5000 --rounds 600 rounds lns-gnn lns-age
+	@$(SELECTION) --stops 5000 --rounds 400 rounds lns-gnn
+	@$(SELECTION) --stops 5000 clock 2.5 solve bench/solve-gnn.yaml "bench/solve-gnn.yaml --model=$(lastword $^)"
+	@$(if $(LARGE),$(SELECTION) $(LARGE:%=--problem %) --rounds 400 rounds lns-gnn)
 
 bench-pyg: $(RANKER)/random-windows.raw $(PYG)/bin/python
 	@printf '\n| Network | Task | Crosstown | PyG | PyG, batches ready |\n| --- | --- | --: | --: | --: |\n'

@@ -36,7 +36,9 @@ static void find_near_stops(Survey *survey)
     const Problem *problem = survey->problem;
     Nearby nearby = nearby_new(problem, NULL, problem->stop_count);
     Walk walk = {0};
-    for (int s = 0; s < problem->stop_count; s++) {
+    /* In the tree's order, so that each search finds the last one's boxes in the cache. */
+    for (int pin = 0; pin < problem->stop_count; pin++) {
+        int s = nearby.pins[pin].stop;
         int found[NEAR_STOPS + 1], *near = survey->stops[s].near, kept = 0;
         int count =
             nearby_find(&walk, &nearby, problem->sketch[problem->stops[s].place], NEAR_STOPS + 1, found);
