@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -199,7 +200,7 @@ def race(neighbourhoods: Path, depth: int, width: int) -> None:
 
     def join(groups: int) -> float:
         """What a DataLoader adds: joining ready graphs into batches of so many groups."""
-        lists = [sum(rivals[at : at + groups], []) for at in range(0, SAMPLE, groups)]
+        lists = [list(chain(*rivals[at : at + groups])) for at in range(0, SAMPLE, groups)]
         return least_seconds(time.process_time, lambda: list(map(Batch.from_data_list, lists)))
 
     for task, ours, network_alone, joining in (
