@@ -64,7 +64,7 @@ def clock(text: str) -> int:
     return int(text[:2]) * 3600 + int(text[3:]) * 60
 
 
-def ortools_day(stops: list[dict[str, str]], vehicles: list[dict[str, str]], seconds: float) -> peers.Routes:
+def ortools_day(stops: list[dict[str, str]], vehicles: list[dict[str, str]], hard: bool) -> peers.Routes:
     """Costs are in 36,000ths, which makes every rate per second whole. Driving times are rounded up."""
     unit, two_days = 36000, 2 * 86400
     metres = peers.road_metres([(row["lon"], row["lat"]) for row in vehicles[:1] + stops])
@@ -90,17 +90,20 @@ def ortools_day(stops: list[dict[str, str]], vehicles: list[dict[str, str]], sec
         model.SetFixedCostOfVehicle(int(row["fixed_cost"] or 0) * unit, vehicle)
         timeline.CumulVar(model.Start(vehicle)).SetValue(clock(row["shift_start"]))
         rate = int(row["overtime_cost_per_hour"]) * unit // 3600
+        timeline.CumulVar(model.End(vehicle)).SetMax(clock(row["shift_end"]) if hard else two_days)
         timeline.SetCumulVarSoftUpperBound(model.End(vehicle), clock(row["shift_end"]), rate)
     for place, stop in enumerate(stops, 1):
         index = manager.NodeToIndex(place)
         if stop["window_start"]:
             close, rate = clock(stop["window_end"]), int(stop["late_cost_per_hour"] or 0) * unit // 3600
-            timeline.CumulVar(index).SetRange(clock(stop["window_start"]), two_days if rate else close)
+            timeline.CumulVar(index).SetRange(
+                clock(stop["window_start"]), two_days if rate and not hard else close
+            )
             timeline.SetCumulVarSoftUpperBound(index, close, rate)
-    return peers.ortools_search(manager, model, seconds)
+    return peers.ortools_search(manager, model, 60)
 
 
-def solve_with_ortools(stops_path: Path, fleet_path: Path, plan: Path) -> None:
+def solve_with_ortools(stops_path: Path, fleet_path: Path, plan: Path, hard: bool) -> None:
     stops = read_rows(stops_path)
     vehicles = [
         row | {"name": row["id"] if row["count"] == "1" else f"{row['id']}-{number + 1}"}
@@ -109,7 +112,7 @@ def solve_with_ortools(stops_path: Path, fleet_path: Path, plan: Path) -> None:
     ]
     routes = [
         {"vehicle": row["name"], "steps": [{"type": "job", "id": stops[place - 1]["id"]} for place in route]}
-        for row, route in zip(vehicles, ortools_day(stops, vehicles, 60), strict=True)
+        for row, route in zip(vehicles, ortools_day(stops, vehicles, hard), strict=True)
     ]
     plan.write_text(json.dumps({"routes": [route for route in routes if route["steps"]]}))
 
@@ -138,6 +141,7 @@ def main() -> None:
     parser.add_argument("--peers-only", action="store_true", help="only fill the folder")
     parser.add_argument("--only", default="*", help="a pattern for the days' file names, such as '200-*'")
     parser.add_argument("--vroom-seconds", type=float, help="cuts VROOM's search short")
+    parser.add_argument("--hard", action="store_true", help="forbids OR-Tools lateness and overtime")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for peer, days in ("VROOM", VROOM_DAYS), ("OR-Tools", SOFT_DAYS):
@@ -164,7 +168,7 @@ def main() -> None:
                 solve_with_vroom(day, plan, arguments.vroom_seconds)
             elif not plan.exists():
                 make_soft_day(table, fleet, recipe)
-                solve_with_ortools(table, fleet, plan)
+                solve_with_ortools(table, fleet, plan, arguments.hard)
             if arguments.peers_only:
                 continue
             name = f"{stops:,}, {rules}, {seed}"
