@@ -16,21 +16,34 @@ static double planned_visits(const Plan *plan)
     return visits;
 }
 
+static double steps_per_stop(const Problem *problem, const Plan *plan)
+{
+    return (double)plan->steps / MAX(plan->progress, 1e-9) / MAX(problem->stop_count, 1);
+}
+
+/* How far the current cooling is, from 0 to 1. A run that is long for its problem settles in one valley well
+ * before its end, so it cools several times, and then polishes the best plan. */
+static double phase(const Problem *problem, const Plan *plan)
+{
+    double cycles = steps_per_stop(problem, plan) / (CYCLE_STEPS * MAX(problem->stop_count, 50));
+    cycles = exp2(floor(log2(MAX(cycles, 1.0)))); /* few values, as the number of steps is a forecast */
+    if (cycles == 1 && problem->objective != OBJECTIVE_MAKESPAN)
+        return plan->progress;
+    if (plan->progress < POLISH_FROM)
+        return fmod(cycles * plan->progress / POLISH_FROM, 1);
+    return 1 - (1 - plan->progress) / (1 - POLISH_FROM) / 2;
+}
+
 double cooling_heat(const Problem *problem, const Plan *plan)
 {
     if (!plan_anneals(plan))
         return 0;
     /* A run with few steps for each stop has no time to repair what great heat undoes. */
-    double steps = (double)plan->steps / MAX(plan->progress, 1e-9) / MAX(problem->stop_count, 1);
-    double hot = MAX(HOT * pow(MIN(steps / AMPLE_STEPS, 1.0), HASTE_POWER), COLD);
+    double hot = MAX(HOT * pow(MIN(steps_per_stop(problem, plan) / AMPLE_STEPS, 1.0), HASTE_POWER), COLD);
     /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
     if (problem->exact->uses.windows && plan->route_count)
         hot *= CLAMP(sqrt(planned_visits(plan) / plan->route_count / USUAL_ROUTE), 0.7, 1.5);
-    double progress = plan->progress;
-    if (problem->objective == OBJECTIVE_MAKESPAN) /* the polish cools again, from half way */
-        progress =
-            progress < POLISH_FROM ? progress / POLISH_FROM : 1 - (1 - progress) / (1 - POLISH_FROM) / 2;
-    return between(hot, COLD, progress);
+    return between(hot, COLD, phase(problem, plan));
 }
 
 static double progress_of(const Plan *plan)
@@ -44,7 +57,7 @@ Aim cooling_aim(const Plan *plan)
     return (Aim){.makespan = ENDLESS, .appetite = APPETITE * MAX(left, 0.0), .pressing = left > 0};
 }
 
-Aim cooling_makespan_aim(const Plan *plan, const Price *prices, bool at_bound)
+Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *prices, bool at_bound)
 {
     Aim aim = cooling_aim(plan);
     aim.makespan = 0;
@@ -52,7 +65,7 @@ Aim cooling_makespan_aim(const Plan *plan, const Price *prices, bool at_bound)
         aim.makespan = MAX(aim.makespan, prices[r].duration);
     if (at_bound || (plan->stamped && plan->progress >= POLISH_FROM))
         return aim;
-    aim.sharpness = between(FIRST_SHARPNESS, LAST_SHARPNESS, MIN(progress_of(plan) / POLISH_FROM, 1.0));
+    aim.sharpness = between(FIRST_SHARPNESS, LAST_SHARPNESS, plan->stamped ? phase(problem, plan) : 1);
     /* Centred so that the routes' mean slope is 1, which keeps the temperature's meaning. */
     double slope = 0, longest = (double)aim.makespan;
     for (int r = 0; aim.makespan && r < plan->route_count; r++)

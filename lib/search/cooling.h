@@ -9,4 +9,4 @@ double cooling_heat(const Problem *problem, const Plan *plan);
 Aim cooling_aim(const Plan *plan);
 
 /* The same for the makespan, given each route's price. `at_bound` says that it cannot get shorter. */
-Aim cooling_makespan_aim(const Plan *plan, const Price *prices, bool at_bound);
+Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *prices, bool at_bound);

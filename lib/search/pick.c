@@ -296,13 +296,17 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     options->size = CLAMP(size, 1, MIN(stops, MAX_LOCAL_STOPS));
     if (!options->groups) {
         int pieces = MAX((stops + options->size / 2) / options->size, 1), workers = options->workers;
-        int each = CLAMP((int)(PART_COVER * pieces) / workers, 1, GROUPS_A_WORKER);
+        int most =
+            problem->exact->uses.windows ? GROUPS_A_WORKER / 3 : GROUPS_A_WORKER; /* its steps are slower */
+        int each = CLAMP((int)(PART_COVER * pieces) / workers, 1, most);
         options->groups = MIN(each * workers, pieces);
     }
-    /* Between rounds the other workers wait, so theirs are longer. A tiny round would be all overhead. */
-    double fewest = MIN(FEWEST_STEPS, MOST_EFFORT * stops);
-    if (options->effort <= 0)
-        options->effort = MAX(PART_EFFORT, fewest / options->size) * (options->workers > 1 && stops > FEWEST_STOPS ? 3 : 1);
+    if (options->effort > 0)
+        return;
+    /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
+    options->effort = MAX(PART_EFFORT, MIN(FEWEST_STEPS, MOST_EFFORT * stops) / (double)options->size);
+    if (options->workers > 1 && stops > FEWEST_STOPS)
+        options->effort *= CLAMP(6.0 * options->workers / options->groups, 1.0, 3.0);
 }
 
 static void pick_leaders(Picker *picker, int rivals, Parts *leaders)

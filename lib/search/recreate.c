@@ -26,7 +26,13 @@ static void order_loose(State *state)
     const Local *local = state->local;
     int order = ORDERS[random_below(&state->random, COUNT_OF(ORDERS) - (local->clock ? 0 : 5))];
     int first = state->loose[0], count = state->loose_count;
-    if (order == NONE) {
+    if (state_chance(state, DEAREST_RATE)) {
+        for (int i = 0; i < count; i++) {
+            float noise = 0.5F + (float)random_unit(&state->random);
+            state->keys[i] = state_key(-state->dearness[state->loose[i]] * noise, state->loose[i]);
+        }
+        sort_keys(state->loose, state->keys, count);
+    } else if (order == NONE) {
         random_shuffle(&state->random, state->loose, count);
     } else {
         for (int i = 0; i < count; i++)
@@ -74,6 +80,8 @@ bool recreate(State *state, double allowance)
             spot = spot_find(state, stop, ALL);
         double worth =
             local->ranks[stop] || opening ? INFINITY : local->prices[stop] + state->pressures[stop];
+        state->dearness[stop] +=
+            0.1F * ((float)MIN(fabs(spot.cost), 20 * state->scale) - state->dearness[stop]);
         if (spot.cost < worth * greed)
             spot_take(state, stop, spot);
         else

@@ -90,7 +90,8 @@ static bool aim_at_makespan(Crew *crew, const Problem *problem, const Plan *plan
     crew->solo_times = crew->solo_times ? crew->solo_times : bound_solo_times(problem);
     Ticks bound = bound_of_stops(crew->solo_times, plan), rounding = bound / 1000000000;
     if (ok)
-        *aim = cooling_makespan_aim(plan, prices, !score.missing && score.makespan <= bound + rounding);
+        *aim =
+            cooling_makespan_aim(problem, plan, prices, !score.missing && score.makespan <= bound + rounding);
     free(prices);
     return ok;
 }

@@ -58,6 +58,7 @@ State state_new(const Local *local, uint64_t seed)
         .is_loose = ARENA_NEW(arena, bool, stride),
         .loose = ARENA_NEW(arena, int, stride),
         .pressures = ARENA_NEW(arena, double, stride),
+        .dearness = ARENA_NEW(arena, float, stride),
         .keys = ARENA_NEW(arena, int32_t, stride + PADDING),
         .buffer = ARENA_NEW(arena, int32_t, 4 * stride),
         .offers = ARENA_NEW(arena, Offer, vans + stride),

@@ -46,6 +46,7 @@ typedef struct {
      * it grows with every failure. */
     double *pressures, pressure_step, pressure_change;
 
+    float *dearness;              /* per stop, a running mean of what it cost to put back */
     int32_t *orders[ORDER_COUNT]; /* per stop, keys to sort the loose ones by */
     int32_t *keys, *buffer;       /* scratch */
     Offer *offers;
