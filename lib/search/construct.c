@@ -8,7 +8,7 @@
 #include "search/round.h"
 #include "search/savings.h"
 
-enum { MOST_ROUNDS = 40, LONGEST_MENDED = 300 };
+enum { MOST_ROUNDS = 40, PLACING_STOPS = 200, LONGEST_MENDED = 300 };
 static const double PLACING_EFFORT = 0.1;
 
 /* What the vehicle has begun, then the route's visits that no vehicle has begun. Returns their number. */
@@ -86,8 +86,10 @@ static bool place_round(Crew *crew, Picker *picker, const Problem *problem, Plan
 {
     Parts parts = {0};
     Ledger ledger;
-    picker_pick(picker, plan, (PickOptions){1, .candidates = 1, .effort = PLACING_EFFORT, .placing = true},
-                &parts);
+    picker_pick(
+        picker, plan,
+        (PickOptions){1, .candidates = 1, .size = PLACING_STOPS, .effort = PLACING_EFFORT, .placing = true},
+        &parts);
     Outcome *outcomes = round_solve(crew, problem, plan, parts.items, parts.count, 1, error);
     bool ok = ledger_open(&ledger, problem, plan, error) && outcomes;
     for (int i = 0; ok && i < parts.count; i++)

@@ -53,11 +53,10 @@ static void order_loose(State *state)
             SWAP(state->loose[k], state->loose[k - 1]);
 }
 
-/* `foreseen` is what the stops that are still loose will add, at a guess. */
-static bool is_lost(const State *state, double allowance, double foreseen)
+static bool is_lost(const State *state, double allowance)
 {
     return state->rank_change > 0 || (state->rank_change == 0 && !state->broken_count &&
-                                      state->change + state->pressure_change + foreseen > allowance);
+                                      state->change + state->pressure_change > allowance);
 }
 
 bool recreate(State *state, double allowance)
@@ -69,10 +68,7 @@ bool recreate(State *state, double allowance)
     /* A new route, or a group of optional stops, pays only once several stops have joined. */
     bool opening = state_chance(state, local->mixed ? MIXED_OPENING_RATE : OPENING_RATE);
     double greed = optional && state_chance(state, GREED_RATE) ? pow(random_unit(&state->random), -2) : 1;
-    double each = optional ? 0 : FORESIGHT * state->scale;
-    for (int i = 0; i < state->loose_count; i++, opening = false) {
-        if (is_lost(state, allowance, each * (state->loose_count - i)))
-            return false;
+    for (int i = 0; i < state->loose_count && !is_lost(state, allowance); i++, opening = false) {
         int stop = state->loose[i];
         Reach reach = opening ? IDLE : state_tour_of(state, stop) == NONE ? ALL : usual;
         Spot spot = spot_find(state, stop, reach);
@@ -88,7 +84,7 @@ bool recreate(State *state, double allowance)
             state_leave_out(state, stop);
         greed = 1 + (greed - 1) * GREED_DECAY;
     }
-    return !is_lost(state, allowance, 0);
+    return !is_lost(state, allowance);
 }
 
 void recreate_plainly(State *state)

@@ -9,12 +9,22 @@
 /* The search for a stop's partner ends after so many ends that it can join, or that it cannot. */
 enum { MOST_PARTNERS = 12, MOST_MISFITS = 100 };
 
+/* A stop's best partners, the best last, keyed by their saving. */
+enum { KEPT_PARTNERS = 6 };
+typedef struct {
+    HeapEntry entries[KEPT_PARTNERS];
+    int count;
+} Partners;
+
+static const double NO_ROAD = 1e25; /* the length of an unreachable leg */
+
 /* Paths of stops. Only a path's two ends know its totals. */
 typedef struct {
     const Problem *problem;
     int type;
     int (*links)[2]; /* per stop, the one before and the one after; in either order if legs are symmetric */
-    int *other_end, *sizes, *partners;
+    int *other_end, *sizes;
+    Partners *partners;
     Load *loads;
     double *outward, *homeward; /* per stop, the legs from and to the depot */
 } Paths;
@@ -31,7 +41,7 @@ static double leg_length(const Paths *paths, int from, int to)
 {
     Leg leg = travel_leg(paths->problem, paths->type, from, to);
     double cost = travel_cost(paths->problem, paths->type, leg);
-    return leg.unreachable                                           ? 1e25
+    return leg.unreachable                                           ? NO_ROAD
            : cost > 0 && paths->problem->objective == OBJECTIVE_COST ? cost
                                                                      : (double)leg.time;
 }
@@ -74,15 +84,30 @@ static void join(Paths *paths, int from, int to)
             paths->loads[from * loads + load] + paths->loads[to * loads + load];
 }
 
-/* Queues the stop with the largest saving that it has with a near end of another path. */
-static void find_partner(Paths *paths, const Nearby *nearby, Walk *walk, int from, Heap *queue)
+static void keep_partner(Partners *partners, HeapEntry entry)
+{
+    HeapEntry *entries = partners->entries;
+    int at = 0;
+    if (partners->count < KEPT_PARTNERS) {
+        for (at = partners->count++; at && entries[at - 1].key > entry.key; at--)
+            entries[at] = entries[at - 1];
+    } else if (entry.key > entries[0].key) {
+        for (; at + 1 < KEPT_PARTNERS && entries[at + 1].key < entry.key; at++)
+            entries[at] = entries[at + 1];
+    } else {
+        return;
+    }
+    entries[at] = entry;
+}
+
+/* Among the near ends of other paths. */
+static void find_partners(Paths *paths, const Nearby *nearby, Walk *walk, int from)
 {
     const Problem *problem = paths->problem;
-    int place = problem->stops[from].place, partners = 0, misfits = 0;
-    double most = -1e24;
+    int place = problem->stops[from].place, found = 0, misfits = 0;
     walk_start(walk, nearby, problem->sketch[place]);
     for (const Box *leaf;
-         partners < MOST_PARTNERS && misfits < MOST_MISFITS && (leaf = walk_next(walk, INFINITY));)
+         found < MOST_PARTNERS && misfits < MOST_MISFITS && (leaf = walk_next(walk, INFINITY));)
         for (int i = leaf->first; i < leaf->first + leaf->count; i++) {
             int to = nearby->pins[i].stop;
             if (free_link(paths, to, 0) == NONE)
@@ -91,16 +116,30 @@ static void find_partner(Paths *paths, const Nearby *nearby, Walk *walk, int fro
                 misfits++;
                 continue;
             }
-            partners++;
-            double saving = paths->homeward[from] + paths->outward[to] -
-                            leg_length(paths, place, problem->stops[to].place);
-            if (saving > most) {
-                most = saving;
-                paths->partners[from] = to;
-            }
+            found++;
+            double length = leg_length(paths, place, problem->stops[to].place);
+            if (length < NO_ROAD)
+                keep_partner(&paths->partners[from],
+                             (HeapEntry){(float)(paths->homeward[from] + paths->outward[to] - length), to});
         }
-    if (most > -1e24)
-        heap_push(queue, (HeapEntry){(float)-most, from});
+}
+
+static bool can_join(const Paths *paths, int from, int to)
+{
+    return free_link(paths, from, 1) != NONE && free_link(paths, to, 0) != NONE &&
+           fit_together(paths, from, to);
+}
+
+/* Queues the stop by the saving with its best partner, if it is still an end and has one. */
+static void queue_stop(Paths *paths, const Nearby *nearby, Walk *walk, int from, Heap *queue)
+{
+    Partners *partners = &paths->partners[from];
+    while (partners->count && !can_join(paths, from, partners->entries[partners->count - 1].item))
+        partners->count--;
+    if (!partners->count && free_link(paths, from, 1) != NONE)
+        find_partners(paths, nearby, walk, from);
+    if (partners->count)
+        heap_push(queue, (HeapEntry){-partners->entries[partners->count - 1].key, from});
 }
 
 /* Joins the stops' paths, the largest saving first. */
@@ -110,14 +149,13 @@ static void join_stops(Paths *paths, const int *stops, int count)
     Walk walk = {0};
     Heap queue = {0};
     for (int i = 0; i < count; i++)
-        find_partner(paths, &nearby, &walk, nearby.pins[i].stop, &queue);
+        queue_stop(paths, &nearby, &walk, nearby.pins[i].stop, &queue);
     while (queue.count) {
-        int from = heap_pop(&queue).item, to = paths->partners[from];
-        if (free_link(paths, from, 1) != NONE && free_link(paths, to, 0) != NONE &&
-            fit_together(paths, from, to))
+        int from = heap_pop(&queue).item,
+            to = paths->partners[from].entries[paths->partners[from].count - 1].item;
+        if (can_join(paths, from, to))
             join(paths, from, to);
-        if (free_link(paths, from, 1) != NONE)
-            find_partner(paths, &nearby, &walk, from, &queue);
+        queue_stop(paths, &nearby, &walk, from, &queue);
     }
     free(queue.entries);
     walk_free(&walk);
@@ -190,7 +228,7 @@ void savings_build(const Problem *problem, Plan *plan)
                    arena_new(&arena, (size_t)stops, sizeof *paths.links),
                    ARENA_NEW(&arena, int, stops),
                    ARENA_NEW(&arena, int, stops),
-                   ARENA_NEW(&arena, int, stops),
+                   ARENA_NEW(&arena, Partners, stops),
                    ARENA_NEW(&arena, Load, stops * problem->load_count),
                    ARENA_NEW(&arena, double, stops),
                    ARENA_NEW(&arena, double, stops)};

@@ -30,7 +30,7 @@ static const double GREED_RATE = 0.6;   /* the first optional stops go in at a l
 static const double GREED_DECAY = 0.4;
 
 /* Ruin. */
-static const double MEAN_REMOVED = 11;
+static const double MEAN_REMOVED = 12;
 static const double TIMED_REMOVED = 15; /* with a clock */
 static const double LONGEST_STRING = 10;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
@@ -41,7 +41,7 @@ static const double MAKESPAN_GROWTH = 0.7;
 /* Reconnecting. A mixed fleet must also find its mix, so it opens and changes vehicles more often. */
 static const double CROSS_RATE = 0.4;
 static const double TAIL_RATE = 0.9;   /* of those, that look for the best tail swap */
-static const double TAIL_BUDGET = 0.7; /* the most that it may cost, as a share of what the ruin saved */
+static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share of what the ruin saved */
 static const double DIVIDE_RATE = 0.005;
 static const double MIXED_DIVIDE_RATE = 0.05;
 static const double REFIT_RATE = 0.2;
@@ -49,8 +49,7 @@ static const double REFIT_RATE = 0.2;
 /* Recreating. */
 static const double DEAREST_RATE = 0.5; /* the stops that are hardest to place go first */
 static const double BLINK_RATE = 0.01;  /* of stops, that pass over their best edge */
-static const double FORESIGHT = 0.04;   /* what a loose stop is expected to add, as a temperature */
 static const double WIDE_RATE = 0.05;   /* stops are offered to all tours */
-static const double MIXED_WIDE_RATE = 0.3;
+static const double MIXED_WIDE_RATE = 0.15;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
 static const double MIXED_OPENING_RATE = 0.05;
