@@ -3,6 +3,11 @@
 enum { FEWEST_DECIMALS = -3, MOST_DECIMALS = 12 };
 static const double LARGEST_CELL = UNREACHABLE - 2.0;
 
+/* People write 999999999 or the like for "no way". Making room for it would round all real entries off, so
+ * its cells hold OUTLIER until the others are known. */
+static const uint32_t OUTLIER = UNREACHABLE - 1;
+static const double LEAST_OUTLIER = 999999, OUTLIER_RATIO = 100;
+
 static double power_of_ten(int decimals)
 {
     static const double POWERS[] = {1e-3, 1e-2, 1e-1, 1,   1e1, 1e2,  1e3,  1e4,
@@ -24,18 +29,15 @@ static void rescale(Matrix *matrix, size_t count, int decimals)
 {
     double factor = pow(10, decimals - matrix->decimals);
     for (size_t i = 0; i < count; i++)
-        if (matrix->cells[i] != UNREACHABLE)
+        if (matrix->cells[i] < OUTLIER)
             matrix->cells[i] = (uint32_t)(matrix->cells[i] * factor + 0.5);
     matrix->top = (uint32_t)(matrix->top * factor + 0.5);
     matrix->decimals = decimals;
 }
 
-void matrix_set(Matrix *matrix, size_t at, double value)
+/* The cell for a value, after rescaling the first `count` cells if it needs other decimals. */
+static uint32_t make_cell(Matrix *matrix, size_t count, double value)
 {
-    if (isinf(value)) {
-        matrix->cells[at] = UNREACHABLE;
-        return;
-    }
     int decimals = matrix->decimals;
     double top = matrix->top / power_of_ten(decimals), largest = value > top ? value : top;
     while (decimals > FEWEST_DECIMALS && largest * power_of_ten(decimals) > LARGEST_CELL)
@@ -44,10 +46,51 @@ void matrix_set(Matrix *matrix, size_t at, double value)
            !is_whole(value * power_of_ten(decimals)))
         decimals++;
     if (decimals != matrix->decimals)
-        rescale(matrix, at, decimals);
-    matrix->cells[at] = (uint32_t)(value * power_of_ten(decimals) + 0.5);
-    if (matrix->cells[at] > matrix->top)
-        matrix->top = matrix->cells[at];
+        rescale(matrix, count, decimals);
+    uint32_t cell = (uint32_t)(value * power_of_ten(decimals) + 0.5);
+    if (cell > matrix->top)
+        matrix->top = cell;
+    return cell;
+}
+
+static void replace_outlier(Matrix *matrix, size_t count, uint32_t cell)
+{
+    for (size_t i = 0; i < count; i++)
+        if (matrix->cells[i] == OUTLIER)
+            matrix->cells[i] = cell;
+    matrix->outlier = 0;
+}
+
+static bool dwarfs(double outlier, double value)
+{
+    return outlier >= LEAST_OUTLIER && outlier > OUTLIER_RATIO * value;
+}
+
+void matrix_set(Matrix *matrix, size_t at, double value)
+{
+    if (isinf(value)) {
+        matrix->cells[at] = UNREACHABLE;
+        return;
+    }
+    if (matrix->outlier > 0 && value != matrix->outlier && !dwarfs(matrix->outlier, value))
+        replace_outlier(matrix, at, make_cell(matrix, at, matrix->outlier));
+    if (value >= LEAST_OUTLIER && value >= matrix->outlier &&
+        dwarfs(value, matrix->top * matrix_unit(matrix))) {
+        matrix->outlier = value;
+        matrix->cells[at] = OUTLIER;
+    } else {
+        matrix->cells[at] = make_cell(matrix, at, value);
+    }
+}
+
+static void settle_outlier(Matrix *matrix, size_t count)
+{
+    if (matrix->top && matrix->outlier * power_of_ten(matrix->decimals) > LARGEST_CELL) {
+        note("the matrix entry %.15g dwarfs all others, and is taken to mean unreachable", matrix->outlier);
+        replace_outlier(matrix, count, UNREACHABLE);
+    } else {
+        replace_outlier(matrix, count, make_cell(matrix, count, matrix->outlier));
+    }
 }
 
 double matrix_unit(const Matrix *matrix)
@@ -65,6 +108,8 @@ bool matrix_survey(Matrix *matrix, int places)
 {
     enum { TILE = 32 };
     size_t size = (size_t)places;
+    if (matrix->outlier > 0)
+        settle_outlier(matrix, size * size);
     uint32_t top = 0, difference = 0;
     for (size_t low = 0; low < size; low += TILE)
         for (size_t i = low; i < size; i++)

@@ -13,11 +13,12 @@ Matrix matrix_new(int places);
  * ascending order: those before `at` are rescaled when that number changes. */
 void matrix_set(Matrix *matrix, size_t at, double value);
 
-/* INFINITY if unreachable. */
+/* INFINITY if unreachable. Only after matrix_survey. */
 double matrix_get(const Matrix *matrix, size_t at);
 
 /* What a cell of 1 is worth. */
 double matrix_unit(const Matrix *matrix);
 
-/* Sets `top`, and returns whether the matrix differs from its transpose. */
+/* Ends the filling: an entry that dwarfs all others and would round them off becomes unreachable.
+ * Sets `top`, and returns whether the matrix differs from its transpose. */
 bool matrix_survey(Matrix *matrix, int places);

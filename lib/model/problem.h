@@ -74,6 +74,7 @@ typedef struct {
     int decimals;    /* -3 to 12 */
     uint32_t top;    /* the largest cell but UNREACHABLE; set by problem_finish */
     uint32_t *cells; /* from malloc; NULL in a stage that keeps no matrices */
+    double outlier;  /* while it is filled: a value that dwarfs the rest, and is kept apart; or 0 */
 } Matrix;
 
 typedef enum { MATRIX_DISTANCE, MATRIX_DURATION, MATRIX_COST, MATRIX_KINDS } MatrixKind;

@@ -178,7 +178,7 @@ static void unpack_profiles(Fields fields, Problem *problem)
             field_invalid(fields, "matrices", "is out of range");
         else
             problem->profiles[head->profile].matrices[head->kind] =
-                (Matrix){true, head->decimals, head->top, NULL};
+                (Matrix){true, head->decimals, .top = head->top};
     }
 }
 

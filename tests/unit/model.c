@@ -194,15 +194,37 @@ TEST(distances_follow_their_definitions)
 TEST(a_matrix_keeps_its_decimals_until_a_large_value_needs_the_room)
 {
     Matrix matrix = matrix_new(2);
-    double values[] = {7, 0.125, INFINITY, 3e7};
+    double values[] = {7e5, 0.125, INFINITY, 3e7};
     for (size_t at = 0; at < 3; at++)
         matrix_set(&matrix, at, values[at]);
-    assert_true(matrix_get(&matrix, 0) == 7 && matrix_get(&matrix, 1) == 0.125);
+    assert_true(matrix_get(&matrix, 0) == 7e5 && matrix_get(&matrix, 1) == 0.125);
     matrix_set(&matrix, 3, values[3]);
-    assert_true(matrix_get(&matrix, 0) == 7 && matrix_get(&matrix, 1) == 0.13);
+    assert_true(matrix_get(&matrix, 0) == 7e5 && matrix_get(&matrix, 1) == 0.13);
     assert_true(isinf(matrix_get(&matrix, 2)) && matrix_get(&matrix, 3) == 3e7);
     assert_true(matrix_survey(&matrix, 2));
     free(matrix.cells);
+}
+
+TEST(a_stand_in_for_no_way_does_not_round_a_matrix_off)
+{
+    static const double CASES[][2][4] = {
+        {{1e12, 7, 1e12, 1234}, {INFINITY, 7, INFINITY, 1234}},
+        {{0, 4294967295, 13, 7}, {0, INFINITY, 13, 7}},
+        {{0.25, 999999999, 3, 7}, {0.25, INFINITY, 3, 7}},
+        {{1, 999999999, 3, 7}, {1, 999999999, 3, 7}},
+        {{0, 1e12, 1e12, 0}, {0, 1e12, 1e12, 0}},
+        {{5e9, 20, 6e9, 0}, {5e9, 20, 6e9, 0}},
+        {{2e6, 1e12, 0.5, 0}, {2e6, INFINITY, 0.5, 0}},
+    };
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        Matrix matrix = matrix_new(2);
+        for (size_t at = 0; at < 4; at++)
+            matrix_set(&matrix, at, CASES[i][0][at]);
+        matrix_survey(&matrix, 2);
+        for (size_t at = 0; at < 4; at++)
+            assert_true(matrix_get(&matrix, at) == CASES[i][1][at]);
+        free(matrix.cells);
+    }
 }
 
 TEST(values_out_of_range_are_refused_with_their_stop)
@@ -233,6 +255,7 @@ int main(void)
         ON_STREET(plans_rank_by_priority_then_required_stops_then_makespan_then_cost),
         ON_STREET(distances_follow_their_definitions),
         ON_STREET(a_matrix_keeps_its_decimals_until_a_large_value_needs_the_room),
+        cmocka_unit_test(a_stand_in_for_no_way_does_not_round_a_matrix_off),
         ON_STREET(values_out_of_range_are_refused_with_their_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
