@@ -70,3 +70,59 @@ ring() {
         jq -e --arg id "$(tail -n 1 today.csv | cut -d, -f1)" 'any(.routes[].steps[]; .id == $id)' new.json
     done
 }
+
+# day HEADER ROW COUNT: stops scattered round 0, 0. ROW is an awk expression for the further cells of stop i.
+day() {
+    awk -v OFS=, -v count="$3" "BEGIN { print \"id,x,y,$1\"
+        for (i = 0; i < count; i++) print i, i * 37 % 101 / 10 - 5, i * 59 % 103 / 10 - 5, $2 }" >stops.csv
+}
+
+serves_all() {
+    solve "$@" --rounds 5 --workers 1 --output plan.json
+    jq -e '.unassigned == []' plan.json
+}
+
+@test "a trip can go before one that waits for its goods" {
+    day release,window_end '8 + i % 6 * 2 ":00", 9 + i % 6 * 2 ":40"' 60
+    printf '%s\n' id,x,y,trips,reload van,0,0,6,10 >fleet.csv
+    serves_all stops.csv --fleet fleet.csv
+}
+
+@test "Unix times keep their seconds when a vehicle has no shift" {
+    jq -n '{vehicles: [{id: 1, start_index: 0}],
+        matrices: {car: {durations: [range(41) as $a | [range(41) | if . == $a then 0 else 173 end]]}},
+        jobs: [range(1; 41) | {id: ., location_index: ., service: 120,
+            time_windows: [1800000000 + . * 300 | [., . + 60]]}]}' >day.json
+    serves_all day.json
+}
+
+@test "the one vehicle that can serve a stop is found among hundreds" {
+    day demand '(i % 50 ? 1 : 50)' 200
+    { echo id,x,y,capacity && seq 300 | sed 's/.*/&,0.&,1,4/' && echo lorry,300,0,400; } >fleet.csv
+    serves_all stops.csv --fleet fleet.csv
+    day vehicle 'i + 1' 300
+    sed -i 's/,[^,]*$//' fleet.csv
+    serves_all stops.csv --fleet fleet.csv
+}
+
+@test "one dear lorry replaces twelve vans where that is cheaper" {
+    day demand 1 60
+    printf '%s\n' id,count,x,y,capacity,fixed_cost van,20,0,0,5,100 lorry,1,0,0,100,700 >fleet.csv
+    serves_all stops.csv --fleet fleet.csv
+    jq -e '.routes | length == 1' plan.json
+}
+
+@test "routes are kept short where only vehicles cost anything" {
+    day service 0 100
+    printf '%s\n' id,count,x,y,max_km,fixed_cost,cost_per_km van,20,0,0,60,100,0 >fleet.csv
+    serves_all stops.csv --fleet fleet.csv
+    jq -e '.summary.cost == 200' plan.json
+}
+
+@test "a large stop with priority displaces many small ones without" {
+    day demand,priority '(i ? 1 : 90), (i ? 0 : 50)' 200
+    printf '%s\n' id,x,y,capacity van,0,0,100 >fleet.csv
+    echo "Route #1: $(seq -s ' ' 2 101)" >start.sol
+    solve stops.csv --fleet fleet.csv --start start.sol --rounds 5 --workers 1 --output plan.json
+    jq -e '.summary.priority == 50' plan.json
+}

@@ -210,6 +210,9 @@ static void describe_rates(const Local *local, Van *van)
     } else if (local->aim.sharpness > 0) {
         van->length_rate = TIE_BREAK;
     }
+    /* Where driving is free, short routes still make room. One Cost a cell is far below any real price. */
+    if (van->length_rate == 0)
+        van->length_rate = 1;
 }
 
 void local_describe(Local *local)

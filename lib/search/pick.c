@@ -12,11 +12,12 @@
 enum {
     MOST_ROUTES = 100,
     MOST_SPARES = 100,
-    MOST_KINDS = 10,      /* of spare vehicles in a neighbourhood */
-    KIND_SAMPLE = 128,    /* are compared to choose them */
-    PLACING_KINDS = 3,    /* among which a first plan's share of them is split */
-    GROUPS_A_WORKER = 48, /* more would make rounds too coarse for the clock */
-    FEWEST_STOPS = 70,    /* that are worth a worker of their own */
+    MOST_SPECIALISTS = 50, /* further spares, for waiting stops that no other suits */
+    MOST_KINDS = 10,       /* of spare vehicles in a neighbourhood */
+    KIND_SAMPLE = 128,     /* are compared to choose them */
+    PLACING_KINDS = 3,     /* among which a first plan's share of them is split */
+    GROUPS_A_WORKER = 48,  /* more would make rounds too coarse for the clock */
+    FEWEST_STOPS = 70,     /* that are worth a worker of their own */
     FEWEST_STEPS = 2000,
     MOST_EFFORT = 40,
     ANCHOR_TRIES = 64,
@@ -59,7 +60,7 @@ Picker *picker_new(const Problem *problem)
     picker->kind_cursors = NEW(int, problem->exact->kind_count);
     picker->stops = NEW(int, stops);
     picker->waiting = NEW(int, stops);
-    picker->vehicles = NEW(int, MOST_ROUTES + MOST_SPARES);
+    picker->vehicles = NEW(int, MOST_ROUTES + MOST_SPARES + MOST_SPECIALISTS);
     return picker;
 }
 
@@ -94,11 +95,24 @@ static bool is_waiting(const Picker *picker, int stop)
                                        picker->problem->stops[stop].priority);
 }
 
-/* Whether the vehicle is allowed at the stop, and at work while it is open. */
+/* Whether the stop waits and may outrank others, so that it can claim all of one vehicle's room. */
+static bool may_displace(const Picker *picker, int stop)
+{
+    const Problem *problem = picker->problem;
+    return !route_of(picker, stop) &&
+           (problem->stops[stop].priority ||
+            (problem->exact->uses.optional_stops && problem_requires(problem, stop)));
+}
+
+/* Whether the vehicle is allowed at the stop, large enough, and at work while it is open. */
 static bool suits(const Problem *problem, int vehicle, int stop)
 {
     const ExactType *type = &problem->exact->types[problem->vehicles[vehicle].type];
     const ExactStop *times = &problem->exact->stops[stop];
+    for (int load = 0, at = stop * problem->load_count; load < problem->load_count; load++, at++)
+        if (type->overload_cost[load] == HARD &&
+            MAX(problem->exact->deliveries[at], problem->exact->pickups[at]) > type->capacity[load])
+            return false;
     return route_fits_pin(problem, vehicle, stop) &&
            (problem->stops[stop].skill_cost != HARD || route_has_skills(problem, vehicle, stop)) &&
            (times->late_cost != HARD || type->shift_start <= times->close) &&
@@ -122,7 +136,8 @@ static void take(Picker *picker, Neighbourhood *part, int stop)
             return;
         picker->vehicle_taken[route->vehicle] = picker->serial;
         part->vehicles[part->vehicle_count++] = route->vehicle;
-        for (int i = 0; route->count <= LONG_ROUTE * picker->options.size && i < route->count; i++)
+        double share = part->vehicle_count == 1 && may_displace(picker, part->anchor) ? 1 : LONG_ROUTE;
+        for (int i = 0; route->count <= share * picker->options.size && i < route->count; i++)
             take_stop(picker, part, route->visits[i]);
     }
     take_stop(picker, part, stop);
@@ -221,6 +236,26 @@ static void claim_spares(Picker *picker, Neighbourhood *part)
         }
 }
 
+/* The nearest kinds may all be wrong for a stop that waits. */
+static void claim_specialists(Picker *picker, Neighbourhood *part)
+{
+    const Problem *problem = picker->problem;
+    for (int i = 0, tries = 0; i < part->stop_count && tries < MOST_SPECIALISTS; i++) {
+        int stop = part->stops[i], kinds = problem->exact->kind_count;
+        bool suited = !is_waiting(picker, stop);
+        for (int v = 0; !suited && v < part->vehicle_count; v++)
+            suited = suits(problem, part->vehicles[v], stop);
+        tries += !suited;
+        for (int kind = 0; !suited && kind < kinds; kind++) {
+            int vehicle = first_spare(picker, kind);
+            if ((suited = vehicle != NONE && suits(problem, vehicle, stop))) {
+                picker->vehicle_claimed[vehicle] = picker->round;
+                part->vehicles[part->vehicle_count++] = vehicle;
+            }
+        }
+    }
+}
+
 static void claim(Picker *picker, const Neighbourhood *part)
 {
     for (int i = 0; i < part->vehicle_count; i++)
@@ -243,6 +278,7 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
     if (!leader) {
         claim(picker, &part);
         claim_spares(picker, &part);
+        claim_specialists(picker, &part);
     }
     for (int i = 0; leader && i < leader->vehicle_count; i++)
         if (picker->route_of_vehicles[leader->vehicles[i]] == NONE)
@@ -262,15 +298,42 @@ static int last_tried(const Picker *picker, int stop)
     return route_of(picker, stop) ? route_of(picker, stop)->tried : picker->plan->round - 1;
 }
 
+static int urgency(const Problem *problem, int stop)
+{
+    return 2 * problem->stops[stop].priority + problem_requires(problem, stop);
+}
+
+/* The most urgent first, and otherwise as they were. */
+static void sort_waiting(Picker *picker)
+{
+    int firsts[2 * MAX_PRIORITY + 2] = {0}, count = picker->waiting_count;
+    COPY(picker->stops, picker->waiting, count);
+    for (int i = 0; i < count; i++)
+        firsts[urgency(picker->problem, picker->stops[i])]++;
+    for (int level = 0, left = count; level < COUNT_OF(firsts); level++)
+        firsts[level] = left -= firsts[level];
+    for (int i = 0; i < count; i++)
+        picker->waiting[firsts[urgency(picker->problem, picker->stops[i])]++] = picker->stops[i];
+}
+
+/* With priorities, the first ten get as many turns as the next ninety. */
+static int draw_waiting(Picker *picker)
+{
+    int count = picker->waiting_count;
+    if (!picker->problem->exact->uses.priorities)
+        return picker->waiting[random_below(&picker->random, count)];
+    int index = (int)pow(count + 1, random_unit(&picker->random)) - 1;
+    return picker->waiting[MIN(index, count - 1)];
+}
+
 /* The least recently tried of `rivals` unclaimed stops, or NONE. */
 static int choose_anchor(Picker *picker, int rivals)
 {
     int anchor = NONE;
     bool for_waiting = picker->waiting_count && random_below(&picker->random, 3) == 0;
     for (int tries = 0; tries < ANCHOR_TRIES && rivals; tries++) {
-        int stop = for_waiting && tries < 4
-                       ? picker->waiting[random_below(&picker->random, picker->waiting_count)]
-                       : random_below(&picker->random, picker->problem->stop_count);
+        int stop = for_waiting && tries < 4 ? draw_waiting(picker)
+                                            : random_below(&picker->random, picker->problem->stop_count);
         if (is_claimed(picker, stop))
             continue;
         if (for_waiting && tries < 4)
@@ -338,7 +401,10 @@ void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Parts *p
     for (int stop = 0; stop < problem->stop_count; stop++)
         if (is_waiting(picker, stop))
             picker->waiting[picker->waiting_count++] = stop;
-    random_shuffle(&picker->random, picker->waiting, options.placing ? picker->waiting_count : 0);
+    if (options.placing || problem->exact->uses.priorities) {
+        random_shuffle(&picker->random, picker->waiting, picker->waiting_count);
+        sort_waiting(picker);
+    }
 
     Parts leaders = {0};
     pick_leaders(picker, rivals, &leaders);

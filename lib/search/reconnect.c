@@ -4,7 +4,7 @@
 #include "search/moves.h"
 #include "search/tuning.h"
 
-enum { LONGEST_CROSSING = 12, MOST_SHED = 24 };
+enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
 
 /* The visits of a tour that lie between two of its edges. */
 typedef struct {
@@ -210,16 +210,80 @@ static void divide(State *state, Gap gap)
     }
 }
 
+static void dissolve(State *state, int index)
+{
+    Tour *tour = state_edit(state, index, true);
+    int kept = 0;
+    for (int i = 1; i <= tour->count; i++)
+        if (tour->nodes[i] < state->local->stop_count)
+            state_loosen(state, tour->nodes[i]);
+        else
+            tour->nodes[++kept] = tour->nodes[i];
+    tour->count = kept;
+    refresh(state, index);
+}
+
+/* A large stop may need more room than a few strings leave. The one of highest rank gets a whole tour's. */
+static void clear(State *state, int index)
+{
+    const int *ranks = state->local->ranks;
+    int best = state->absent[random_below(&state->random, state->absent_count)];
+    for (int i = 0; i < state->absent_count; i++)
+        best = ranks[state->absent[i]] > ranks[best] ? state->absent[i] : best;
+    if (!state->is_loose[best])
+        state_loosen(state, best);
+    dissolve(state, index);
+}
+
+/* A dear vehicle pays only once it replaces several. So an idle one takes the tour over, and others are
+ * dissolved while it has room, the ruined ones first. */
+static void merge(State *state, int one)
+{
+    const Local *local = state->local;
+    int vans = local->van_count, first = random_below(&state->random, vans), heir = NONE;
+    for (int i = 0; i < vans; i++) {
+        int v = (first + i) % vans;
+        if (!state->tours[v]->count && local->vans[v].fixed > local->vans[heir == NONE ? one : heir].fixed) {
+            heir = v;
+            if (state_chance(state, 0.5))
+                break;
+        }
+    }
+    if (heir == NONE)
+        return;
+    exchange(state, whole(state, one), whole(state, heir), false);
+    Load room = state->tours[heir]->room;
+    int left = 1 + random_below(&state->random, MOST_MERGED), ruined = state->touched_count;
+    for (int i = 0; left && !state->broken_count && i < ruined + vans; i++) {
+        int v = i < ruined ? state->touched[i] : (first + i) % vans;
+        const Tour *tour = state->tours[v];
+        if (v == heir || !tour->count)
+            continue;
+        if ((room -= load_up_to(local, tour, tour->count)) < 0)
+            break;
+        dissolve(state, v);
+        left--;
+    }
+}
+
 bool reconnect(State *state)
 {
     if (!state->gap_count || state->broken_count)
         return true;
+    const Uses *uses = &state->local->problem->exact->uses;
+    if (state->absent_count && (uses->priorities || uses->optional_stops) &&
+        state_chance(state, CLEAR_RATE)) {
+        clear(state, state->gaps[0].tour);
+        return !state->broken_count;
+    }
     double dice = random_unit(&state->random);
     bool mixed = state->local->mixed;
     if ((dice -= mixed ? MIXED_DIVIDE_RATE : DIVIDE_RATE) < 0)
         divide(state, state->gaps[0]);
     else if (mixed && (dice -= REFIT_RATE) < 0)
         refit(state, state->gaps[0].tour, state_chance(state, 0.5));
+    else if (mixed && (dice -= MERGE_RATE) < 0)
+        merge(state, state->gaps[0].tour);
     else if (dice < CROSS_RATE && state->gap_count > 1)
         cross_gaps(state);
     return !state->broken_count;

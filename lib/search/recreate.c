@@ -17,7 +17,7 @@ VECTORISED static void sort_keys(int *restrict stops, int32_t *restrict keys, in
     }
 }
 
-static void order_loose(State *state)
+static void order_loose(State *state, bool by_rank)
 {
     /* NONE is at random. The last five need a clock. */
     static const int ORDERS[] = {NONE,      NONE,     NONE,     NONE,     LARGEST, LARGEST,
@@ -46,7 +46,7 @@ static void order_loose(State *state)
                 SWAP(state->loose[i], state->loose[0]);
     /* Stops that outrank others take the room first. */
     const Uses *uses = &local->problem->exact->uses;
-    if (!(uses->priorities || uses->optional_stops) || state_chance(state, 0.2))
+    if (!(uses->priorities || uses->optional_stops) || (state_chance(state, 0.2) && !by_rank))
         return;
     for (int i = 1; i < count; i++)
         for (int k = i; k > 0 && local->ranks[state->loose[k]] > local->ranks[state->loose[k - 1]]; k--)
@@ -63,7 +63,7 @@ bool recreate(State *state, double allowance)
 {
     const Local *local = state->local;
     bool optional = local->problem->exact->uses.optional_stops;
-    order_loose(state);
+    order_loose(state, false);
     Reach usual = state_chance(state, local->mixed ? MIXED_WIDE_RATE : WIDE_RATE) ? ALL : TOUCHED;
     /* A new route, or a group of optional stops, pays only once several stops have joined. */
     bool opening = state_chance(state, local->mixed ? MIXED_OPENING_RATE : OPENING_RATE);
@@ -90,7 +90,7 @@ bool recreate(State *state, double allowance)
 void recreate_plainly(State *state)
 {
     const Local *local = state->local;
-    order_loose(state);
+    order_loose(state, true);
     for (int i = 0; i < state->loose_count; i++) {
         int stop = state->loose[i];
         Spot spot = spot_find(state, stop, ALL);

@@ -160,7 +160,7 @@ static double own_trip_bound(const Local *local, const Tour *tour, int edge, int
         length += local_leg(local, van->cost, at[0], at[1]);
     if (local->clock) {
         busy = -tour->drives[MAX(edge, 0)];
-        clock = tour->early[MAX(edge, 0)];
+        clock = edge == BEFORE_ALL ? van->shift_start : tour->early[edge];
         for (const int32_t *at = from; at < to; at++) {
             int32_t leg = local_leg(local, van->time, at[0], at[1]),
                     work = at + 1 < to ? van->service[at[1]] : 0;

@@ -104,7 +104,15 @@ static double unit_for(double largest)
 
 typedef struct {
     Ticks moment, work; /* the last time that must be waited for; all services and reloads */
+    Ticks dawn;         /* the first time at which anything opens or closes */
 } Day;
+
+/* Time 0 stands for "from the start". */
+static void mark_day(Day *day, Ticks open, Ticks close)
+{
+    day->moment = MAX(day->moment, open);
+    day->dawn = MIN(day->dawn, open > 0 ? MIN(open, close) : close);
+}
 
 static void add_to_day(Day *day, const Local *local, int visit, Ticks reload_time)
 {
@@ -118,15 +126,15 @@ static void add_to_day(Day *day, const Local *local, int visit, Ticks reload_tim
     for (const TaskTime *time = problem->task_times + times.first; times.count--; time++)
         work = MAX(work, exact_round((time->service + time->setup) * problem->exact->scales.time));
     day->work += work;
-    day->moment = MAX(day->moment, stop->release);
-    if (windows.count)
-        day->moment = MAX(day->moment, problem->exact->windows[windows.first + windows.count - 1].open);
+    mark_day(day, stop->release, ENDLESS);
+    for (int i = windows.first; i < windows.first + windows.count; i++)
+        mark_day(day, problem->exact->windows[i].open, problem->exact->windows[i].close);
 }
 
 static void choose_time_unit(Local *local, double driving)
 {
     const Problem *problem = local->problem;
-    Day day = {0};
+    Day day = {.dawn = ENDLESS};
     Ticks reload_time = 0, first = ENDLESS, last = 0;
     for (const Van *van = local->vans; van < local->vans + local->van_count; van++) {
         const Vehicle *vehicle = &problem->vehicles[van->vehicle];
@@ -135,7 +143,7 @@ static void choose_time_unit(Local *local, double driving)
                                            : type->shift_start;
         first = MIN(first, start);
         last = MAX(last, type->rates[TERM_OVERTIME] == HARD ? type->shift_end : ENDLESS);
-        day.moment = MAX(day.moment, start);
+        mark_day(&day, start, vehicle->begun.count ? start : type->shift_end);
         reload_time = MAX(reload_time, type->reload_time);
     }
     for (int node = 0; node < local->stop_count; node++)
@@ -145,6 +153,10 @@ static void choose_time_unit(Local *local, double driving)
         for (int i = 0; i < run->count; i++)
             add_to_day(&day, local, run->visits[i], reload_time);
     double end = MIN((double)day.moment + (double)day.work + 2 * driving, (double)last);
+    /* With Unix times, a vehicle without a shift is free from 1970. Those years would make the unit coarse.
+     */
+    double needed = (double)MIN(day.dawn, day.moment) - (double)day.work - 2 * driving;
+    first = needed > (double)first ? (Ticks)needed : first;
     local->time_unit = unit_for(1.01 * (end - (double)first));
     local->origin = first - first % (Ticks)local->time_unit;
 }

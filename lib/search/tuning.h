@@ -26,6 +26,7 @@ static const double POLISH_FROM = 0.9; /* the progress from which only cost coun
 static const double GUIDED_UNTIL = 0.7; /* the progress at which their true prices return */
 static const double PRESSURE = 0.3;     /* added to a required stop's with each failure, as a temperature */
 static const double APPETITE = 0.7;     /* added to an optional stop's at first, as a share of it */
+static const double CLEAR_RATE = 0.01;  /* a whole tour is dissolved to make room for them */
 static const double GREED_RATE = 0.6;   /* the first optional stops go in at a loss */
 static const double GREED_DECAY = 0.4;
 
@@ -45,6 +46,7 @@ static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share 
 static const double DIVIDE_RATE = 0.005;
 static const double MIXED_DIVIDE_RATE = 0.05;
 static const double REFIT_RATE = 0.2;
+static const double MERGE_RATE = 0.002;
 
 /* Recreating. */
 static const double DEAREST_RATE = 0.5; /* the stops that are hardest to place go first */
