@@ -345,15 +345,14 @@ static int choose_anchor(Picker *picker, int rivals)
     return anchor;
 }
 
-/* Cuts the plan evenly, into a multiple of the workers. */
+/* Cuts the plan evenly, and gives each worker the same number of pieces. */
 static void fill_defaults(PickOptions *options, const Problem *problem, const Plan *plan)
 {
     int stops = problem->stop_count, routes = plan->route_count, size = options->size;
     if (!size) {
         size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS : PART_STOPS);
         int pieces = MAX((stops + size / 2) / size, 1), most = MIN(stops / FEWEST_STOPS, routes / 4);
-        pieces =
-            MAX(pieces, MIN((pieces + options->workers - 1) / options->workers * options->workers, most));
+        pieces = MAX(pieces, MIN(options->workers, most));
         size = options->groups || options->placing ? MIN(size, stops) : (stops + pieces - 1) / pieces;
     }
     options->size = CLAMP(size, 1, MIN(stops, MAX_LOCAL_STOPS));
@@ -369,7 +368,7 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
     options->effort = MAX(PART_EFFORT, MIN(FEWEST_STEPS, MOST_EFFORT * stops) / (double)options->size);
     if (options->workers > 1 && stops > FEWEST_STOPS)
-        options->effort *= CLAMP(6.0 * options->workers / options->groups, 1.0, 3.0);
+        options->effort *= CLAMP(6.0 * options->workers / options->groups, 1.0, 2.0);
 }
 
 static void pick_leaders(Picker *picker, int rivals, Parts *leaders)
