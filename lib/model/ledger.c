@@ -177,15 +177,7 @@ bool ledger_apply(Ledger *ledger, const Patch *patch, bool anneal, Error *reason
 Plan ledger_close(Ledger *ledger)
 {
     Plan plan = ledger->plan;
-    int kept = 0;
-    for (int r = 0; r < plan.route_count; r++) {
-        if (plan.routes[r].count)
-            plan.routes[kept++] = plan.routes[r];
-        else
-            free(plan.routes[r].visits);
-    }
-    plan.route_count = kept;
-    plan_sort(&plan);
+    plan_tidy(&plan);
     plan.round++;
     plan.stamped = false;
     pricer_free(ledger->pricer);

@@ -51,6 +51,19 @@ void plan_sort(Plan *plan)
         qsort(plan->routes, (size_t)plan->route_count, sizeof *plan->routes, by_vehicle);
 }
 
+void plan_tidy(Plan *plan)
+{
+    int kept = 0;
+    for (int r = 0; r < plan->route_count; r++) {
+        if (plan->routes[r].count)
+            plan->routes[kept++] = plan->routes[r];
+        else
+            free(plan->routes[r].visits);
+    }
+    plan->route_count = kept;
+    plan_sort(plan);
+}
+
 Plan plan_clone(const Plan *plan)
 {
     Plan copy = *plan;

@@ -41,6 +41,7 @@ Score score_join(Score a, Score b);
 /* Appends a copy of the visits as the vehicle's route, unless there are none. */
 void plan_add_route(Plan *plan, int vehicle, const int *visits, int count);
 void plan_sort(Plan *plan); /* by vehicle */
+void plan_tidy(Plan *plan); /* drops the routes that an edit left empty, and sorts */
 Plan plan_clone(const Plan *plan);
 void plan_free(Plan *plan); /* and zeroes it */
 

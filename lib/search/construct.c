@@ -68,16 +68,9 @@ static void mend_route(Pricer *pricer, const Problem *problem, Route *route)
 static void mend(const Problem *problem, Plan *plan)
 {
     Pricer *pricer = pricer_new(problem);
-    int kept = 0;
-    for (int r = 0; r < plan->route_count; r++) {
+    for (int r = 0; r < plan->route_count; r++)
         mend_route(pricer, problem, &plan->routes[r]);
-        if (plan->routes[r].count)
-            plan->routes[kept++] = plan->routes[r];
-        else
-            free(plan->routes[r].visits);
-    }
-    plan->route_count = kept;
-    plan_sort(plan);
+    plan_tidy(plan);
     pricer_free(pricer);
 }
 

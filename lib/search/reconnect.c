@@ -32,18 +32,12 @@ static bool can_cut(const State *state, Stretch stretch)
     return tour_can_cut(tour, stretch.from) && tour_can_cut(tour, stretch.to);
 }
 
-static void refresh(State *state, int tour)
-{
-    tour_refresh(state->local, state->tours[tour]);
-    state_edited(state, tour);
-}
-
 static void reverse_stretch(State *state, Stretch stretch)
 {
     if (!state->local->reversible || !can_cut(state, stretch))
         return;
     reverse(state_edit(state, stretch.tour, true)->nodes + stretch.from + 1, stretch.to - stretch.from);
-    refresh(state, stretch.tour);
+    state_refresh(state, stretch.tour);
 }
 
 /* CROSS exchange (Taillard and others 1997). An empty stretch makes it a relocation, and two that reach their
@@ -61,8 +55,8 @@ static void exchange(State *state, Stretch a, Stretch b, bool backwards)
     COPY(state->buffer, one->nodes + a.from + 1, a_count);
     tour_splice(one, a.from + 1, a.to + 1, other->nodes + b.from + 1, b_count);
     tour_splice(other, b.from + 1, b.to + 1, state->buffer, a_count);
-    refresh(state, a.tour);
-    refresh(state, b.tour);
+    state_refresh(state, a.tour);
+    state_refresh(state, b.tour);
 }
 
 /* From the edge to the next gap of its tour, to the end of its trip, or a few visits on. */
@@ -159,7 +153,7 @@ static void shed(State *state, int index)
         state_loosen(state, tour->nodes[position]);
         tour = state_edit(state, index, true);
         tour_splice(tour, position, position + 1, NULL, 0);
-        refresh(state, index);
+        state_refresh(state, index);
     }
 }
 
@@ -196,7 +190,7 @@ static void divide(State *state, Gap gap)
     Tour *tour = state->tours[gap.tour];
     if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_chance(state, 0.5)) {
         tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &tour->van->reload, 1);
-        refresh(state, gap.tour);
+        state_refresh(state, gap.tour);
         return;
     }
     for (int i = 0, first = random_below(&state->random, local->van_count); i < local->van_count; i++) {
@@ -220,7 +214,7 @@ static void dissolve(State *state, int index)
         else
             tour->nodes[++kept] = tour->nodes[i];
     tour->count = kept;
-    refresh(state, index);
+    state_refresh(state, index);
 }
 
 /* A large stop may need more room than a few strings leave. The one of highest rank gets a whole tour's. */

@@ -121,7 +121,6 @@ void scatter(State *state)
         int extra = tour->trip_count < tour->van->max_trips && (returning || state_chance(state, 0.3));
         tour_splice(state_edit(state, index, true), edge + 1, edge + 1,
                     visits + !(extra && (returning || state_chance(state, 0.5))), 1 + extra);
-        tour_refresh(local, state->tours[index]);
-        state_edited(state, index);
+        state_refresh(state, index);
     }
 }

@@ -86,8 +86,7 @@ static void close_gaps(State *state, int index)
         kept += !state->is_loose[from[i]];
     }
     tour->count = kept;
-    tour_refresh(state->local, tour);
-    state_edited(state, index);
+    state_refresh(state, index);
 }
 
 void ruin_at_random(State *state)

@@ -87,6 +87,13 @@ static inline void state_edited(State *state, int tour)
     state->rooms[tour] = state->tours[tour]->room;
 }
 
+/* Ends an edit that rewrote the tour's nodes. */
+static inline void state_refresh(State *state, int tour)
+{
+    tour_refresh(state->local, state->tours[tour]);
+    state_edited(state, tour);
+}
+
 /* Adds a stop, which is absent or about to be cut out, to the loose ones. */
 void state_loosen(State *state, int stop);
 /* Charges for a loose stop that stays out. */
