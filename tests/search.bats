@@ -7,7 +7,7 @@ solve() {
 
 @test "a run by rounds gives the same plan every time, with vectors of any width" {
     local recipe lanes
-    for recipe in --recipe=cvrp --recipe=mtsp --rules=windows --rules=all; do
+    for recipe in --recipe=cvrp --recipe=mtsp --rules=windows --rules=windows,paid,overtime,skills --rules=all; do
         vrp-gen "$recipe" --stops 200 >problem
         solve problem --rounds 3 --effort 1 --workers 2 --output first.sol
         for lanes in 4 8 16; do

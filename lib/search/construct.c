@@ -8,8 +8,8 @@
 #include "search/round.h"
 #include "search/savings.h"
 
-enum { MOST_ROUNDS = 40, PLACING_STOPS = 200, LONGEST_MENDED = 300 };
-static const double PLACING_EFFORT = 0.1;
+enum { PLACING_STOPS = 200, MOST_PLACING_STOPS = 1000, MOST_SETBACKS = 3, LONGEST_MENDED = 300 };
+static const double PLACING_STEPS = 20;
 
 /* What the vehicle has begun, then the route's visits that no vehicle has begun. Returns their number. */
 static int after_begun(const Problem *problem, const bool *is_begun, const Route *route, int *visits)
@@ -74,43 +74,64 @@ static void mend(const Problem *problem, Plan *plan)
     pricer_free(pricer);
 }
 
-static bool place_round(Crew *crew, Picker *picker, const Problem *problem, Plan *plan, Score *score,
+static int planned_stops(const Plan *plan)
+{
+    int count = 0;
+    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++)
+        for (int i = 0; i < route->count; i++)
+            count += route->visits[i] != RELOAD;
+    return count;
+}
+
+/* Of the stops in the neighbourhoods, how many are on no route. */
+static int count_offered(const Problem *problem, const Plan *plan, const Parts *parts)
+{
+    int *route_of = plan_route_of_stops(problem, plan), count = 0;
+    for (const Neighbourhood *part = parts->items; part < parts->items + parts->count; part++)
+        for (int i = 0; i < part->stop_count; i++)
+            count += route_of[part->stops[i]] == NONE;
+    free(route_of);
+    return count;
+}
+
+static bool place_parts(Crew *crew, const Problem *problem, Plan *plan, const Parts *parts, Score *score,
                         Error *error)
 {
-    Parts parts = {0};
     Ledger ledger;
-    picker_pick(
-        picker, plan,
-        (PickOptions){1, .candidates = 1, .size = PLACING_STOPS, .effort = PLACING_EFFORT, .placing = true},
-        &parts);
-    Outcome *outcomes = round_solve(crew, problem, plan, parts.items, parts.count, 1, error);
+    Outcome *outcomes = round_solve(crew, problem, plan, parts->items, parts->count, 1, error);
     bool ok = ledger_open(&ledger, problem, plan, error) && outcomes;
-    for (int i = 0; ok && i < parts.count; i++)
+    for (int i = 0; ok && i < parts->count; i++)
         ok = ledger_apply(&ledger, &outcomes[i].last, false, error);
     plan_free(plan);
     *plan = ledger_close(&ledger);
     *score = ledger.score;
-    round_free(outcomes, parts.count);
-    parts_clear(&parts);
-    free(parts.items);
+    round_free(outcomes, parts->count);
     return ok;
 }
 
-/* Goes on while a round places a fair share of the stops that wait. */
+/* A vehicle joins one neighbourhood a round, so a small fleet takes many rounds, each of which sees a part of
+ * the waiting stops. It goes on while they place a fair share of that part. */
 static bool place_waiting(const Problem *problem, Plan *plan, int workers, Score *score, Error *error)
 {
     Crew crew = {.workers = workers};
     Picker *picker = picker_new(problem);
+    int size =
+        CLAMP(problem->stop_count / MAX(problem->vehicle_count, 1) / 8, PLACING_STOPS, MOST_PLACING_STOPS);
+    PickOptions options = {1, .candidates = 1, .size = size, .effort = PLACING_STEPS / size, .placing = true};
+    Parts parts = {0};
     Plan kept = *plan;
     bool ok = true;
     plan->stamped = false;
-    for (int round = 0; ok && round < MOST_ROUNDS; round++) {
-        int64_t waiting = score->missing + score->priority;
-        ok = place_round(&crew, picker, problem, plan, score, error);
-        int64_t left = score->missing + score->priority;
-        if (!left || left >= waiting - waiting / 16)
-            break;
+    for (int setbacks = 0; ok && setbacks < MOST_SETBACKS; parts_clear(&parts)) {
+        picker_pick(picker, plan, options, &parts);
+        int before = planned_stops(plan), offered = count_offered(problem, plan, &parts);
+        ok = place_parts(&crew, problem, plan, &parts, score, error);
+        if (!score->missing && !score->priority)
+            setbacks = MOST_SETBACKS;
+        else if (planned_stops(plan) - before <= offered / 16)
+            setbacks += 2 * offered > problem->stop_count - before ? MOST_SETBACKS : 1;
     }
+    free(parts.items);
     for (int r = 0; r < plan->route_count; r++)
         plan->routes[r].changed = plan->routes[r].tried = MIN(plan->routes[r].tried, kept.round);
     plan->round = kept.round;

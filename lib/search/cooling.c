@@ -1,6 +1,7 @@
 #include "search/cooling.h"
 
 #include "base/numbers.h"
+#include "search/savings.h"
 #include "search/tuning.h"
 
 static double between(double first, double last, double progress)
@@ -39,7 +40,9 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     if (!plan_anneals(plan))
         return 0;
     /* A run with few steps for each stop has no time to repair what great heat undoes. */
-    double hot = MAX(HOT * pow(MIN(steps_per_stop(problem, plan) / AMPLE_STEPS, 1.0), HASTE_POWER), COLD);
+    double ample =
+        savings_suit(problem) && problem->objective == OBJECTIVE_COST ? SAVINGS_STEPS : AMPLE_STEPS;
+    double hot = MAX(HOT * pow(MIN(steps_per_stop(problem, plan) / ample, 1.0), HASTE_POWER), COLD);
     /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
     if (problem->exact->uses.windows && plan->route_count)
         hot *= CLAMP(sqrt(planned_visits(plan) / plan->route_count / USUAL_ROUTE), 0.7, 1.5);

@@ -190,8 +190,7 @@ Local local_new(Arena *arena, const Problem *problem, const Plan *plan, const Ne
     local_choose_tables(&local);
     local_fill_tables(&local);
     local_describe(&local);
-    local.plain = local.load_count <= 1 &&
-                  !(uses->trips || uses->pickups || uses->overload || uses->releases || uses->begun);
+    local.simple = !(uses->trips || uses->pickups || uses->overload || uses->releases || uses->begun);
     local.reversible = !uses->windows && !(has_runs && (problem->asymmetric || runs_hide_rules(uses)));
     return local;
 }

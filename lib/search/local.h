@@ -86,7 +86,7 @@ typedef struct {
     /* Rounding is to the safe side, so what is legal here is legal. With `verified` it is to the other side,
      * and route_price decides. */
     bool verified;
-    bool plain;      /* a tour's `room` alone says whether a stop fits */
+    bool simple;     /* a tour is one trip, which has room for a stop on all of its edges or on none */
     bool reversible; /* a stretch may be driven backwards */
     bool mixed;      /* the vehicles are of several kinds */
 
@@ -124,6 +124,12 @@ static inline const int32_t *local_row(const Local *local, const int32_t *cells,
 static inline int32_t local_leg(const Local *local, const Table *table, int from, int to)
 {
     return local_row(local, table->from, from)[to];
+}
+
+/* What the stop costs on this van, wherever in its route. INFINITY if the van may not serve it. */
+static inline float local_surcharge(const Van *van, int stop)
+{
+    return van->service_rate * (float)van->service[stop] + (van->surcharge ? van->surcharge[stop] : 0);
 }
 
 static inline bool local_is_sealed(const Local *local, int from, int to)

@@ -11,15 +11,6 @@ typedef struct {
     int tour, from, to;
 } Stretch;
 
-static int edge_at(const State *state, Gap gap)
-{
-    const Tour *old = state->twins[gap.tour];
-    int edge = 0;
-    for (int i = 1; i < gap.position; i++)
-        edge += !state->is_loose[old->nodes[i]];
-    return MIN(edge, state->tours[gap.tour]->count);
-}
-
 static void reverse(int32_t *nodes, int count)
 {
     for (int i = 0; i < count / 2; i++)
@@ -65,8 +56,8 @@ static Stretch stretch_from(State *state, int index, int edge)
     const Tour *tour = state->tours[index];
     int end = edge + random_below(&state->random, LONGEST_CROSSING);
     for (int i = 0; i < state->gap_count; i++)
-        if (state->gaps[i].tour == index && edge_at(state, state->gaps[i]) > edge)
-            end = edge_at(state, state->gaps[i]);
+        if (state->gaps[i].tour == index && state->gaps[i].edge > edge)
+            end = state->gaps[i].edge;
     for (int t = tour->trip_count - 1; tour->trip_count > 1 && t >= 0 && tour->trips[t].end > edge; t--)
         end = tour->trips[t].end - 1;
     return (Stretch){index, edge, MIN(end, tour->count)};
@@ -125,7 +116,7 @@ static void cross_gaps(State *state)
     int pick = random_below(&state->random, state->gap_count);
     Gap a = state->gaps[pick];
     Gap b = state->gaps[(pick + 1 + random_below(&state->random, state->gap_count - 1)) % state->gap_count];
-    int a_edge = edge_at(state, a), b_edge = edge_at(state, b), way = random_below(&state->random, 5);
+    int a_edge = a.edge, b_edge = b.edge, way = random_below(&state->random, 5);
     Stretch a_tail = {a.tour, a_edge, state->tours[a.tour]->count};
     if (a.tour == b.tour)
         reverse_stretch(state, (Stretch){a.tour, MIN(a_edge, b_edge), MAX(a_edge, b_edge)});
@@ -186,7 +177,7 @@ static void refit(State *state, int one, bool idle)
 static void divide(State *state, Gap gap)
 {
     const Local *local = state->local;
-    int edge = edge_at(state, gap);
+    int edge = gap.edge;
     Tour *tour = state->tours[gap.tour];
     if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_chance(state, 0.5)) {
         tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &tour->van->reload, 1);

@@ -59,6 +59,14 @@ static bool is_lost(const State *state, double allowance)
                                       state->change + state->pressure_change > allowance);
 }
 
+/* A third of all steps put every stop back where it was. The board's rounding hides the difference to the
+ * rare step that gains next to nothing. */
+static bool seems_unchanged(const State *state)
+{
+    const Board *board = state->board;
+    return board && board->count && fabs(state->change) <= 1e-4 * board->cost && !state->rank_change;
+}
+
 bool recreate(State *state, double allowance)
 {
     const Local *local = state->local;
@@ -70,9 +78,10 @@ bool recreate(State *state, double allowance)
     double greed = optional && state_chance(state, GREED_RATE) ? pow(random_unit(&state->random), -2) : 1;
     for (int i = 0; i < state->loose_count && !is_lost(state, allowance); i++, opening = false) {
         int stop = state->loose[i];
-        Reach reach = opening ? IDLE : state_tour_of(state, stop) == NONE ? ALL : usual;
+        bool absent = state_tour_of(state, stop) == NONE;
+        Reach reach = opening ? IDLE : absent && (local->ranks[stop] || !state->board) ? ALL : usual;
         Spot spot = spot_find(state, stop, reach);
-        if (reach != ALL && spot.cost == INFINITY)
+        if (spot.cost == INFINITY && reach != ALL && (local->ranks[stop] || spot.tour != ON_BOARD))
             spot = spot_find(state, stop, ALL);
         double worth =
             local->ranks[stop] || opening ? INFINITY : local->prices[stop] + state->pressures[stop];
@@ -84,7 +93,10 @@ bool recreate(State *state, double allowance)
             state_leave_out(state, stop);
         greed = 1 + (greed - 1) * GREED_DECAY;
     }
-    return !is_lost(state, allowance);
+    if (is_lost(state, allowance) || (seems_unchanged(state) && !state_chance(state, LEVEL_RATE)))
+        return false;
+    spot_settle(state);
+    return true;
 }
 
 void recreate_plainly(State *state)

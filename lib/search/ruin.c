@@ -54,39 +54,61 @@ double ruin_scale(State *state)
     return count > 0 ? sum / count : 0;
 }
 
+/* Where the stop is now. It was at least as far on before the step. */
+static int position_now(const State *state, int stop)
+{
+    const Tour *tour = state->tours[state_tour_of(state, stop)];
+    int position = MIN(state_position_of(state, stop), tour->count);
+    while (tour->nodes[position] != stop)
+        position--;
+    return position;
+}
+
+/* Cuts the free stops from `first` up to `end` out of the tour. */
+static void cut(State *state, int index, int first, int end)
+{
+    Tour *tour = state->tours[index];
+    for (int at = end - 1; at >= first; end = at--) {
+        for (; at >= first && tour->nodes[at] < state->local->stop_count; at--)
+            state_loosen(state, tour->nodes[at]);
+        if (at + 1 == end)
+            continue;
+        tour_cut(state->local, tour, at + 1, end);
+        for (Gap *gap = state->gaps; gap < state->gaps + state->gap_count; gap++)
+            gap->edge -= gap->tour == index ? CLAMP(gap->edge - at, 0, end - at - 1) : 0;
+    }
+}
+
 /* A string through the stop. A split one keeps some visits in its middle. */
-static void loosen_string(State *state, int stop, double longest)
+static void cut_string(State *state, int stop, double longest)
 {
     Random *random = &state->random;
-    const Tour *tour = state->tours[state_tour_of(state, stop)];
+    int index = state_tour_of(state, stop), position = position_now(state, stop);
+    const Tour *tour = state->is_touched[index] ? state->tours[index] : state_edit(state, index, true);
     int length = (int)(1 + random_unit(random) * MIN(longest, (double)tour->count)), kept = 0;
     if (length > 1 && length < tour->count && state_chance(state, SPLIT_RATE))
         kept = (int)MIN(1 + log(random_unit(random)) /
                                 log(state->local->aim.sharpness > 0 ? MAKESPAN_GROWTH : SPLIT_GROWTH),
                         (double)(tour->count - length));
-    int span = length + kept, position = state_position_of(state, stop);
+    int span = length + kept;
     int low = MAX(position - span + 1, 1), high = MIN(position, tour->count - span + 1);
-    int first = low + random_below(random, high - low + 1), skip_at = 1 + random_below(random, length - 1);
-    for (int i = 0; i < length; i++) {
-        int node = tour->nodes[first + i + (i >= skip_at ? kept : 0)];
-        if (node < state->local->stop_count && !state->is_loose[node])
-            state_loosen(state, node);
-    }
+    int first = low + random_below(random, high - low + 1);
+    int head = kept ? 1 + random_below(random, length - 1) : length;
+    state->gaps[state->gap_count++] = (Gap){index, position - 1};
+    if (kept)
+        cut(state, index, first + head + kept, first + span);
+    cut(state, index, first, first + head);
 }
 
-static void close_gaps(State *state, int index)
+static void close_gaps(State *state)
 {
-    const Tour *old = state->tours[index];
-    Tour *tour = state_edit(state, index, false);
-    const int32_t *from = old->nodes;
-    int32_t *to = tour->nodes;
-    int kept = 0;
-    for (int i = 1, count = old->count; i <= count; i++) {
-        to[kept + 1] = from[i];
-        kept += !state->is_loose[from[i]];
+    for (int i = 0; i < state->touched_count; i++) {
+        tour_close(state->local, state->tours[state->touched[i]]);
+        state_edited(state, state->touched[i]);
     }
-    tour->count = kept;
-    state_refresh(state, index);
+    /* A trip that was emptied has gone, with its reload. */
+    for (Gap *gap = state->gaps; gap < state->gaps + state->gap_count; gap++)
+        gap->edge = MIN(gap->edge, state->tours[gap->tour]->count);
 }
 
 void ruin_at_random(State *state)
@@ -94,14 +116,20 @@ void ruin_at_random(State *state)
     const Local *local = state->local;
     double rate = random_unit(&state->random) * 1.5;
     int sure = random_below(&state->random, local->stop_count);
-    for (int stop = 0; stop < local->stop_count; stop++)
-        if (stop == sure || random_unit(&state->random) < rate)
+    for (int stop = 0; stop < local->stop_count; stop++) {
+        int tour = state_tour_of(state, stop);
+        if (stop != sure && random_unit(&state->random) >= rate)
+            continue;
+        if (tour == NONE) {
             state_loosen(state, stop);
-    for (int i = 0; i < state->loose_count; i++) {
-        int tour = state_tour_of(state, state->loose[i]);
-        if (tour != NONE && !state->is_touched[tour])
-            close_gaps(state, tour);
+            continue;
+        }
+        if (!state->is_touched[tour])
+            state_edit(state, tour, true);
+        int position = position_now(state, stop);
+        cut(state, tour, position, position + 1);
     }
+    close_gaps(state);
     random_shuffle(&state->random, state->loose, state->loose_count);
 }
 
@@ -123,8 +151,8 @@ void ruin(State *state)
     for (strings = MIN(strings, MAX_GAPS); stop != NONE;) {
         int tour = state_tour_of(state, stop), reach = (int)STRING_DISTANCE;
         if (tour != NONE) {
-            loosen_string(state, stop, longest);
-            state->gaps[state->gap_count++] = (Gap){tour, state_position_of(state, stop)};
+            if (!state->is_loose[stop])
+                cut_string(state, stop, longest);
             if (state->gap_count == strings)
                 break;
         } else {
@@ -134,7 +162,5 @@ void ruin(State *state)
         }
         stop = next_nearest(state, stop, reach);
     }
-    for (int i = 0; i < state->gap_count; i++)
-        if (!state->is_touched[state->gaps[i].tour])
-            close_gaps(state, state->gaps[i].tour);
+    close_gaps(state);
 }

@@ -1,7 +1,7 @@
 /* The inner loop of the search: the cheapest edge for one stop, a vector of edges at a time. */
 #pragma once
 
-#include "search/tour.h"
+#include "search/board.h"
 
 /* Edges of one trip on which the stop's load fits. */
 typedef struct {
@@ -13,14 +13,19 @@ typedef struct {
 
 typedef struct {
     float cost; /* what it adds to the tour's `linear`; INFINITY if no edge is legal */
-    int offer, edge;
+    uint16_t offer, edge;
 } Opening;
 
-/* Of equal edges it returns the first, so every instruction set gives the same answer. Lateness further down
- * the tour is estimated; the rest is exact. Limits on distance and driving time are not looked at. */
-typedef Opening Scan(const Local *local, int stop, const Offer *offers, int count);
+/* Of equal edges each scan returns the first, so every instruction set gives the same answer. */
+typedef struct {
+    /* Lateness further down the tour is estimated; the rest is exact. Limits on distance and driving time are
+     * not looked at. */
+    Opening (*tours)(const Local *local, int stop, const Offer *offers, int count);
+    /* The edge is a slot. The cost is rounded down, in its fifth digit. */
+    Opening (*board)(const Local *local, int stop, const Board *board);
+} Scans;
 
 /* The widest that the processor has. CROSSTOWN_LANES in the environment caps the width: 4, 8 or 16. */
-Scan *scan_choose(void);
+Scans scan_choose(void);
 
-Scan scan_4, scan_8, scan_16;
+extern const Scans SCANS_8, SCANS_16;

@@ -1,90 +1,8 @@
-/* The scan, for any vector width. Define LANES, SCAN and TARGET, then include it. */
-#include <string.h>
-
-#include "base/numbers.h"
+/* The scan of tours, for any vector width. */
 #include "search/scan.h"
-
-typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
-typedef float Floats __attribute__((vector_size(4 * LANES)));
-
-#define INLINE static ALWAYS_INLINE TARGET
-#define FLOATS(ints) __builtin_convertvector(ints, Floats)
-#define ALL(value) ((Ints){0} + (value))
+#include "search/time_lanes.h"
 
 enum { EDGE_BITS = 16 };
-
-#if LANES == 4
-#define FOURS FOUR(0)
-#define NEXT_LANES 1, 2, 3, 0
-#define FOLDS(fold) fold(2, 3, 0, 1) fold(1, 0, 3, 2)
-#elif LANES == 8
-#define FOURS FOUR(0), FOUR(4)
-#define NEXT_LANES 1, 2, 3, 4, 5, 6, 7, 0
-#define FOLDS(fold) fold(4, 5, 6, 7, 0, 1, 2, 3) fold(2, 3, 0, 1, 6, 7, 4, 5) fold(1, 0, 3, 2, 5, 4, 7, 6)
-#else
-#define FOURS FOUR(0), FOUR(4), FOUR(8), FOUR(12)
-#define NEXT_LANES 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0
-#define FOLDS(fold)                                                    \
-    fold(8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7)         \
-        fold(4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11)     \
-            fold(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13) \
-                fold(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14)
-#endif
-
-static const int32_t LANE_NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
-INLINE Ints load(const void *cells)
-{
-    Ints lanes;
-    memcpy(&lanes, cells, sizeof lanes);
-    return lanes;
-}
-
-/* Written lane by lane, these compile to one instruction each. */
-INLINE Ints least(Ints a, Ints b)
-{
-    for (int i = 0; i < LANES; i++)
-        a[i] = a[i] < b[i] ? a[i] : b[i];
-    return a;
-}
-
-INLINE Ints most(Ints a, Ints b)
-{
-    for (int i = 0; i < LANES; i++)
-        a[i] = a[i] > b[i] ? a[i] : b[i];
-    return a;
-}
-
-INLINE Ints choose(Ints mask, Ints yes, Ints no)
-{
-    return (mask & yes) | (~mask & no);
-}
-
-/* The least lane, in every lane. */
-INLINE Ints least_of_all(Ints lanes)
-{
-#define FOLD(...) lanes = least(lanes, __builtin_shufflevector(lanes, lanes, __VA_ARGS__));
-    FOLDS(FOLD)
-    return lanes;
-}
-
-/* Plain loads measure as fast as the gather instruction, and some processors make that one slow. */
-INLINE Ints gather(const int32_t *row, const int32_t *nodes)
-{
-#define FOUR(i) row[nodes[i]], row[nodes[(i) + 1]], row[nodes[(i) + 2]], row[nodes[(i) + 3]]
-    return (Ints){FOURS};
-}
-
-/* Integers in the order of the floats. Its own inverse. */
-INLINE Ints ordered(Ints bits)
-{
-    return bits ^ ((bits >> 31) & INT32_MAX);
-}
-
-/* The legs into and out of the stop, for each edge. */
-typedef struct {
-    Ints in, out;
-} Detour;
 
 /* In a symmetric table one lookup serves both legs of all lanes but the last. */
 INLINE Detour detour(const Local *local, const Table *table, int stop, const int32_t *nodes, bool symmetric)
@@ -103,32 +21,28 @@ INLINE Floats time_cost(const Local *local, const Offer *offer, int stop, LocalW
     const Van *van = tour->van;
     const Timing *timing = &local->timings[stop];
     int end = tour->count + 1;
-    int32_t due = MIN(window.close, timing->due), all_busy = tour->busy[end];
-    Ints zero = {0}, busy = load(tour->busy + edge), punctual = load(tour->punctual + edge + 1);
+    int32_t due = MIN(window.close, timing->due);
+    Edges edges = {load(tour->busy + edge), load(tour->drives + edge), load(tour->punctual + edge + 1)};
     Ints leave = load(tour->early + edge), onward = drive.out + van->service[stop];
     if (full) {
-        leave = most(leave, busy + (timing->release - tour->busy[offer->trip_start]));
+        leave = most(leave, edges.busy + (timing->release - tour->busy[offer->trip_start]));
         onward += (drive.in > 0) & van->setup[stop];
     }
-    Ints start = most(leave + drive.in, ALL(window.open));
+    Ints start = most(leave + drive.in, ALL(window.open)), arrival = start + onward;
 
-    Ints arrival = start + onward, rest = all_busy - busy - least(load(tour->drives + edge), ALL(NEVER));
-    Ints finish = most(arrival + rest, ALL(tour->early[end])), working = busy + drive.in + onward + rest;
-    Ints latest = least(least(punctual - onward, ALL(due)) - drive.in - busy, ALL(tour->punctual[0]));
-    latest = most(latest, ALL(MAX(tour->early[0], offer->trip_start ? 0 : timing->release)));
-    Ints duration = most(working, finish - latest);
-    Ints overtime = most(most(finish - van->shift_end, duration - van->max_duration), zero);
-    *excess = most(most(*excess, duration - van->longest),
+    Terms terms = {ALL(van->longest),          ALL(van->shift_end),        ALL(van->max_duration),
+                   ALL_FLOATS(van->paid_rate), ALL_FLOATS(van->wait_rate), ALL_FLOATS(van->overtime_rate)};
+    Day before = {ALL(tour->busy[end]), ALL(tour->early[end]), ALL(MAX(tour->punctual[0], tour->early[0]))};
+    Day after = day_with_stop(before, edges, drive.in, start, due, onward);
+    after.leave = most(after.leave, ALL(MAX(tour->early[0], offer->trip_start ? 0 : timing->release)));
+    *excess = most(most(*excess, duration_of(after) - terms.longest),
                    most(start - window.close, arrival - load(tour->late + edge + 1)));
-    Ints longer = duration - (int32_t)tour->duration;
     Floats cost = {0};
     if (van->paid_rate + van->wait_rate + van->overtime_rate > 0)
-        cost = (van->paid_rate + van->wait_rate) * FLOATS(longer) -
-               van->wait_rate * FLOATS(working - all_busy) +
-               van->overtime_rate * FLOATS(overtime - tour->overtime);
+        cost = added_time_cost(before, after, terms);
     if (full)
-        cost += timing->late_rate * FLOATS(most(start - due, zero)) +
-                (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(arrival - punctual, zero));
+        cost += timing->late_rate * FLOATS(most(start - due, ALL(0))) +
+                (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(arrival - edges.punctual, ALL(0)));
     return cost;
 }
 
@@ -162,11 +76,9 @@ INLINE void scan_offer(Best *best, const Local *local, int stop, const Offer *of
         Floats cost = offer->surcharge + van->length_rate * FLOATS(added);
         if (clock != CLOCK_NONE && van->time != van->cost)
             drive = detour(local, van->time, stop, tour->nodes + edge, symmetric);
-        if (clock == CLOCK_WINDOWS) {
-            Ints start = most(load(tour->early + edge) + drive.in, ALL(timing->open));
-            Ints arrival = start + van->service[stop] + drive.out;
-            excess = most(excess, most(start - timing->close, arrival - load(tour->late + edge + 1)));
-        }
+        if (clock == CLOCK_WINDOWS)
+            excess = most(excess, window_excess(timing, van->service[stop], load(tour->early + edge), drive,
+                                                load(tour->late + edge + 1)));
         if (clock < CLOCK_DURATIONS) {
             keep_best(best, cost, excess, code);
             continue;
@@ -191,10 +103,10 @@ INLINE Opening scan_offers(const Local *local, int stop, const Offer *offers, in
         scan_offer(&best, local, stop, &offers[i], i, clock, symmetric);
     Ints cost = least_of_all(best.costs);
     int code = least_of_all(choose(best.costs == cost, best.codes, ALL(INT32_MAX)))[0];
-    return (Opening){((Floats)ordered(cost))[0], code >> EDGE_BITS, code & ((1 << EDGE_BITS) - 1)};
+    return (Opening){((Floats)ordered(cost))[0], (uint16_t)(code >> EDGE_BITS), (uint16_t)code};
 }
 
-TARGET Opening SCAN(const Local *local, int stop, const Offer *offers, int count)
+static TARGET Opening scan_tours(const Local *local, int stop, const Offer *offers, int count)
 {
     bool symmetric = !local->problem->asymmetric;
     switch (local->clock) {

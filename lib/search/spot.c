@@ -61,16 +61,17 @@ static int list_offers(State *state, int stop, Reach reach)
     for (int i = 0; i < roomy_count; i++) {
         const Tour *tour = state->tours[roomy[i]];
         const Van *van = tour->van;
-        float surcharge = van->service_rate * (float)van->service[stop];
-        surcharge += van->surcharge ? van->surcharge[stop] : 0;
+        float surcharge = local_surcharge(van, stop);
         if ((tour->count ? reach == IDLE : van->kind == idle_kind) || surcharge == INFINITY ||
-            tour->stop_count >= van->max_stops)
+            tour->stop_count >= van->max_stops ||
+            (local->clock && tour->busy[tour->count + 1] + van->service[stop] > van->longest &&
+             !local->verified))
             continue;
         if (!tour->count) {
             idle_kind = van->kind;
             surcharge += van->fixed;
         }
-        if (local->plain) {
+        if (local->simple && local->load_count <= 1) {
             state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge};
             continue;
         }
@@ -87,14 +88,14 @@ static Opening cheapest_opening(const State *state, int stop, int count)
 {
     const Local *local = state->local;
     if (local->aim.sharpness == 0)
-        return state->scan(local, stop, state->offers, count);
+        return state->scans.tours(local, stop, state->offers, count);
     Opening best = {.cost = INFINITY};
     for (int i = 0; i < count; i++) {
         const Tour *tour = state->offers[i].tour;
-        Opening opening = state->scan(local, stop, &state->offers[i], 1);
+        Opening opening = state->scans.tours(local, stop, &state->offers[i], 1);
         float cost = (float)(tour_bend(local, tour->linear + opening.cost) - tour->cost);
         if (cost < best.cost)
-            best = (Opening){cost, i, opening.edge};
+            best = (Opening){cost, (uint16_t)i, opening.edge};
     }
     return best;
 }
@@ -124,7 +125,7 @@ static Spot cheapest_edge(State *state, int stop, Reach reach)
             state->offers[opening.offer] = state->offers[--count];
             continue;
         }
-        spot = (Spot){opening.cost, (int)(tour->van - local->vans), opening.edge, false};
+        spot = (Spot){opening.cost, opening.edge, (int16_t)(tour->van - local->vans), false};
         if (blinks == MOST_REFUSALS || tour->broken ||
             !state_chance(state, local->verified ? 0.1 : BLINK_RATE))
             break;
@@ -195,7 +196,7 @@ static void try_own_trip(State *state, int stop, Spot spot, Spot *best)
 static void try_own_trips(State *state, int stop, Reach reach, Spot *best)
 {
     const Local *local = state->local;
-    Spot promising = {best->cost, NONE, 0, true};
+    Spot promising = {best->cost, 0, NONE, true};
     for (int i = 0; i < (reach == TOUCHED ? state->touched_count : local->van_count); i++) {
         int index = reach == TOUCHED ? state->touched[i] : i;
         const Tour *tour = state->tours[index];
@@ -208,7 +209,7 @@ static void try_own_trips(State *state, int stop, Reach reach, Spot *best)
             van->length_rate * (float)local_leg(local, van->cost, stop, van->reload) >= promising.cost)
             continue;
         for (int t = van->begun ? 0 : -1; t < tour->trip_count; t++) {
-            Spot spot = {0, index, t < 0 ? BEFORE_ALL : tour->trips[t].end - 1, true};
+            Spot spot = {0, t < 0 ? BEFORE_ALL : tour->trips[t].end - 1, (int16_t)index, true};
             if (spot.edge + 1 < van->begun)
                 continue;
             spot.cost =
@@ -223,16 +224,59 @@ static void try_own_trips(State *state, int stop, Reach reach, Spot *best)
         try_own_trip(state, stop, promising, best);
 }
 
-Spot spot_find(State *state, int stop, Reach reach)
+static bool use_board(State *state)
 {
+    return state->board &&
+           (state->board->count ||
+            (!state->broken_count && board_lay(state->local, state->board, state->tours, state->touched,
+                                               state->touched_count, state->loose_count)));
+}
+
+void spot_settle(State *state)
+{
+    Board *board = state->board;
+    if (!board || !board->count)
+        return;
+    state->change -= board->cost;
+    board_clear(board, state->buffer);
+    const int32_t *nodes = state->buffer;
+    for (int i = 0; i < board->tour_count; nodes += board->tours[i++].count + 2) {
+        int index = state->touched[i];
+        if (board->tours[i].count == state->tours[index]->count)
+            continue;
+        Tour *tour = state_edit(state, index, false);
+        tour->count = board->tours[i].count;
+        COPY(tour->nodes, nodes, tour->count + 2);
+        state_refresh(state, index);
+    }
+}
+
+__attribute__((noinline)) static Spot find_in_tours(State *state, int stop, Reach reach)
+{
+    spot_settle(state);
     Spot spot = cheapest_edge(state, stop, reach);
     if (state->local->problem->exact->uses.trips)
         try_own_trips(state, stop, reach, &spot);
     return spot;
 }
 
+Spot spot_find(State *state, int stop, Reach reach)
+{
+    if (reach != TOUCHED || !use_board(state))
+        return find_in_tours(state, stop, reach);
+    board_offer(state->local, state->board, stop);
+    Opening opening = state->scans.board(state->local, stop, state->board);
+    return (Spot){opening.cost, opening.edge, ON_BOARD, false};
+}
+
 void spot_take(State *state, int stop, Spot spot)
 {
+    if (spot.tour == ON_BOARD) {
+        board_insert(state->local, state->board, spot.edge, stop);
+        state->board->cost += spot.cost;
+        state->change += spot.cost;
+        return;
+    }
     Tour *tour = state_edit(state, spot.tour, true);
     if (spot.own_trip)
         add_trip(state->local, tour, spot.edge, stop);

@@ -45,7 +45,8 @@ State state_new(const Local *local, uint64_t seed)
         .local = local,
 
         .random = random_seeded(seed, 0),
-        .scan = scan_choose(),
+        .scans = scan_choose(),
+        .board = board_new(local),
         .tours = ARENA_NEW(arena, Tour *, vans),
         .twins = ARENA_NEW(arena, Tour *, vans),
         .trial = tour_new(local, local->vans),
@@ -110,6 +111,8 @@ static void end_step(State *state)
     state->touched_count = state->loose_count = state->gap_count = state->broken_count = 0;
     state->change = state->pressure_change = 0;
     state->rank_change = 0;
+    if (state->board)
+        state->board->count = 0;
 }
 
 void state_keep(State *state)

@@ -6,9 +6,9 @@
 #include "base/random.h"
 #include "search/scan.h"
 
-/* Where a string was cut out: a position in the tour as it was. */
+/* Where a string was cut out. */
 typedef struct {
-    int tour, position;
+    int tour, edge;
 } Gap;
 
 enum { MAX_GAPS = 32, SEAT_BITS = 20, NO_SEAT = -(1 << SEAT_BITS) };
@@ -19,7 +19,8 @@ typedef enum { LARGEST, FARTHEST, NEAREST, NARROWEST, EARLIEST, LATEST, ORDER_CO
 typedef struct {
     const Local *local;
     Random random;
-    Scan *scan;
+    Scans scans;
+    Board *board; /* NULL if the rules do not allow one */
     Tour **tours; /* one for each van */
     Tour **twins; /* the other buffers: for a touched tour, what it was before the step */
     Tour *trial;

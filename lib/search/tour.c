@@ -17,7 +17,7 @@ static int most_trips(const Local *local)
 
 Tour *tour_new(const Local *local, const Van *van)
 {
-    int trips = most_trips(local), size = local->stride + 2 * PADDING + (trips > 1 ? 2 * trips : 0);
+    int trips = most_trips(local), size = (local->stride + 3 * PADDING + 2 * trips) & -PADDING;
     int arrays = local->clock == CLOCK_NONE ? 2 : local->clock < CLOCK_FULL ? 6 : 7;
     Tour *tour = ARENA_NEW(local->arena, Tour, 1);
     int32_t *cells = ARENA_NEW(local->arena, int32_t, arrays * size);
@@ -34,19 +34,21 @@ Tour *tour_new(const Local *local, const Van *van)
     return tour;
 }
 
-void tour_copy(const Local *local, Tour *to, const Tour *from)
+VECTORISED void tour_copy(const Local *local, Tour *to, const Tour *from)
 {
-    int size = from->count + 2;
     memcpy(to, from, offsetof(Tour, nodes));
-    COPY(to->trips, from->trips, from->trip_count);
-    COPY(to->nodes, from->nodes, size);
-    COPY(to->lengths, from->lengths, size);
-    COPY(to->drives, from->drives, local->clock ? size : 0);
-    if (local->clock == CLOCK_NONE || local->clock == CLOCK_FULL)
-        return;
-    COPY(to->early, from->early, size);
-    COPY(to->late, from->late, size);
-    COPY(to->busy, from->busy, size);
+    to->trips[0] = from->trips[0];
+    COPY(to->trips + 1, from->trips + 1, from->trip_count - 1);
+    for (int at = 0, size = from->count + 2; at < size; at += PADDING) {
+        tour_copy_block(to->nodes + at, from->nodes + at);
+        tour_copy_block(to->lengths + at, from->lengths + at);
+        if (local->clock == CLOCK_NONE)
+            continue;
+        tour_copy_block(to->drives + at, from->drives + at);
+        tour_copy_block(to->early + at, from->early + at);
+        tour_copy_block(to->late + at, from->late + at);
+        tour_copy_block(to->busy + at, from->busy + at);
+    }
 }
 
 void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count)
@@ -280,5 +282,62 @@ VECTORISED void tour_insert(const Local *local, Tour *tour, int edge, int stop)
         else
             clock_push(local, tour, edge, direct);
     }
+    total(local, tour);
+}
+
+/* Whether a cut can keep the tour's sums up to date. */
+static bool cuts_simply(const Local *local, const Tour *tour)
+{
+    return local->simple && !tour->broken && !tour->van->distance && tour->van->max_driving == ENDLESS;
+}
+
+/* Moves the entries from `end` up to `last` back to `first`. */
+static ALWAYS_INLINE void close_up(int32_t *cells, int first, int end, int last)
+{
+    for (; end <= last; first += PADDING, end += PADDING)
+        tour_copy_block(cells + first, cells + end);
+}
+
+VECTORISED void tour_cut(const Local *local, Tour *tour, int first, int end)
+{
+    const Van *van = tour->van;
+    int last = tour->count + 1, from = tour->nodes[first - 1], to = tour->nodes[end];
+    int64_t length = tour->lengths[first - 1], service = 0;
+    Load load = 0;
+    for (int i = first; i < end; i++) {
+        length += tour->lengths[i];
+        service += van->service[tour->nodes[i]];
+        load += local->deliveries[tour->nodes[i] * local->load_count];
+    }
+    for (int further = 1; further < local->load_count; further++)
+        for (int i = first; i < end; i++)
+            tour->trips->peak[further] -= local->deliveries[tour->nodes[i] * local->load_count + further];
+    for (int i = first; van->surcharge && i < end; i++)
+        tour->surcharge -= van->surcharge[tour->nodes[i]];
+    tour->count -= end - first;
+    tour->stop_count -= end - first;
+    tour->service -= service;
+    tour->trips->peak[0] -= load;
+    close_up(tour->nodes, first, end, last);
+    close_up(tour->lengths, first, end, last);
+    tour->lengths[first - 1] = tour->count ? local_leg(local, van->cost, from, to) : 0;
+    tour->length += tour->lengths[first - 1] - length;
+    if (!local->clock)
+        return;
+    close_up(tour->drives, first, end, last);
+    tour->drives[first - 1] = tour->count ? local_leg(local, van->time, from, to) : 0;
+}
+
+void tour_close(const Local *local, Tour *tour)
+{
+    if (!cuts_simply(local, tour)) {
+        tour_refresh(local, tour);
+        return;
+    }
+    tour->trips->end = tour->count + 1;
+    tour->broken = tour->length >= BARRED;
+    weigh(local, tour);
+    if (local->clock)
+        clock_refresh(local, tour);
     total(local, tour);
 }

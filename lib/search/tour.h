@@ -51,6 +51,10 @@ void tour_refresh(const Local *local, Tour *tour);
 /* Puts the stop on the edge, at a place that the scan allows. */
 void tour_insert(const Local *local, Tour *tour, int edge, int stop);
 
+/* Takes out the free stops from `first` up to `end`. After the last cut, tour_close must follow. */
+void tour_cut(const Local *local, Tour *tour, int first, int end);
+void tour_close(const Local *local, Tour *tour);
+
 /* Replaces the positions from `first` up to `end` with the nodes. A refresh must follow. */
 void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count);
 
@@ -71,13 +75,17 @@ static inline bool tour_can_cut(const Tour *tour, int edge)
     return edge >= tour->van->begun && tour->lengths[edge] >= 0;
 }
 
+static ALWAYS_INLINE void tour_copy_block(int32_t *to, const int32_t *from)
+{
+    int32_t block[PADDING];
+    __builtin_memcpy(block, from, sizeof block);
+    __builtin_memcpy(to, block, sizeof block);
+}
+
 /* Moves the entries from `first` up to `end` on by one. Whole blocks from the back need no call and few
  * branches; what they drag along is padding. */
 static ALWAYS_INLINE void tour_make_room(int32_t *cells, int first, int end)
 {
-    for (int at = first + (end - first - 1) / PADDING * PADDING; at >= first; at -= PADDING) {
-        int32_t block[PADDING];
-        __builtin_memcpy(block, cells + at, sizeof block);
-        __builtin_memcpy(cells + at + 1, block, sizeof block);
-    }
+    for (int at = first + (end - first - 1) / PADDING * PADDING; at >= first; at -= PADDING)
+        tour_copy_block(cells + at + 1, cells + at);
 }

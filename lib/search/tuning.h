@@ -5,12 +5,12 @@
 static const double PART_STOPS = 400;
 static const double STRETCH_STOPS = 160; /* where most routes are long */
 static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
-static const double PART_EFFORT = 7;  /* steps per stop */
+static const double PART_EFFORT = 5;  /* steps per stop */
 static const double PART_COVER = 0.5; /* the share of the plan that a round's neighbourhoods hold */
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
 static const double HOT = 2.7;
-static const double COLD = 0.035;
+static const double COLD = 0.025;
 static const double AMPLE_STEPS = 500; /* per stop and run; a shorter run starts cooler */
 static const double HASTE_POWER = 0.6;
 static const double CYCLE_STEPS = 20; /* times the square of the stops: enough for one cooling */
@@ -32,7 +32,7 @@ static const double GREED_DECAY = 0.4;
 
 /* Ruin. */
 static const double MEAN_REMOVED = 12;
-static const double TIMED_REMOVED = 15; /* with a clock */
+static const double TIMED_REMOVED = 13.5; /* with a clock */
 static const double LONGEST_STRING = 10;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
 static const double SPLIT_RATE = 0.4;     /* of strings, that keep their middle */
@@ -40,12 +40,12 @@ static const double SPLIT_GROWTH = 0.97;  /* the chance that the middle is one v
 static const double MAKESPAN_GROWTH = 0.7;
 
 /* Reconnecting. A mixed fleet must also find its mix, so it opens and changes vehicles more often. */
-static const double CROSS_RATE = 0.4;
+static const double CROSS_RATE = 0.5;
 static const double TAIL_RATE = 0.9;   /* of those, that look for the best tail swap */
 static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share of what the ruin saved */
 static const double DIVIDE_RATE = 0.005;
 static const double MIXED_DIVIDE_RATE = 0.05;
-static const double REFIT_RATE = 0.2;
+static const double REFIT_RATE = 0.15;
 static const double MERGE_RATE = 0.002;
 
 /* Recreating. */
@@ -55,3 +55,5 @@ static const double WIDE_RATE = 0.05;   /* stops are offered to all tours */
 static const double MIXED_WIDE_RATE = 0.15;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
 static const double MIXED_OPENING_RATE = 0.05;
+static const double LEVEL_RATE = 0.1;
+static const double SAVINGS_STEPS = 10000;

@@ -1,6 +1,7 @@
-/* The search's 32-bit tours against route_price, along random walks of insertions and removals. */
+/* The search's 32-bit tours against route_price, and the board against the tours. */
 #include "search/tour.h"
 
+#include "search/spot.h"
 #include "solving.h"
 
 static int current_seed, priced[CLOCK_FULL + 1], refused;
@@ -36,11 +37,14 @@ static void change(Sample *sample, const Local *local, Tour *tour)
     int stop = pick(sample, 0, local->stop_count - 1), position = position_of(tour, stop);
     int32_t visits[] = {stop, tour->van->reload};
     int gap = pick(sample, 1, tour->count + 1);
-    if (position != NONE)
-        tour_splice(tour, position, position + 1, visits, 0);
-    else
+    if (position == NONE) {
         tour_splice(tour, gap, gap, visits, tour->van->max_trips > 1 && gets(sample, HAS_TRIPS, 20) ? 2 : 1);
-    tour_refresh(local, tour);
+        tour_refresh(local, tour);
+        return;
+    }
+    bool pair = tour->nodes[position + 1] < local->stop_count && gap % 2;
+    tour_cut(local, tour, position, position + 1 + pair);
+    tour_close(local, tour);
 }
 
 static void walk(Sample *sample, const Local *local, Pricer *pricer, const Van *van)
@@ -56,22 +60,29 @@ static void walk(Sample *sample, const Local *local, Pricer *pricer, const Van *
     }
 }
 
-TEST(tours_cost_what_their_routes_do)
+/* The whole problem, with no stop planned. */
+static Local local_of(Arena *arena, const Problem *problem)
 {
-    int numbers[SAMPLE_STOPS];
+    static const Plan EMPTY = {0};
+    int *numbers = ARENA_NEW(arena, int, SAMPLE_STOPS);
     for (int i = 0; i < SAMPLE_STOPS; i++)
         numbers[i] = i;
+    Neighbourhood all = {.vehicles = numbers,
+                         .vehicle_count = problem->vehicle_count,
+                         .stops = numbers,
+                         .stop_count = problem->stop_count};
+    return local_new(arena, problem, &EMPTY, &all, (Aim){.makespan = ENDLESS}, false);
+}
+
+TEST(tours_cost_what_their_routes_do)
+{
     EACH_SEED(seed, 600)
     {
         Sample sample;
         Arena arena = {0};
         sample_draw_long(&sample, current_seed = seed, 40);
         const Problem *problem = &sample.problem;
-        Neighbourhood all = {.vehicles = numbers,
-                             .vehicle_count = problem->vehicle_count,
-                             .stops = numbers,
-                             .stop_count = problem->stop_count};
-        Local local = local_new(&arena, problem, &(Plan){0}, &all, (Aim){.makespan = ENDLESS}, false);
+        Local local = local_of(&arena, problem);
         Pricer *pricer = pricer_new(problem);
         for (int v = 0; !local.verified && v < local.van_count; v++)
             if (!problem->vehicles[v].begun.count)
@@ -85,9 +96,73 @@ TEST(tours_cost_what_their_routes_do)
                                            priced[CLOCK_WINDOWS] > 200 && priced[CLOCK_FULL] > 200));
 }
 
+/* The least that the stop adds to any tour, by trying it everywhere. */
+static double cheapest_place(const State *state, int stop)
+{
+    double least = INFINITY;
+    for (int v = 0; v < state->local->van_count; v++)
+        for (int gap = 1; gap <= state->tours[v]->count + 1; gap++) {
+            tour_copy(state->local, state->trial, state->tours[v]);
+            tour_splice(state->trial, gap, gap, &stop, 1);
+            tour_refresh(state->local, state->trial);
+            if (!state->trial->broken)
+                least = fmin(least, state->trial->cost - state->tours[v]->cost);
+        }
+    return least;
+}
+
+/* Puts the stops before `last` on a board, and asks it about that one. False if there was no board. */
+static bool check_board(const Local *local, int last)
+{
+    State state = state_new(local, 1);
+    for (int v = 0; v < local->van_count; v++) {
+        state_edit(&state, v, true);
+        state_edited(&state, v);
+    }
+    Spot spot = spot_find(&state, 0, TOUCHED);
+    if (spot.tour != ON_BOARD)
+        return false;
+    for (int stop = 0; stop < last; spot = spot_find(&state, ++stop, TOUCHED))
+        if (spot.cost < INFINITY)
+            spot_take(&state, stop, spot);
+    double counted = state.change;
+    spot_settle(&state);
+    assert_int_equal(state.broken_count, 0);
+    /* After a detour that is quicker than the direct leg, the board's times are only on the safe side. */
+    if (local->problem->profiles->matrices[MATRIX_DURATION].present)
+        return false;
+    double cheapest = cheapest_place(&state, last), tolerance = 1e-4 * state.change + 1;
+    if (fabs(counted - state.change) > tolerance ||
+        fabs(spot.cost - cheapest) > tolerance + 1e-4 * fmin(spot.cost, cheapest))
+        fail_msg("the board counts %.0f for %.0f, and finds %.0f for %.0f", counted, state.change, spot.cost,
+                 cheapest);
+    return true;
+}
+
+TEST(a_board_finds_the_cheapest_legal_place)
+{
+    int checked[CLOCK_FULL + 1] = {0};
+    EACH_SEED(seed, 3000)
+    {
+        Sample sample;
+        Arena arena = {0};
+        sample_draw_long(&sample, current_seed = seed, 40);
+        Local local = local_of(&arena, &sample.problem);
+        for (int last = 0; last < local.stop_count && check_board(&local, last); last += 3)
+            checked[local.clock]++;
+        arena_free(&arena);
+        problem_free(&sample.problem);
+    }
+    current_seed = 0;
+    
+    assert_true(setting("PROBLEMS", 0) ||
+                (checked[CLOCK_NONE] > 100 && checked[CLOCK_WINDOWS] > 100 && checked[CLOCK_DURATIONS] > 100));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(tours_cost_what_their_routes_do)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(tours_cost_what_their_routes_do),
+                                       cmocka_unit_test(a_board_finds_the_cheapest_legal_place)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     if (current_seed)
         print_error("again with FIRST_SEED=%d PROBLEMS=1\n", current_seed);
