@@ -126,3 +126,36 @@ serves_all() {
     solve stops.csv --fleet fleet.csv --start start.sol --rounds 5 --workers 1 --output plan.json
     jq -e '.summary.priority == 50' plan.json
 }
+
+# first_plan_serves_all INPUT...: before any search.
+first_plan_serves_all() {
+    vrp-import "$@" | vrp-construct --workers 1 | vrp-export --quiet --output plan.json
+    jq -e '.unassigned == []' plan.json
+}
+
+@test "the first plan gives one vehicle thousands of trips" {
+    day demand 1 3000
+    printf '%s\n' id,x,y,capacity,trips van,40,0,1,3000 >fleet.csv
+    first_plan_serves_all stops.csv --fleet fleet.csv
+}
+
+@test "the first plan gives one vehicle thousands of windows, wide or narrow" {
+    local width
+    for width in 100000000 1000; do
+        jq -n --argjson width $width '{vehicles: [{id: 1, start: [5, 52]}], jobs: [range(3000) |
+            {id: ., location: [5 + . * 37 % 101 / 2000, 52 + . * 59 % 103 / 2000],
+             time_windows: [[. * 3000, . * 3000 + $width]]}]}' >day.json
+        first_plan_serves_all day.json
+    done
+}
+
+@test "a long start route that breaks a rule keeps the order of all that still fits" {
+    day demand '(i == 700 ? 5000 : 1)' 1500
+    printf '%s\n' id,x,y,capacity van,0,0,2000 >fleet.csv
+    echo "Route #1: $(seq -s ' ' 1500)" >start.sol
+    vrp-import stops.csv --fleet fleet.csv --start start.sol >started
+    vrp-construct <started | vrp-export --quiet --output plan.json
+    # Offering the large stop a place also improves a stretch of the route.
+    jq -e '[.routes[0].steps[] | select(.type == "job") | .id | tonumber] as $ids | ($ids | length) == 1499
+        and ([range(1498) | select($ids[. + 1] - $ids[.] | fabs == 1)] | length) > 1000' plan.json
+}

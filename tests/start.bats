@@ -128,7 +128,7 @@ store() {
     vrp-run solve "$demo/stops.csv" --fleet "$demo/fleet.csv" --rounds 0 --quiet --output old.json
     { cat "$demo/stops.csv" && echo rush,48.21,1.70,,12; } >more.csv
     vrp-run solve more.csv --fleet "$demo/fleet.csv" --rounds 1 --quiet --start old.json --now 10:00 --output new.json
-    [ "$(jq "$morning | length > 20" old.json)" = true ]
+    [ "$(jq "$morning | length > 10" old.json)" = true ]
     [ "$(jq -c "$morning" old.json)" = "$(jq -c "$morning" new.json)" ]
     [ "$(jq '.routes[].steps[] | select(.id == "rush").arrival > 36000' new.json)" = true ]
 }

@@ -8,8 +8,17 @@
 #include "search/round.h"
 #include "search/savings.h"
 
-enum { PLACING_STOPS = 200, MOST_PLACING_STOPS = 1000, MOST_SETBACKS = 3, LONGEST_MENDED = 300 };
+enum { PLACING_STOPS = 200, MOST_PLACING_STOPS = 1000, MOST_SETBACKS = 3 };
+
+/* Nothing cuts a first plan short, so these hold it to seconds: visits priced to mend a route, and rounds
+ * times stops. */
+enum { MOST_MENDING = 30000000, MOST_PLACING = 5000000, ASSURED_ROUNDS = 40 };
 static const double PLACING_STEPS = 20;
+
+static int without_last_reload(const int *visits, int count)
+{
+    return count - (count && visits[count - 1] == RELOAD);
+}
 
 /* What the vehicle has begun, then the route's visits that no vehicle has begun. Returns their number. */
 static int after_begun(const Problem *problem, const bool *is_begun, const Route *route, int *visits)
@@ -22,7 +31,7 @@ static int after_begun(const Problem *problem, const bool *is_begun, const Route
     for (const int *visit = route->visits + same; visit < route->visits + route->count; visit++)
         if (*visit == RELOAD ? count && visits[count - 1] != RELOAD : !is_begun[*visit])
             visits[count++] = *visit;
-    return count - (count && visits[count - 1] == RELOAD);
+    return without_last_reload(visits, count);
 }
 
 /* The plan may be empty, or edited since the vehicles set out. */
@@ -49,20 +58,33 @@ static void restore_begun(const Problem *problem, Plan *plan)
     free(visits);
 }
 
-/* Keeps the visits that fit, in their order. A route too long to mend keeps only what it has begun. */
+/* Appends visits, but no reload that would begin an empty trip. Returns the new count. */
+static int append_visits(int *visits, int count, const int *more, int more_count)
+{
+    for (int i = 0; i < more_count; i++)
+        if (more[i] != RELOAD || (count && visits[count - 1] != RELOAD))
+            visits[count++] = more[i];
+    return count;
+}
+
+/* Keeps the visits that fit, in their order. It tries many at once, and half as many after a failure. */
 static void mend_route(Pricer *pricer, const Problem *problem, Route *route)
 {
     if (!route_price(pricer, route->vehicle, route->visits, route->count).broken)
         return;
-    int *visits = route->visits, kept = MIN(problem->vehicles[route->vehicle].begun.count, route->count);
-    for (int i = kept; route->count <= LONGEST_MENDED && i < route->count; i++) {
-        visits[kept] = visits[i];
-        if (visits[i] == RELOAD)
-            kept += kept && visits[kept - 1] != RELOAD;
-        else
-            kept += !route_price(pricer, route->vehicle, visits, kept + 1).broken;
+    int *old = CLONE(route->visits, route->count), *visits = route->visits;
+    int kept = MIN(problem->vehicles[route->vehicle].begun.count, route->count);
+    for (int next = kept, stride = 1, work = 0; next < route->count && work < MOST_MENDING;) {
+        stride = MIN(stride, route->count - next);
+        int count = append_visits(visits, kept, old + next, stride);
+        bool fits = !route_price(pricer, route->vehicle, visits, without_last_reload(visits, count)).broken;
+        kept = fits ? count : kept;
+        next += fits || stride == 1 ? stride : 0;
+        stride = fits ? 2 * stride : MAX(stride / 2, 1);
+        work += count;
     }
-    route->count = kept - (kept && visits[kept - 1] == RELOAD);
+    route->count = without_last_reload(visits, kept);
+    free(old);
 }
 
 static void mend(const Problem *problem, Plan *plan)
@@ -88,7 +110,7 @@ static int count_offered(const Problem *problem, const Plan *plan, const Parts *
 {
     int *route_of = plan_route_of_stops(problem, plan), count = 0;
     for (const Neighbourhood *part = parts->items; part < parts->items + parts->count; part++)
-        for (int i = 0; i < part->stop_count; i++)
+        for (int i = 0; part->vehicle_count && i < part->stop_count; i++)
             count += route_of[part->stops[i]] == NONE;
     free(route_of);
     return count;
@@ -122,7 +144,8 @@ static bool place_waiting(const Problem *problem, Plan *plan, int workers, Score
     Plan kept = *plan;
     bool ok = true;
     plan->stamped = false;
-    for (int setbacks = 0; ok && setbacks < MOST_SETBACKS; parts_clear(&parts)) {
+    int rounds = MAX(MOST_PLACING / MAX(problem->stop_count, 1), ASSURED_ROUNDS);
+    for (int setbacks = 0; ok && rounds && setbacks < MOST_SETBACKS; rounds--, parts_clear(&parts)) {
         picker_pick(picker, plan, options, &parts);
         int before = planned_stops(plan), offered = count_offered(problem, plan, &parts);
         ok = place_parts(&crew, problem, plan, &parts, score, error);

@@ -4,47 +4,39 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "base/random.h"
 #include "search/cooling.h"
-#include "search/nearby.h"
+#include "search/picker.h"
 #include "search/tuning.h"
 
 enum {
-    MOST_ROUTES = 100,
-    MOST_SPARES = 100,
-    MOST_SPECIALISTS = 50, /* further spares, for waiting stops that no other suits */
-    MOST_KINDS = 10,       /* of spare vehicles in a neighbourhood */
-    KIND_SAMPLE = 128,     /* are compared to choose them */
-    PLACING_KINDS = 3,     /* among which a first plan's share of them is split */
-    GROUPS_A_WORKER = 48,  /* more would make rounds too coarse for the clock */
-    FEWEST_STOPS = 70,     /* that are worth a worker of their own */
+    GROUPS_A_WORKER = 48, /* more would make rounds too coarse for the clock */
+    FEWEST_STOPS = 70,    /* that are worth a worker of their own */
     FEWEST_STEPS = 2000,
     MOST_EFFORT = 40,
     ANCHOR_TRIES = 64,
     WALK_LIMIT = 20, /* times the size: stops looked at for one neighbourhood */
 };
 
-struct Picker {
-    const Problem *problem;
-    Nearby nearby;
-    Walk walk;
-    /* Per stop and vehicle, the last neighbourhood that took it, and the last round in which a first
-     * candidate did. Both count on for ever, so nothing is cleared. */
-    int64_t *stop_taken, *vehicle_taken, *stop_claimed, *vehicle_claimed, serial, round;
-    int *kind_cursors; /* per kind, how many of its vehicles are known not to be spare */
-    int *stops, *vehicles;
-
-    const Plan *plan;
-    PickOptions options;
-    int *route_of_stops, *route_of_vehicles;
-    int *waiting, waiting_count; /* unplanned, and more than optional */
-    Random random;
-};
-
 void parts_clear(Parts *parts)
 {
     while (parts->count)
         neighbourhood_free(&parts->items[--parts->count]);
+}
+
+static int by_close(const void *a, const void *b, void *stops)
+{
+    int one = *(const int *)a, other = *(const int *)b;
+    Ticks difference = ((const ExactStop *)stops)[one].close - ((const ExactStop *)stops)[other].close;
+    return difference ? COMPARE(difference, 0) : one - other;
+}
+
+static int *sort_by_time(const Problem *problem)
+{
+    int *stops = NEW(int, problem->stop_count);
+    for (int stop = 0; stop < problem->stop_count; stop++)
+        stops[stop] = stop;
+    qsort_r(stops, (size_t)problem->stop_count, sizeof *stops, by_close, problem->exact->stops);
+    return stops;
 }
 
 Picker *picker_new(const Problem *problem)
@@ -61,6 +53,8 @@ Picker *picker_new(const Problem *problem)
     picker->stops = NEW(int, stops);
     picker->waiting = NEW(int, stops);
     picker->vehicles = NEW(int, MOST_ROUTES + MOST_SPARES + MOST_SPECIALISTS);
+    if (problem->exact->uses.windows && stops > LONG_ROUTE * PART_STOPS * vehicles)
+        picker->by_time = sort_by_time(problem);
     return picker;
 }
 
@@ -75,48 +69,23 @@ void picker_free(Picker *picker)
     free(picker->stops);
     free(picker->waiting);
     free(picker->vehicles);
+    free(picker->by_time);
     free(picker);
-}
-
-static const Route *route_of(const Picker *picker, int stop)
-{
-    return picker->route_of_stops[stop] == NONE ? NULL : &picker->plan->routes[picker->route_of_stops[stop]];
 }
 
 static bool is_claimed(const Picker *picker, int stop)
 {
-    const Route *route = route_of(picker, stop);
+    const Route *route = picker_route_of(picker, stop);
     return (route ? picker->vehicle_claimed[route->vehicle] : picker->stop_claimed[stop]) == picker->round;
-}
-
-static bool is_waiting(const Picker *picker, int stop)
-{
-    return !route_of(picker, stop) && (picker->options.placing || problem_requires(picker->problem, stop) ||
-                                       picker->problem->stops[stop].priority);
 }
 
 /* Whether the stop waits and may outrank others, so that it can claim all of one vehicle's room. */
 static bool may_displace(const Picker *picker, int stop)
 {
     const Problem *problem = picker->problem;
-    return !route_of(picker, stop) &&
+    return !picker_route_of(picker, stop) &&
            (problem->stops[stop].priority ||
             (problem->exact->uses.optional_stops && problem_requires(problem, stop)));
-}
-
-/* Whether the vehicle is allowed at the stop, large enough, and at work while it is open. */
-static bool suits(const Problem *problem, int vehicle, int stop)
-{
-    const ExactType *type = &problem->exact->types[problem->vehicles[vehicle].type];
-    const ExactStop *times = &problem->exact->stops[stop];
-    for (int load = 0, at = stop * problem->load_count; load < problem->load_count; load++, at++)
-        if (type->overload_cost[load] == HARD &&
-            MAX(problem->exact->deliveries[at], problem->exact->pickups[at]) > type->capacity[load])
-            return false;
-    return route_fits_pin(problem, vehicle, stop) &&
-           (problem->stops[stop].skill_cost != HARD || route_has_skills(problem, vehicle, stop)) &&
-           (times->late_cost != HARD || type->shift_start <= times->close) &&
-           (type->rates[TERM_OVERTIME] != HARD || times->open <= type->shift_end);
 }
 
 static void take_stop(Picker *picker, Neighbourhood *part, int stop)
@@ -130,7 +99,7 @@ static void take_stop(Picker *picker, Neighbourhood *part, int stop)
 /* Takes the stop with its vehicle and, unless its route is long, with the whole route. */
 static void take(Picker *picker, Neighbourhood *part, int stop)
 {
-    const Route *route = route_of(picker, stop);
+    const Route *route = picker_route_of(picker, stop);
     if (route && picker->vehicle_taken[route->vehicle] != picker->serial) {
         if (part->vehicle_count == MOST_ROUTES)
             return;
@@ -155,105 +124,67 @@ static void gather(Picker *picker, Neighbourhood *part, int size, bool exclusive
          seen += leaf->count)
         for (int i = leaf->first; i < leaf->first + leaf->count && part->stop_count < size; i++) {
             int stop = pins[i].stop;
-            const Route *route = route_of(picker, stop);
+            const Route *route = picker_route_of(picker, stop);
             if (picker->stop_taken[stop] != picker->serial && !(exclusive && is_claimed(picker, stop)) &&
-                (!choosy || (route && suits(problem, route->vehicle, part->anchor))))
+                (!choosy || (route && picker_suits(problem, route->vehicle, part->anchor))))
                 take(picker, part, stop);
         }
 }
 
-/* The kind's first vehicle that is idle and unclaimed, or NONE. */
-static int first_spare(Picker *picker, int kind)
+static int first_closing_by(const Picker *picker, Ticks time)
 {
-    const Exact *exact = picker->problem->exact;
-    for (int *cursor = &picker->kind_cursors[kind]; *cursor < exact->kinds[kind].count; ++*cursor) {
-        int vehicle = exact->kind_vehicles[exact->kinds[kind].first + *cursor];
-        if (picker->route_of_vehicles[vehicle] == NONE && picker->vehicle_claimed[vehicle] != picker->round)
-            return vehicle;
+    int low = 0, high = picker->problem->stop_count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (picker->problem->exact->stops[picker->by_time[middle]].close < time)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return NONE;
+    return low;
 }
 
-typedef struct {
-    double remoteness;
-    int kind;
-} Choice;
-
-static int by_remoteness(const void *a, const void *b)
+/* On a long route, the place for a narrow window is among the stops that are near it in time. Each way, it
+ * goes on to a planned one, so that an edge is free. */
+static void gather_by_time(Picker *picker, Neighbourhood *part)
 {
-    const Choice *one = a, *other = b;
-    return one->remoteness != other->remoteness ? COMPARE(one->remoteness, other->remoteness)
-                                                : one->kind - other->kind;
+    const ExactStop *anchor = &picker->problem->exact->stops[part->anchor];
+    int first = first_closing_by(picker, anchor->open), end = first_closing_by(picker, anchor->close + 1);
+    for (int way = -1; end - first <= picker->options.size && way <= 1; way += 2) {
+        int left = picker->options.size / 3;
+        bool planned = false;
+        for (int i = (first + end) / 2; i >= 0 && i < picker->problem->stop_count && (left > 0 || !planned);
+             i += way, left--) {
+            int stop = picker->by_time[i];
+            if (is_claimed(picker, stop) || (left <= 0 && !picker_route_of(picker, stop)))
+                continue;
+            take(picker, part, stop);
+            planned |= picker_route_of(picker, stop) != NULL;
+        }
+    }
 }
 
-/* The kinds that have a spare vehicle: first those that suit the anchor, and roughly the nearest first. */
-static int rank_kinds(Picker *picker, int anchor, Choice *choices)
+/* Where no vehicle is near or idle, the end of the nearest route can still come over. */
+static void fetch_route(Picker *picker, Neighbourhood *part)
 {
     const Problem *problem = picker->problem;
-    const Stop *stop = &problem->stops[anchor];
-    int kinds = problem->exact->kind_count, count = 0;
-    int first =
-        stop->pin.count ? problem->exact->kind_of[stop->pin.first] : random_below(&picker->random, kinds);
-    for (int i = 0; i < kinds && count < KIND_SAMPLE; i++) {
-        int kind = (first + i) % kinds, vehicle = first_spare(picker, kind);
-        if (vehicle == NONE)
+    const Plan *plan = picker->plan;
+    Place at = problem->sketch[problem->stops[part->anchor].place];
+    double least = INFINITY;
+    int nearest = NONE;
+    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
+        if (!route->count || picker->vehicle_claimed[route->vehicle] == picker->round)
             continue;
-        int start = problem_type(problem, vehicle)->start;
-        Place at = problem->sketch[stop->place], home = start == NONE ? at : problem->sketch[start];
-        double distance = hypot(at.x - home.x, at.y - home.y) + 1e-9;
-        distance *= (1 + random_unit(&picker->random)) * (suits(problem, vehicle, anchor) ? 1 : 1e30);
-        choices[count++] = (Choice){distance, kind};
-    }
-    qsort(choices, (size_t)count, sizeof *choices, by_remoteness);
-    return count;
-}
-
-/* Two of each near kind, and the neighbourhood's share of the idle fleet for the stops that wait. */
-static void claim_spares(Picker *picker, Neighbourhood *part)
-{
-    const Problem *problem = picker->problem;
-    Choice choices[KIND_SAMPLE];
-    int kinds = rank_kinds(picker, part->anchor, choices), waiting = 0, taken = 0;
-    for (int i = 0; i < part->stop_count; i++)
-        waiting += is_waiting(picker, part->stops[i]);
-    double idle = problem->vehicle_count - picker->plan->route_count;
-    int share = waiting ? (int)MIN(ceil(idle * waiting / picker->waiting_count), (double)waiting) : 0;
-    int each = 2 + share;
-    if (problem->objective == OBJECTIVE_MAKESPAN)
-        each += part->vehicle_count;
-    /* A first plan needs vehicles everywhere, so no neighbourhood may hold more than its share. */
-    int most = MOST_SPARES;
-    if (picker->options.placing && waiting < picker->waiting_count) {
-        most = (int)MIN(ceil(idle * waiting / picker->waiting_count), (double)most);
-        each = MIN(each, (most - 1) / CLAMP(kinds, 1, PLACING_KINDS) + 1);
-    }
-    for (int i = 0; i < kinds && (i < MOST_KINDS || taken < share); i++)
-        for (int k = 0, vehicle;
-             k < each && taken < most && (vehicle = first_spare(picker, choices[i].kind)) != NONE; k++) {
-            picker->vehicle_claimed[vehicle] = picker->round;
-            part->vehicles[part->vehicle_count++] = vehicle;
-            taken++;
-        }
-}
-
-/* The nearest kinds may all be wrong for a stop that waits. */
-static void claim_specialists(Picker *picker, Neighbourhood *part)
-{
-    const Problem *problem = picker->problem;
-    for (int i = 0, tries = 0; i < part->stop_count && tries < MOST_SPECIALISTS; i++) {
-        int stop = part->stops[i], kinds = problem->exact->kind_count;
-        bool suited = !is_waiting(picker, stop);
-        for (int v = 0; !suited && v < part->vehicle_count; v++)
-            suited = suits(problem, part->vehicles[v], stop);
-        tries += !suited;
-        for (int kind = 0; !suited && kind < kinds; kind++) {
-            int vehicle = first_spare(picker, kind);
-            if ((suited = vehicle != NONE && suits(problem, vehicle, stop))) {
-                picker->vehicle_claimed[vehicle] = picker->round;
-                part->vehicles[part->vehicle_count++] = vehicle;
-            }
+        int last = route->visits[route->count - 1];
+        Place end = problem->sketch[problem->stops[last].place];
+        double distance = hypot(end.x - at.x, end.y - at.y);
+        if (distance < least) {
+            least = distance;
+            nearest = last;
         }
     }
+    if (nearest != NONE)
+        take(picker, part, nearest);
 }
 
 static void claim(Picker *picker, const Neighbourhood *part)
@@ -272,13 +203,16 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
                           .stops = picker->stops};
     picker->serial++;
     take(picker, &part, anchor);
-    if (!route_of(picker, anchor) || random_below(&picker->random, 4) == 0)
+    if (picker->by_time && !leader && picker_is_waiting(picker, anchor))
+        gather_by_time(picker, &part);
+    if (!picker_route_of(picker, anchor) || random_below(&picker->random, 4) == 0)
         gather(picker, &part, options->size / 3, !leader, true);
     gather(picker, &part, options->size, !leader, false);
     if (!leader) {
+        picker_claim_spares(picker, &part);
+        if (!part.vehicle_count)
+            fetch_route(picker, &part);
         claim(picker, &part);
-        claim_spares(picker, &part);
-        claim_specialists(picker, &part);
     }
     for (int i = 0; leader && i < leader->vehicle_count; i++)
         if (picker->route_of_vehicles[leader->vehicles[i]] == NONE)
@@ -295,7 +229,7 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
 
 static int last_tried(const Picker *picker, int stop)
 {
-    return route_of(picker, stop) ? route_of(picker, stop)->tried : picker->plan->round - 1;
+    return picker_route_of(picker, stop) ? picker_route_of(picker, stop)->tried : picker->plan->round - 1;
 }
 
 static int urgency(const Problem *problem, int stop)
@@ -376,9 +310,11 @@ static void pick_leaders(Picker *picker, int rivals, Parts *leaders)
     const PickOptions *options = &picker->options;
     for (int i = 0; i < (options->placing ? picker->waiting_count : options->groups); i++) {
         int anchor = options->placing ? picker->waiting[i] : choose_anchor(picker, rivals);
-        if (anchor != NONE && !is_claimed(picker, anchor))
-            APPEND(leaders->items, leaders->count, leaders->capacity,
-                   grow(picker, anchor, leaders->count, NULL));
+        if (anchor == NONE || is_claimed(picker, anchor))
+            continue;
+        APPEND(leaders->items, leaders->count, leaders->capacity, grow(picker, anchor, leaders->count, NULL));
+        if (options->placing && !leaders->items[leaders->count - 1].vehicle_count)
+            break; /* all are claimed */
     }
 }
 
@@ -398,7 +334,7 @@ void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Parts *p
     memset(picker->kind_cursors, 0, (size_t)problem->exact->kind_count * sizeof(int));
     picker->waiting_count = 0;
     for (int stop = 0; stop < problem->stop_count; stop++)
-        if (is_waiting(picker, stop))
+        if (picker_is_waiting(picker, stop))
             picker->waiting[picker->waiting_count++] = stop;
     if (options.placing || problem->exact->uses.priorities) {
         random_shuffle(&picker->random, picker->waiting, picker->waiting_count);

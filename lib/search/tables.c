@@ -78,7 +78,18 @@ static double run_length(const Local *local, const Table *table, const Run *run)
     return sum;
 }
 
-/* A drive through all nodes as they are listed, which no sensible tour much exceeds. */
+/* How often a tour may have to cross the whole neighbourhood: for each trip, and from window to window. The
+ * windows themselves bound the time that the latter takes. */
+static int crossings(const Local *local, const Table *table)
+{
+    int count =
+        local->problem->exact->uses.windows && table->distance + table->toll > 0 ? local->stop_count : 0;
+    for (const Van *van = local->vans; van < local->vans + local->van_count; van++)
+        count = MAX(count, problem_type(local->problem, van->vehicle)->max_trips - 1);
+    return MIN(count, local->stop_count);
+}
+
+/* A drive through all nodes as they are listed and those crossings, which no sensible tour much exceeds. */
 static double span(const Local *local, const Table *table, double *run_lengths)
 {
     Leg *legs = ARENA_NEW(local->arena, Leg, local->node_count);
@@ -91,7 +102,13 @@ static double span(const Local *local, const Table *table, double *run_lengths)
                weigh(table, travel_leg(local->problem, table->type, local->places[node], local->places[0]));
     for (int run = 0; run < (local->first_depot - local->stop_count) / 2; run++)
         sum += run_lengths[run] = run_length(local, table, &local->runs[run]);
-    return sum;
+    double widest = 0;
+    int count = crossings(local, table);
+    for (int node = 1; count && node < local->node_count; node++)
+        widest =
+            MAX(widest,
+                weigh(table, travel_leg(local->problem, table->type, local->places[0], local->places[node])));
+    return sum + count * widest;
 }
 
 static double unit_for(double largest)
