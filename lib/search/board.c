@@ -5,7 +5,8 @@
 Board *board_new(const Local *local)
 {
     bool suits = local->simple && local->clock < CLOCK_FULL && local->aim.sharpness == 0 &&
-                 !local->problem->exact->uses.road_limits && local->stop_count > FEW_STOPS;
+                 !local->problem->exact->uses.road_limits && local->stop_count > FEW_STOPS &&
+                 local->tables[local->table_count - 1].to - local->tables->from < INT32_MAX / 2;
     for (int v = 0; local->clock < CLOCK_DURATIONS && v < local->van_count; v++)
         suits &= local->vans[v].longest == NEVER;
     return suits ? ARENA_NEW(local->arena, Board, 1) : NULL;
@@ -14,18 +15,25 @@ Board *board_new(const Local *local)
 static ALWAYS_INLINE void lay_slots(const Local *local, Board *board, const Tour *tour, int owner)
 {
     int first = board->count;
-    board->nodes[first] = tour->nodes[0];
+    int32_t cost_shift = board->tours[owner].cost_shift, time_shift = board->tours[owner].time_shift;
+    board->cost_cells[first] = tour->nodes[0] + cost_shift;
+    board->time_cells[first] = tour->nodes[0] + time_shift;
+    board->owners[first] = owner;
     board->lengths[first] = -BARRED;
     board->order[first] = first;
     for (int edge = 0, at = first + 1; edge <= tour->count; edge += PADDING, at += PADDING) {
-        tour_copy_block(board->nodes + at, tour->nodes + edge + 1);
+        int32_t nodes[PADDING];
+        tour_copy_block(nodes, tour->nodes + edge + 1);
         tour_copy_block(board->lengths + at, tour->lengths + edge);
         for (int i = 0; i < PADDING; i++) {
+            board->cost_cells[at + i] = nodes[i] + cost_shift;
             board->owners[at + i] = owner;
             board->order[at + i] = at + i;
         }
         if (!local->clock)
             continue;
+        for (int i = 0; i < PADDING; i++)
+            board->time_cells[at + i] = nodes[i] + time_shift;
         tour_copy_block(board->drives + at, tour->drives + edge);
         tour_copy_block(board->early + at, tour->early + edge);
         tour_copy_block(board->late + at, tour->late + edge + 1);
@@ -41,6 +49,9 @@ static ALWAYS_INLINE void describe_tour(const Local *local, Board *board, const 
     board->tours[owner].stops_left = van->max_stops - tour->stop_count;
     for (int load = 0; load < local->load_count; load++)
         board->tours[owner].rooms[load] = van->capacity[load] - tour->trips->peak[load];
+    board->tours[owner].cost_shift = (int32_t)(van->cost->from - local->tables->from);
+    board->tours[owner].time_shift = local->clock ? (int32_t)(van->time->from - local->tables->from) : 0;
+    board->two_tables |= van->time != van->cost;
     board->length_rates[owner] = van->length_rate;
     if (local->clock < CLOCK_DURATIONS)
         return;
@@ -61,19 +72,30 @@ VECTORISED bool board_lay(const Local *local, Board *board, Tour *const *tours, 
     int slots = 3 * loose;
     bool alike = count > 0 && count <= BOARD_TOURS;
     for (int i = 0; i < count; i++) {
-        const Van *van = tours[list[i]]->van, *first = tours[list[0]]->van;
-        alike &= (van->cost == first->cost) & (van->time == first->time) & (van->service == first->service);
+        alike &= tours[list[i]]->van->service == tours[list[0]]->van->service;
         slots += tours[list[i]]->count + 2;
     }
     if (!alike || slots > BOARD_SLOTS)
         return false;
     board->tour_count = count;
+    board->two_tables = false;
     board->cost = 0;
     for (int i = 0; i < count; i++) {
-        lay_slots(local, board, tours[list[i]], i);
         describe_tour(local, board, tours[list[i]], i);
+        lay_slots(local, board, tours[list[i]], i);
     }
     return true;
+}
+
+/* Adds the three slots' cells, and the legs into and out of the stop. */
+static ALWAYS_INLINE void split_edge(const Local *local, int32_t *cells, int32_t *legs, int slot, int end,
+                                     int stop, int32_t shift)
+{
+    cells[end] = cells[slot - 1];
+    cells[end + 1] = stop + shift;
+    cells[end + 2] = cells[slot];
+    legs[end + 1] = local_row(local, local->tables->to, stop)[cells[slot - 1]];
+    legs[end + 2] = local_row(local, local->tables->from, stop)[cells[slot]];
 }
 
 /* The stop delays the edges after it, and hurries those before it. */
@@ -81,8 +103,8 @@ static ALWAYS_INLINE void push_times(const Local *local, Board *board, int slot,
 {
     const Van *van = board->tours->van;
     int end = board->count, owner = board->owners[slot], order = board->order[slot];
-    int32_t in = local_row(local, van->time->to, stop)[board->nodes[slot - 1]];
-    int32_t out = local_leg(local, van->time, stop, board->nodes[slot]), service = van->service[stop];
+    split_edge(local, board->time_cells, board->drives, slot, end, stop, board->tours[owner].time_shift);
+    int32_t in = board->drives[end + 1], out = board->drives[end + 2], service = van->service[stop];
     int32_t early = board->early[slot], late = board->late[slot], busy = board->busy[slot];
     int32_t start = MAX(early + in, local->timings[stop].open), reached = busy + in;
     int32_t latest = MIN(late - out - service, local->timings[stop].close);
@@ -94,11 +116,9 @@ static ALWAYS_INLINE void push_times(const Local *local, Board *board, int slot,
         board->early[i] = MAX(board->early[i], (start - reached + delayed) & own & after);
         board->late[i] = MIN(board->late[i], own & ~after ? limit : NEVER);
     }
-    board->drives[end + 1] = in;
     board->early[end + 1] = early;
     board->late[end + 1] = latest;
     board->busy[end + 1] = busy;
-    board->drives[end + 2] = out;
     board->early[end + 2] = start + service;
     board->late[end + 2] = late;
     board->busy[end + 2] = reached + service;
@@ -111,21 +131,15 @@ static ALWAYS_INLINE void push_times(const Local *local, Board *board, int slot,
 
 VECTORISED void board_insert(const Local *local, Board *board, int slot, int stop)
 {
-    const Table *costs = board->tours->van->cost;
     int end = board->count, owner = board->owners[slot], order = board->order[slot];
-    int from = board->nodes[slot - 1], to = board->nodes[slot];
     if (local->clock)
         push_times(local, board, slot, stop);
     for (int i = 0; i < ((end + PADDING - 1) & -PADDING); i++) {
         board->order[i] += board->order[i] >= order;
         board->lengths[i] = i == slot ? -BARRED : board->lengths[i];
     }
-    board->nodes[end] = from;
-    board->nodes[end + 1] = stop;
-    board->nodes[end + 2] = to;
+    split_edge(local, board->cost_cells, board->lengths, slot, end, stop, board->tours[owner].cost_shift);
     board->lengths[end] = -BARRED;
-    board->lengths[end + 1] = local_row(local, costs->to, stop)[from];
-    board->lengths[end + 2] = local_leg(local, costs, stop, to);
     for (int i = 0; i < 3; i++) {
         board->owners[end + i] = owner;
         board->order[end + i] = order - 1 + i;
@@ -140,6 +154,6 @@ VECTORISED void board_insert(const Local *local, Board *board, int slot, int sto
 void board_clear(Board *board, int32_t *nodes)
 {
     for (int i = 0, count = board->count; i < count; i++)
-        nodes[board->order[i]] = board->nodes[i];
+        nodes[board->order[i]] = board->cost_cells[i] - board->tours[board->owners[i]].cost_shift;
     board->count = 0;
 }

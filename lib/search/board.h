@@ -11,7 +11,8 @@ enum { BOARD_SLOTS = 512, BOARD_TOURS = 8, SLOT_ROOM = BOARD_SLOTS + PADDING };
 
 typedef struct {
     /* Per slot. The times are as in a Tour: `early` and `busy` at the edge's start, `late` at its end. */
-    int32_t nodes[SLOT_ROOM];
+    /* Its node, as an index into a row of the first table that reaches its van's own cost or time table. */
+    int32_t cost_cells[SLOT_ROOM], time_cells[SLOT_ROOM];
     int32_t lengths[SLOT_ROOM]; /* less BARRED where there is no edge to insert on */
     int32_t owners[SLOT_ROOM];  /* its tour's number on the board */
     int32_t order[SLOT_ROOM];   /* the node's position, were the tours written out one after the other */
@@ -26,9 +27,11 @@ typedef struct {
     struct {
         const Van *van;
         int count, stops_left;
+        int32_t cost_shift, time_shift; /* from a node to its cell */
         Load rooms[MAX_LOADS];
     } tours[BOARD_TOURS];
     int count, tour_count; /* no slots while it is not in use */
+    bool two_tables;       /* some van's costs are not its times */
     double cost;           /* of the insertions */
 } Board;
 
@@ -36,7 +39,7 @@ typedef struct {
  * vehicle suits which stop. */
 Board *board_new(const Local *local);
 
-/* Lays out the listed tours, which break no rule. False if their vans drive or work differently, or they
+/* Lays out the listed tours, which break no rule. False if their crews work at different speeds, or they
  * would not fit with `loose` more stops. */
 bool board_lay(const Local *local, Board *board, Tour *const *tours, const int *list, int count, int loose);
 

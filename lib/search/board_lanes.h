@@ -8,17 +8,12 @@ typedef struct {
     Ints last;
 } Legs;
 
-INLINE Legs legs_of(const Local *local, const Table *table, int stop)
+INLINE Detour next_detour(Legs *legs, const int32_t *cells, bool symmetric)
 {
-    return (Legs){local_row(local, table->to, stop), local_row(local, table->from, stop), ALL(0)};
-}
-
-INLINE Detour next_detour(Legs *legs, const int32_t *nodes, bool symmetric)
-{
-    Ints to_stop = gather(legs->to_stop, nodes),
+    Ints to_stop = gather(legs->to_stop, cells),
          in = __builtin_shufflevector(legs->last, to_stop, PREVIOUS_LANES);
     legs->last = to_stop;
-    return (Detour){in, symmetric ? to_stop : gather(legs->from_stop, nodes)};
+    return (Detour){in, symmetric ? to_stop : gather(legs->from_stop, cells)};
 }
 
 #define OWNERS(field) gather_of_eight(board->field, board->owners + at)
@@ -46,16 +41,17 @@ INLINE Opening scan_slots(const Local *local, int stop, const Board *board, Cloc
 {
     const Van *van = board->tours->van;
     const Timing *timing = &local->timings[stop];
-    Legs lengths = legs_of(local, van->cost, stop),
-         drives = clock ? legs_of(local, van->time, stop) : lengths;
+    Legs lengths = {local_row(local, local->tables->to, stop), local_row(local, local->tables->from, stop),
+                    ALL(0)};
+    Legs drives = lengths;
     Ints best = (Ints)ALL_FLOATS(INFINITY), slots = load(LANE_NUMBERS);
     for (int at = 0; at < board->count; at += LANES, slots += LANES) {
-        Detour legs = next_detour(&lengths, board->nodes + at, symmetric), drive = legs;
+        Detour legs = next_detour(&lengths, board->cost_cells + at, symmetric), drive = legs;
         Ints added = legs.in + legs.out - load(board->lengths + at);
         Ints excess = most(added - NEVER, slots - (board->count - 1));
         Floats cost = (Floats)OWNERS(surcharges) + (Floats)OWNERS(length_rates) * FLOATS(added);
-        if (clock && van->time != van->cost)
-            drive = next_detour(&drives, board->nodes + at, symmetric);
+        if (clock && board->two_tables)
+            drive = next_detour(&drives, board->time_cells + at, symmetric);
         if (clock)
             excess = most(excess, window_excess(timing, van->service[stop], load(board->early + at), drive,
                                                 load(board->late + at)));

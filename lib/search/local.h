@@ -104,7 +104,7 @@ typedef struct {
 
     int van_count, table_count;
     Van *vans;
-    Table *tables;
+    Table *tables; /* their cells are evenly spaced in one array */
     double time_unit;
     Ticks origin;
 } Local;

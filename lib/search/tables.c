@@ -219,7 +219,7 @@ static void fill_table(Local *local, Table *table, const Points *points, const d
     const Problem *problem = local->problem;
     int count = local->node_count, stride = local->stride;
     double *row = ARENA_NEW(local->arena, double, stride), scale = 1 / table->unit;
-    int32_t *cells = table->from = table->to = ARENA_NEW(local->arena, int32_t, count * stride);
+    int32_t *cells = table->from;
     for (int from = 0; from < count; from++) {
         double factor = travel_row(problem, table->type, local->places[from], points,
                                    (double[]){table->distance, table->time, table->toll}, row);
@@ -237,7 +237,6 @@ static void fill_table(Local *local, Table *table, const Points *points, const d
     }
     if (!problem->asymmetric)
         return;
-    table->to = ARENA_NEW(local->arena, int32_t, local->stop_count * stride);
     for (int first = 0; first < count; first += PADDING) /* in bands, for the cache */
         for (int to = 0; to < local->stop_count; to++)
             for (int from = first; from < MIN(first + PADDING, count); from++)
@@ -257,8 +256,12 @@ void local_fill_tables(Local *local)
     }
     choose_time_unit(local, driving);
     Points points = geometry_points(local->problem, local->places, local->node_count, local->arena);
-    for (int t = 0; t < local->table_count; t++) {
+    size_t size = (size_t)local->node_count * (size_t)local->stride, sides = 1 + local->problem->asymmetric;
+    int32_t *cells = ARENA_NEW(local->arena, int32_t, size * sides * (size_t)local->table_count);
+    for (int t = 0; t < local->table_count; t++, cells += size * sides) {
         Table *table = &local->tables[t];
+        table->from = cells;
+        table->to = cells + size * (sides - 1);
         if (table->distance + table->toll == 0)
             table->unit = local->time_unit;
         fill_table(local, table, &points, run_lengths + t * run_count);
