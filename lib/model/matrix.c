@@ -1,11 +1,11 @@
 #include "model/matrix.h"
 
 enum { FEWEST_DECIMALS = -3, MOST_DECIMALS = 12 };
-static const double LARGEST_CELL = UNREACHABLE - 2.0;
 
 /* People write 999999999 or the like for "no way". Making room for it would round all real entries off, so
- * its cells hold OUTLIER until the others are known. */
-static const uint32_t OUTLIER = UNREACHABLE - 1;
+ * its cells hold FIRST_OUTLIER plus its place in `outliers` until the others are known. */
+static const uint32_t FIRST_OUTLIER = UNREACHABLE - MAX_OUTLIERS;
+static const double LARGEST_CELL = UNREACHABLE - MAX_OUTLIERS - 1.0;
 static const double LEAST_OUTLIER = 999999, OUTLIER_RATIO = 100;
 
 static double power_of_ten(int decimals)
@@ -29,7 +29,7 @@ static void rescale(Matrix *matrix, size_t count, int decimals)
 {
     double factor = pow(10, decimals - matrix->decimals);
     for (size_t i = 0; i < count; i++)
-        if (matrix->cells[i] < OUTLIER)
+        if (matrix->cells[i] < FIRST_OUTLIER)
             matrix->cells[i] = (uint32_t)(matrix->cells[i] * factor + 0.5);
     matrix->top = (uint32_t)(matrix->top * factor + 0.5);
     matrix->decimals = decimals;
@@ -53,17 +53,51 @@ static uint32_t make_cell(Matrix *matrix, size_t count, double value)
     return cell;
 }
 
-static void replace_outlier(Matrix *matrix, size_t count, uint32_t cell)
+static void replace_outlier(Matrix *matrix, size_t count, int place, uint32_t cell)
 {
     for (size_t i = 0; i < count; i++)
-        if (matrix->cells[i] == OUTLIER)
+        if (matrix->cells[i] == FIRST_OUTLIER + (uint32_t)place)
             matrix->cells[i] = cell;
-    matrix->outlier = 0;
+    matrix->outliers[place] = 0;
+    matrix->outlier_count--;
 }
 
 static bool dwarfs(double outlier, double value)
 {
     return outlier >= LEAST_OUTLIER && outlier > OUTLIER_RATIO * value;
+}
+
+/* Its place, or NONE. */
+static int least_outlier(const Matrix *matrix)
+{
+    int least = NONE;
+    for (int i = 0; matrix->outlier_count && i < MAX_OUTLIERS; i++)
+        if (matrix->outliers[i] > 0 && (least == NONE || matrix->outliers[i] < matrix->outliers[least]))
+            least = i;
+    return least;
+}
+
+static void admit_outlier(Matrix *matrix, size_t count, int place)
+{
+    replace_outlier(matrix, count, place, make_cell(matrix, count, matrix->outliers[place]));
+}
+
+/* The outliers that no longer dwarf the other entries are entries like them. */
+static void review_outliers(Matrix *matrix, size_t count)
+{
+    for (int least; (least = least_outlier(matrix)) != NONE &&
+                    !dwarfs(matrix->outliers[least], matrix->top * matrix_unit(matrix));)
+        admit_outlier(matrix, count, least);
+}
+
+/* The place of this outlier, or a free one, or NONE. */
+static int find_outlier(const Matrix *matrix, double value)
+{
+    int place = NONE;
+    for (int i = 0; i < MAX_OUTLIERS; i++)
+        if (matrix->outliers[i] == value || (matrix->outliers[i] == 0 && place == NONE))
+            place = i;
+    return place;
 }
 
 void matrix_set(Matrix *matrix, size_t at, double value)
@@ -72,24 +106,34 @@ void matrix_set(Matrix *matrix, size_t at, double value)
         matrix->cells[at] = UNREACHABLE;
         return;
     }
-    if (matrix->outlier > 0 && value != matrix->outlier && !dwarfs(matrix->outlier, value))
-        replace_outlier(matrix, at, make_cell(matrix, at, matrix->outlier));
-    if (value >= LEAST_OUTLIER && value >= matrix->outlier &&
-        dwarfs(value, matrix->top * matrix_unit(matrix))) {
-        matrix->outlier = value;
-        matrix->cells[at] = OUTLIER;
-    } else {
-        matrix->cells[at] = make_cell(matrix, at, value);
+    bool outlying = value >= LEAST_OUTLIER && dwarfs(value, matrix->top * matrix_unit(matrix));
+    int place = outlying ? find_outlier(matrix, value) : NONE;
+    if (place != NONE) {
+        matrix->outlier_count += matrix->outliers[place] == 0;
+        matrix->outliers[place] = value;
+        matrix->cells[at] = FIRST_OUTLIER + (uint32_t)place;
+        return;
     }
+    uint32_t top = matrix->top;
+    matrix->cells[at] = make_cell(matrix, at, value);
+    if (matrix->top != top)
+        review_outliers(matrix, at + 1);
 }
 
-static void settle_outlier(Matrix *matrix, size_t count)
+static void settle_outliers(Matrix *matrix, size_t count)
 {
-    if (matrix->top && matrix->outlier * power_of_ten(matrix->decimals) > LARGEST_CELL) {
-        note("the matrix entry %.15g dwarfs all others, and is taken to mean unreachable", matrix->outlier);
-        replace_outlier(matrix, count, UNREACHABLE);
-    } else {
-        replace_outlier(matrix, count, make_cell(matrix, count, matrix->outlier));
+    if (!matrix->top) { /* there is nothing to dwarf */
+        admit_outlier(matrix, count, least_outlier(matrix));
+        review_outliers(matrix, count);
+    }
+    for (int least; (least = least_outlier(matrix)) != NONE;) {
+        if (matrix->outliers[least] * power_of_ten(matrix->decimals) <= LARGEST_CELL) {
+            admit_outlier(matrix, count, least);
+            continue;
+        }
+        note("the matrix entry %.15g dwarfs all others, and is taken to mean unreachable",
+             matrix->outliers[least]);
+        replace_outlier(matrix, count, least, UNREACHABLE);
     }
 }
 
@@ -108,8 +152,8 @@ bool matrix_survey(Matrix *matrix, int places)
 {
     enum { TILE = 32 };
     size_t size = (size_t)places;
-    if (matrix->outlier > 0)
-        settle_outlier(matrix, size * size);
+    if (matrix->outlier_count)
+        settle_outliers(matrix, size * size);
     uint32_t top = 0, difference = 0;
     for (size_t low = 0; low < size; low += TILE)
         for (size_t i = low; i < size; i++)

@@ -19,6 +19,6 @@ double matrix_get(const Matrix *matrix, size_t at);
 /* What a cell of 1 is worth. */
 double matrix_unit(const Matrix *matrix);
 
-/* Ends the filling: an entry that dwarfs all others and would round them off becomes unreachable.
+/* Ends the filling: entries that dwarf all others and would round them off become unreachable.
  * Sets `top`, and returns whether the matrix differs from its transpose. */
 bool matrix_survey(Matrix *matrix, int places);

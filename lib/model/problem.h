@@ -69,12 +69,15 @@ extern const char *const GEOMETRY_NAMES[], *const ROUNDING_NAMES[], *const OBJEC
 
 /* A square table over all places, row by row. An entry is worth cell / 10^decimals; see model/matrix.h. */
 #define UNREACHABLE UINT32_MAX
+enum { MAX_OUTLIERS = 4 };
 typedef struct {
     bool present;
     int decimals;    /* -3 to 12 */
     uint32_t top;    /* the largest cell but UNREACHABLE; set by problem_finish */
     uint32_t *cells; /* from malloc; NULL in a stage that keeps no matrices */
-    double outlier;  /* while it is filled: a value that dwarfs the rest, and is kept apart; or 0 */
+    /* While it is filled: values that dwarf the rest, and are kept apart. 0 is a free place. */
+    double outliers[MAX_OUTLIERS];
+    int outlier_count;
 } Matrix;
 
 typedef enum { MATRIX_DISTANCE, MATRIX_DURATION, MATRIX_COST, MATRIX_KINDS } MatrixKind;
