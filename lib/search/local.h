@@ -132,6 +132,11 @@ static inline float local_surcharge(const Van *van, int stop)
     return van->service_rate * (float)van->service[stop] + (van->surcharge ? van->surcharge[stop] : 0);
 }
 
+static inline bool local_may_serve(const Van *van, int stop)
+{
+    return !van->surcharge || van->surcharge[stop] < INFINITY;
+}
+
 static inline bool local_is_sealed(const Local *local, int from, int to)
 {
     int run = from - local->stop_count;

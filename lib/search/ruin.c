@@ -43,9 +43,9 @@ double ruin_scale(State *state)
         const int32_t *row = local_row(local, van->cost->from, centre);
         rate = van->length_rate + van->paid_rate * (van->time == van->cost ? 1 : 0);
         measure_from(state, centre);
-        /* Stops at one address say nothing of the scale. */
+        /* Stops at one address say nothing of the scale, nor do those that the van may not serve. */
         for (int found = 0; found < SCALE_NEIGHBOURS && (stop = next_nearest(state, stop, 0)) != NONE;) {
-            bool counts = row[stop] > 0 && row[stop] < HORIZON;
+            bool counts = row[stop] > 0 && row[stop] < HORIZON && local_may_serve(van, stop);
             sum += counts ? rate * row[stop] : 0;
             count += counts;
             found += counts;
@@ -137,7 +137,10 @@ void ruin(State *state)
 {
     const Local *local = state->local;
     Random *random = &state->random;
-    double longest = MIN(LONGEST_STRING, state->mean_tour);
+    /* Where vehicles are not allowed everywhere, it takes less from more of the tours that suit the centre.
+     */
+    bool choosy = local->vans->surcharge && state_chance(state, CHOOSY_RATE);
+    double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
     int strings = (int)(1 + random_unit(random) *
                                 (4 * (local->clock ? TIMED_REMOVED : MEAN_REMOVED) / (1 + longest) - 1));
     int absent = 1 + random_below(random, (int)(2 * TIMED_REMOVED));
@@ -147,11 +150,12 @@ void ruin(State *state)
         state_loosen(state, waiting);
         stop = state_chance(state, 0.3) ? waiting : stop;
     }
-    measure_from(state, stop);
+    int centre = stop;
+    measure_from(state, centre);
     for (strings = MIN(strings, MAX_GAPS); stop != NONE;) {
         int tour = state_tour_of(state, stop), reach = (int)STRING_DISTANCE;
         if (tour != NONE) {
-            if (!state->is_loose[stop])
+            if (!state->is_loose[stop] && (!choosy || local_may_serve(&local->vans[tour], centre)))
                 cut_string(state, stop, longest);
             if (state->gap_count == strings)
                 break;

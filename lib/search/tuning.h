@@ -32,7 +32,7 @@ static const double GREED_DECAY = 0.4;
 
 /* Ruin. */
 static const double MEAN_REMOVED = 12;
-static const double TIMED_REMOVED = 13.5; /* with a clock */
+static const double TIMED_REMOVED = 15; /* with a clock */
 static const double LONGEST_STRING = 10;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
 static const double SPLIT_RATE = 0.4;     /* of strings, that keep their middle */
@@ -57,3 +57,5 @@ static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehic
 static const double MIXED_OPENING_RATE = 0.05;
 static const double LEVEL_RATE = 0.1;
 static const double SAVINGS_STEPS = 10000;
+static const double CHOOSY_RATE = 0.8;
+static const double CHOOSY_STRING = 6;
