@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tools import print_header, print_row, run
 
 PROBLEMS = {
-    "VRPLIB, capacity alone": ("--recipe cvrp", "day.vrp"),
+    "VRPLIB, capacity alone": ("--recipe cvrp --vehicles {vans}", "day.vrp"),
     "VROOM JSON, hard rules": ("--rules vroom", "day.json"),
     "CSV, every rule": ("--rules all", "day.csv --fleet fleet.csv"),
 }
@@ -66,6 +66,7 @@ def measure(command: str, folder: Path, source: str = "/dev/null", sink: str = "
 
 
 def measure_all(recipe: str, files: str, stops: int, folder: Path) -> Iterator[tuple[str, Usage]]:
+    recipe = recipe.format(vans=stops // 25 + 1)  # or the routes' length would be drawn anew for each size
     yield "vrp-gen", measure(f"vrp-gen {recipe} --stops {stops} --output {files}", folder)
     yield "vrp-import", measure(f"vrp-import {files}", folder, sink="stream")
     for command in ROUND:

@@ -159,3 +159,20 @@ first_plan_serves_all() {
     jq -e '[.routes[0].steps[] | select(.type == "job") | .id | tonumber] as $ids | ($ids | length) == 1499
         and ([range(1498) | select($ids[. + 1] - $ids[.] | fabs == 1)] | length) > 1000' plan.json
 }
+
+@test "the first plan serves thousands of optional stops that are worth it" {
+    day unplanned_cost 100 3000
+    printf '%s\n' id,count,x,y van,2,0,0 >fleet.csv
+    first_plan_serves_all stops.csv --fleet fleet.csv
+}
+
+@test "a stand-in for no way in each row of the distances leaves the others their digits" {
+    # The stops lie on a line, 10 m apart, so the best route is 2 km long.
+    jq -n 'def line($none): [range(101) as $a | [range(101) |
+            if $a + . == 101 and . > 60 or . == $a + 37 then $none else (. - $a | fabs * 10) end]];
+        {vehicles: [{id: 1, start_index: 0, end_index: 0, costs: {per_hour: 0, per_km: 1000}}],
+         matrices: {car: {durations: line(1000), distances: line(999999999)}},
+         jobs: [range(1; 101) | {id: ., location_index: (. * 37 % 101), time_windows: [[0, 50000]]}]}' >line.json
+    solve line.json --rounds 20 --workers 1 --output plan.json
+    jq -e '.summary.distance == 2000' plan.json
+}

@@ -90,6 +90,12 @@ static void review_outliers(Matrix *matrix, size_t count)
         admit_outlier(matrix, count, least);
 }
 
+static void admit_least(Matrix *matrix, size_t count)
+{
+    admit_outlier(matrix, count, least_outlier(matrix));
+    review_outliers(matrix, count);
+}
+
 /* The place of this outlier, or a free one, or NONE. */
 static int find_outlier(const Matrix *matrix, double value)
 {
@@ -106,8 +112,10 @@ void matrix_set(Matrix *matrix, size_t at, double value)
         matrix->cells[at] = UNREACHABLE;
         return;
     }
-    bool outlying = value >= LEAST_OUTLIER && dwarfs(value, matrix->top * matrix_unit(matrix));
-    int place = outlying ? find_outlier(matrix, value) : NONE;
+    int place = NONE;
+    while (place == NONE && value >= LEAST_OUTLIER && dwarfs(value, matrix->top * matrix_unit(matrix)))
+        if ((place = find_outlier(matrix, value)) == NONE)
+            admit_least(matrix, at);
     if (place != NONE) {
         matrix->outlier_count += matrix->outliers[place] == 0;
         matrix->outliers[place] = value;
@@ -122,13 +130,9 @@ void matrix_set(Matrix *matrix, size_t at, double value)
 
 static void settle_outliers(Matrix *matrix, size_t count)
 {
-    if (!matrix->top) { /* there is nothing to dwarf */
-        admit_outlier(matrix, count, least_outlier(matrix));
-        review_outliers(matrix, count);
-    }
     for (int least; (least = least_outlier(matrix)) != NONE;) {
-        if (matrix->outliers[least] * power_of_ten(matrix->decimals) <= LARGEST_CELL) {
-            admit_outlier(matrix, count, least);
+        if (!matrix->top || matrix->outliers[least] * power_of_ten(matrix->decimals) <= LARGEST_CELL) {
+            admit_least(matrix, count);
             continue;
         }
         note("the matrix entry %.15g dwarfs all others, and is taken to mean unreachable",

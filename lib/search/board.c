@@ -79,7 +79,7 @@ VECTORISED bool board_lay(const Local *local, Board *board, Tour *const *tours, 
         return false;
     board->tour_count = count;
     board->two_tables = false;
-    board->cost = 0;
+    board->cost = board->scanned = 0;
     for (int i = 0; i < count; i++) {
         describe_tour(local, board, tours[list[i]], i);
         lay_slots(local, board, tours[list[i]], i);
@@ -109,7 +109,7 @@ static ALWAYS_INLINE void push_times(const Local *local, Board *board, int slot,
     int32_t start = MAX(early + in, local->timings[stop].open), reached = busy + in;
     int32_t latest = MIN(late - out - service, local->timings[stop].close);
     int32_t added = in + service + out - board->drives[slot];
-    for (int i = 0; i < ((end + PADDING - 1) & -PADDING); i++) {
+    for (int i = 0; i < padded(end); i++) {
         int32_t own = -(board->owners[i] == owner), after = -(board->order[i] > order);
         int32_t delayed = board->busy[i] += added & own & after;
         int32_t limit = latest - reached + delayed + board->drives[i];
@@ -134,7 +134,7 @@ VECTORISED void board_insert(const Local *local, Board *board, int slot, int sto
     int end = board->count, owner = board->owners[slot], order = board->order[slot];
     if (local->clock)
         push_times(local, board, slot, stop);
-    for (int i = 0; i < ((end + PADDING - 1) & -PADDING); i++) {
+    for (int i = 0; i < padded(end); i++) {
         board->order[i] += board->order[i] >= order;
         board->lengths[i] = i == slot ? -BARRED : board->lengths[i];
     }

@@ -5,13 +5,14 @@
  * barred and three slots are added: its two nodes with the stop between them. */
 #pragma once
 
+#include "base/numbers.h"
 #include "search/tour.h"
 
 enum { BOARD_SLOTS = 512, BOARD_TOURS = 8, SLOT_ROOM = BOARD_SLOTS + PADDING };
 
 typedef struct {
-    /* Per slot. The times are as in a Tour: `early` and `busy` at the edge's start, `late` at its end. */
-    /* Its node, as an index into a row of the first table that reaches its van's own cost or time table. */
+    /* Per slot. The times are as in a Tour: `early` and `busy` at the edge's start, `late` at its end. A cell
+     * is the node plus the offset of its van's table from the first. */
     int32_t cost_cells[SLOT_ROOM], time_cells[SLOT_ROOM];
     int32_t lengths[SLOT_ROOM]; /* less BARRED where there is no edge to insert on */
     int32_t owners[SLOT_ROOM];  /* its tour's number on the board */
@@ -19,7 +20,7 @@ typedef struct {
     int32_t drives[SLOT_ROOM], early[SLOT_ROOM], late[SLOT_ROOM], busy[SLOT_ROOM];
 
     /* Per tour, in arrays from which a vector of slots can look up its own. */
-    float surcharges[PADDING]; /* for the stop on offer; INFINITY if it does not fit */
+    float surcharges[PADDING]; /* for the stop on offer, above `base`; INFINITY if it does not fit */
     float length_rates[PADDING], paid_rates[PADDING], wait_rates[PADDING], overtime_rates[PADDING];
     int32_t longest[PADDING], shift_ends[PADDING], max_durations[PADDING];
     int32_t all_busy[PADDING], finishes[PADDING], leaves[PADDING]; /* see Day in time_lanes.h */
@@ -32,15 +33,16 @@ typedef struct {
     } tours[BOARD_TOURS];
     int count, tour_count; /* no slots while it is not in use */
     bool two_tables;       /* some van's costs are not its times */
-    double cost;           /* of the insertions */
+    float base;
+    double cost, scanned; /* of the insertions; without their bases */
 } Board;
 
 /* NULL if the problem has rules that a board does not know: all but loads, hard windows, durations and which
  * vehicle suits which stop. */
 Board *board_new(const Local *local);
 
-/* Lays out the listed tours, which break no rule. False if their crews work at different speeds, or they
- * would not fit with `loose` more stops. */
+/* Lays out the listed tours, which break no rule. False if there are none or too many, their crews work at
+ * different speeds, or `loose` more stops would not fit. */
 bool board_lay(const Local *local, Board *board, Tour *const *tours, const int *list, int count, int loose);
 
 /* Prepares the scan for the stop. */
@@ -56,6 +58,16 @@ static inline void board_offer(const Local *local, Board *board, int stop)
         const float fixed[] = {0, van->fixed}, refusal[] = {0, INFINITY};
         board->surcharges[i] = local_surcharge(van, stop) + fixed[!board->tours[i].count] + refusal[full];
     }
+    /* What all tours charge would take up the digits by which the scan tells edges apart. */
+    board->base = 0;
+    if (!local->vans->surcharge)
+        return;
+    float least = INFINITY;
+    for (int i = 0; i < board->tour_count; i++)
+        least = MIN(least, board->surcharges[i]);
+    board->base = least < INFINITY ? least : 0;
+    for (int i = 0; i < board->tour_count; i++)
+        board->surcharges[i] -= board->base;
 }
 
 void board_insert(const Local *local, Board *board, int slot, int stop);

@@ -10,8 +10,8 @@
 
 enum { PLACING_STOPS = 200, MOST_PLACING_STOPS = 1000, MOST_SETBACKS = 3 };
 
-/* Nothing cuts a first plan short, so these hold it to seconds: visits priced to mend a route, and rounds
- * times stops. */
+/* Nothing cuts a first plan short, so its work has bounds: the visits priced to mend one route, and the
+ * rounds times the stops. */
 enum { MOST_MENDING = 30000000, MOST_PLACING = 5000000, ASSURED_ROUNDS = 40 };
 static const double PLACING_STEPS = 20;
 
@@ -139,7 +139,12 @@ static bool place_waiting(const Problem *problem, Plan *plan, int workers, Score
     Picker *picker = picker_new(problem);
     int size =
         CLAMP(problem->stop_count / MAX(problem->vehicle_count, 1) / 8, PLACING_STOPS, MOST_PLACING_STOPS);
-    PickOptions options = {1, .candidates = 1, .size = size, .effort = PLACING_STEPS / size, .placing = true};
+    PickOptions options = {1,
+                           .candidates = 1,
+                           .size = size,
+                           .effort = PLACING_STEPS / size,
+                           .placing = true,
+                           .by_place = problem->exact->uses.windows};
     Parts parts = {0};
     Plan kept = *plan;
     bool ok = true;
@@ -149,9 +154,12 @@ static bool place_waiting(const Problem *problem, Plan *plan, int workers, Score
         picker_pick(picker, plan, options, &parts);
         int before = planned_stops(plan), offered = count_offered(problem, plan, &parts);
         ok = place_parts(&crew, problem, plan, &parts, score, error);
-        if (!score->missing && !score->priority)
+        int placed = planned_stops(plan) - before;
+        if (before + placed == problem->stop_count)
             setbacks = MOST_SETBACKS;
-        else if (planned_stops(plan) - before <= offered / 16)
+        else if (options.by_place && 2 * placed <= offered)
+            options.by_place = false;
+        else if (placed <= offered / 16)
             setbacks += 2 * offered > problem->stop_count - before ? MOST_SETBACKS : 1;
     }
     free(parts.items);

@@ -26,7 +26,8 @@ static double steps_per_stop(const Problem *problem, const Plan *plan)
  * before its end, so it cools several times, and then polishes the best plan. */
 static double phase(const Problem *problem, const Plan *plan)
 {
-    double cycles = steps_per_stop(problem, plan) / (CYCLE_STEPS * MAX(problem->stop_count, 50));
+    double stops = MAX(problem->stop_count, 50);
+    double cycles = steps_per_stop(problem, plan) / (CYCLE_STEPS * stops * MAX(stops / CYCLE_STOPS, 1.0));
     cycles = exp2(floor(log2(MAX(cycles, 1.0)))); /* few values, as the number of steps is a forecast */
     if (cycles == 1 && problem->objective != OBJECTIVE_MAKESPAN)
         return plan->progress;

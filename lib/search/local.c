@@ -156,7 +156,7 @@ static void list_places(Local *local)
             if (van->nodes[i] == PENDING_RELOAD)
                 van->nodes[i] = van->reload;
     }
-    local->stride = (local->node_count + PADDING - 1) / PADDING * PADDING;
+    local->stride = padded(local->node_count);
 }
 
 /* Two nodes cannot tell all that happens inside a run under these rules. */

@@ -116,6 +116,12 @@ Local local_new(Arena *arena, const Problem *problem, const Plan *plan, const Ne
 /* Turns nodes back into visits, and returns their number. */
 int local_visits(const Local *local, const int32_t *nodes, int count, int *visits);
 
+/* Rounded up to whole vectors. */
+static inline int padded(int count)
+{
+    return (count + PADDING - 1) & -PADDING;
+}
+
 static inline const int32_t *local_row(const Local *local, const int32_t *cells, int node)
 {
     return cells + node * local->stride;

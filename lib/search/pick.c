@@ -203,7 +203,7 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
                           .stops = picker->stops};
     picker->serial++;
     take(picker, &part, anchor);
-    if (picker->by_time && !leader && picker_is_waiting(picker, anchor))
+    if (picker->by_time && !options->by_place && !leader && picker_is_waiting(picker, anchor))
         gather_by_time(picker, &part);
     if (!picker_route_of(picker, anchor) || random_below(&picker->random, 4) == 0)
         gather(picker, &part, options->size / 3, !leader, true);

@@ -10,6 +10,7 @@ typedef struct {
     double effort; /* steps per stop */
     double heat;   /* multiplies the cooling schedule's */
     bool placing;  /* only around the stops that are left out, and all of those */
+    bool by_place; /* never by time, which scatters a neighbourhood over the map */
 } PickOptions;
 
 typedef struct {

@@ -6,12 +6,11 @@
 /* Each key's place is the number of smaller ones: no branches, which pays at this size. */
 VECTORISED static void sort_keys(int *restrict stops, int32_t *restrict keys, int count)
 {
-    int padded = (count + PADDING - 1) & -PADDING;
     for (int i = 0; i < PADDING; i++)
         keys[count + i] = INT32_MAX;
     for (int i = 0; i < count; i++) {
         int place = 0;
-        for (int k = 0; k < padded; k++)
+        for (int k = 0; k < padded(count); k++)
             place += keys[k] < keys[i];
         stops[place] = keys[i] & KEY_STOP;
     }
@@ -64,7 +63,7 @@ static bool is_lost(const State *state, double allowance)
 static bool seems_unchanged(const State *state)
 {
     const Board *board = state->board;
-    return board && board->count && fabs(state->change) <= 1e-4 * board->cost && !state->rank_change;
+    return board && board->count && fabs(state->change) <= 1e-4 * board->scanned && !state->rank_change;
 }
 
 bool recreate(State *state, double allowance)
@@ -78,10 +77,11 @@ bool recreate(State *state, double allowance)
     double greed = optional && state_chance(state, GREED_RATE) ? pow(random_unit(&state->random), -2) : 1;
     for (int i = 0; i < state->loose_count && !is_lost(state, allowance); i++, opening = false) {
         int stop = state->loose[i];
-        bool absent = state_tour_of(state, stop) == NONE;
-        Reach reach = opening ? IDLE : absent && (local->ranks[stop] || !state->board) ? ALL : usual;
+        bool worth_leaving_board = local->ranks[stop] || !state->board,
+             absent = state_tour_of(state, stop) == NONE;
+        Reach reach = opening ? IDLE : absent && worth_leaving_board ? ALL : usual;
         Spot spot = spot_find(state, stop, reach);
-        if (spot.cost == INFINITY && reach != ALL && (local->ranks[stop] || spot.tour != ON_BOARD))
+        if (spot.cost == INFINITY && reach != ALL && (worth_leaving_board || spot.tour != ON_BOARD))
             spot = spot_find(state, stop, ALL);
         double worth =
             local->ranks[stop] || opening ? INFINITY : local->prices[stop] + state->pressures[stop];

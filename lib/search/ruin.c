@@ -54,6 +54,12 @@ double ruin_scale(State *state)
     return count > 0 ? sum / count : 0;
 }
 
+/* The tour stays open for further cuts until close_gaps. */
+static const Tour *open_tour(State *state, int index)
+{
+    return state->is_touched[index] ? state->tours[index] : state_edit(state, index, true);
+}
+
 /* Where the stop is now. It was at least as far on before the step. */
 static int position_now(const State *state, int stop)
 {
@@ -84,7 +90,7 @@ static void cut_string(State *state, int stop, double longest)
 {
     Random *random = &state->random;
     int index = state_tour_of(state, stop), position = position_now(state, stop);
-    const Tour *tour = state->is_touched[index] ? state->tours[index] : state_edit(state, index, true);
+    const Tour *tour = open_tour(state, index);
     int length = (int)(1 + random_unit(random) * MIN(longest, (double)tour->count)), kept = 0;
     if (length > 1 && length < tour->count && state_chance(state, SPLIT_RATE))
         kept = (int)MIN(1 + log(random_unit(random)) /
@@ -106,7 +112,7 @@ static void close_gaps(State *state)
         tour_close(state->local, state->tours[state->touched[i]]);
         state_edited(state, state->touched[i]);
     }
-    /* A trip that was emptied has gone, with its reload. */
+    /* An emptied trip takes its reload along, so a gap may now lie past the end. */
     for (Gap *gap = state->gaps; gap < state->gaps + state->gap_count; gap++)
         gap->edge = MIN(gap->edge, state->tours[gap->tour]->count);
 }
@@ -124,8 +130,7 @@ void ruin_at_random(State *state)
             state_loosen(state, stop);
             continue;
         }
-        if (!state->is_touched[tour])
-            state_edit(state, tour, true);
+        open_tour(state, tour);
         int position = position_now(state, stop);
         cut(state, tour, position, position + 1);
     }
@@ -139,7 +144,7 @@ void ruin(State *state)
     Random *random = &state->random;
     /* Where vehicles are not allowed everywhere, it takes less from more of the tours that suit the centre.
      */
-    bool choosy = local->vans->surcharge && state_chance(state, CHOOSY_RATE);
+    bool choosy = state->has_bars && state_chance(state, CHOOSY_RATE);
     double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
     int strings = (int)(1 + random_unit(random) *
                                 (4 * (local->clock ? TIMED_REMOVED : MEAN_REMOVED) / (1 + longest) - 1));

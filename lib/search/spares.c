@@ -36,6 +36,12 @@ static int first_spare(Picker *picker, int kind)
     return NONE;
 }
 
+static void take_spare(Picker *picker, Neighbourhood *part, int vehicle)
+{
+    picker->vehicle_claimed[vehicle] = picker->round;
+    part->vehicles[part->vehicle_count++] = vehicle;
+}
+
 typedef struct {
     double remoteness;
     int kind;
@@ -79,21 +85,21 @@ static void claim_near_kinds(Picker *picker, Neighbourhood *part)
     for (int i = 0; i < part->stop_count; i++)
         waiting += picker_is_waiting(picker, part->stops[i]);
     double idle = problem->vehicle_count - picker->plan->route_count;
-    int share = waiting ? (int)MIN(ceil(idle * waiting / picker->waiting_count), (double)waiting) : 0;
+    double due = waiting ? ceil(idle * waiting / picker->waiting_count) : 0;
+    int share = (int)MIN(due, (double)waiting);
     int each = 2 + share;
     if (problem->objective == OBJECTIVE_MAKESPAN)
         each += part->vehicle_count;
     /* A first plan needs vehicles everywhere, so no neighbourhood may hold more than its share. */
     int most = MOST_SPARES;
     if (picker->options.placing && waiting < picker->waiting_count) {
-        most = (int)MIN(ceil(idle * waiting / picker->waiting_count), (double)most);
+        most = (int)MIN(due, (double)most);
         each = MIN(each, (most - 1) / CLAMP(kinds, 1, PLACING_KINDS) + 1);
     }
     for (int i = 0; i < kinds && (i < MOST_KINDS || taken < share); i++)
         for (int k = 0, vehicle;
              k < each && taken < most && (vehicle = first_spare(picker, choices[i].kind)) != NONE; k++) {
-            picker->vehicle_claimed[vehicle] = picker->round;
-            part->vehicles[part->vehicle_count++] = vehicle;
+            take_spare(picker, part, vehicle);
             taken++;
         }
 }
@@ -110,10 +116,8 @@ static void claim_specialists(Picker *picker, Neighbourhood *part)
         tries += !suited;
         for (int kind = 0; !suited && kind < kinds; kind++) {
             int vehicle = first_spare(picker, kind);
-            if ((suited = vehicle != NONE && picker_suits(problem, vehicle, stop))) {
-                picker->vehicle_claimed[vehicle] = picker->round;
-                part->vehicles[part->vehicle_count++] = vehicle;
-            }
+            if ((suited = vehicle != NONE && picker_suits(problem, vehicle, stop)))
+                take_spare(picker, part, vehicle);
         }
     }
 }

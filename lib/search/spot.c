@@ -266,7 +266,7 @@ Spot spot_find(State *state, int stop, Reach reach)
         return find_in_tours(state, stop, reach);
     board_offer(state->local, state->board, stop);
     Opening opening = state->scans.board(state->local, stop, state->board);
-    return (Spot){opening.cost, opening.edge, ON_BOARD, false};
+    return (Spot){(double)opening.cost + state->board->base, opening.edge, ON_BOARD, false};
 }
 
 void spot_take(State *state, int stop, Spot spot)
@@ -274,6 +274,7 @@ void spot_take(State *state, int stop, Spot spot)
     if (spot.tour == ON_BOARD) {
         board_insert(state->local, state->board, spot.edge, stop);
         state->board->cost += spot.cost;
+        state->board->scanned += spot.cost - state->board->base;
         state->change += spot.cost;
         return;
     }

@@ -74,6 +74,8 @@ State state_new(const Local *local, uint64_t seed)
         tour_refresh(local, tour);
         state.rooms[v] = tour->room;
         locate(&state, v);
+        for (int stop = 0; van->surcharge && !state.has_bars && stop < local->stop_count; stop++)
+            state.has_bars = !local_may_serve(van, stop);
         used += tour->count > 0;
         planned += tour->count;
     }

@@ -30,6 +30,7 @@ typedef struct {
     int32_t *seats;            /* per stop, its tour and its position in one number; or NO_SEAT */
     int *absent, absent_count; /* the stops that are left out, though they have a rank */
     double scale;              /* see ruin_scale */
+    bool has_bars;             /* some van may not serve some stop */
     double mean_tour;          /* of free stops */
 
     /* The step. */

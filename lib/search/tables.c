@@ -8,6 +8,9 @@
 /* Forgives the error of a product that should be a whole number. */
 static const double SLIVER = 1e-6;
 
+/* In a matrix, a leg of so many usual ones stands for "no way", and must not make the unit coarse. */
+static const double STAND_IN_RATIO = 1e4;
+
 static bool is_alike(double a, double b)
 {
     return fabs(a - b) <= 1e-12 * a;
@@ -89,26 +92,42 @@ static int crossings(const Local *local, const Table *table)
     return MIN(count, local->stop_count);
 }
 
+/* From the depot, with trips, or else from one stop to the others. A median, as a matrix may hold stand-ins
+ * for "no way". */
+static double usual_reach(const Local *local, const Table *table)
+{
+    enum { SAMPLES = 9 };
+    int hub = local->places[local->problem->exact->uses.trips ? local->first_reload : 0];
+    double lengths[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        int place = local->places[(i + 1) * (local->stop_count - 1) / SAMPLES];
+        lengths[i] = weigh(table, travel_leg(local->problem, table->type, hub, place));
+        for (int k = i; k > 0 && lengths[k] < lengths[k - 1]; k--)
+            SWAP(lengths[k], lengths[k - 1]);
+    }
+    return lengths[SAMPLES / 2];
+}
+
 /* A drive through all nodes as they are listed and those crossings, which no sensible tour much exceeds. */
 static double span(const Local *local, const Table *table, double *run_lengths)
 {
     Leg *legs = ARENA_NEW(local->arena, Leg, local->node_count);
     travel_legs(local->problem, table->type, local->places, local->node_count - 1, legs);
-    double sum = 0;
+    const Matrix *matrices = local->problem->profiles[local->problem->types[table->type].profile].matrices;
+    bool has_matrix = matrices[MATRIX_DISTANCE].present || matrices[MATRIX_DURATION].present ||
+                      matrices[MATRIX_COST].present;
+    double usual = local->stop_count ? usual_reach(local, table) : 0;
+    double most = has_matrix && usual > 0 ? STAND_IN_RATIO * usual : INFINITY;
+    double sum = 2 * usual * crossings(local, table);
     for (int node = 0; node + 1 < local->node_count; node++)
-        sum += weigh(table, legs[node]);
-    for (int node = local->first_depot; node < local->node_count; node++)
-        sum += weigh(table, travel_leg(local->problem, table->type, local->places[0], local->places[node])) +
-               weigh(table, travel_leg(local->problem, table->type, local->places[node], local->places[0]));
+        sum += MIN(weigh(table, legs[node]), most);
+    for (const int *depot = local->places + local->first_depot; depot < local->places + local->node_count;
+         depot++)
+        sum += MIN(weigh(table, travel_leg(local->problem, table->type, local->places[0], *depot)), most) +
+               MIN(weigh(table, travel_leg(local->problem, table->type, *depot, local->places[0])), most);
     for (int run = 0; run < (local->first_depot - local->stop_count) / 2; run++)
         sum += run_lengths[run] = run_length(local, table, &local->runs[run]);
-    double widest = 0;
-    int count = crossings(local, table);
-    for (int node = 1; count && node < local->node_count; node++)
-        widest =
-            MAX(widest,
-                weigh(table, travel_leg(local->problem, table->type, local->places[0], local->places[node])));
-    return sum + count * widest;
+    return sum;
 }
 
 static double unit_for(double largest)

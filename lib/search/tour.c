@@ -17,7 +17,7 @@ static int most_trips(const Local *local)
 
 Tour *tour_new(const Local *local, const Van *van)
 {
-    int trips = most_trips(local), size = (local->stride + 3 * PADDING + 2 * trips) & -PADDING;
+    int trips = most_trips(local), size = padded(local->stride + 2 * PADDING + 2 * (trips - 1));
     int arrays = local->clock == CLOCK_NONE ? 2 : local->clock < CLOCK_FULL ? 6 : 7;
     Tour *tour = ARENA_NEW(local->arena, Tour, 1);
     int32_t *cells = ARENA_NEW(local->arena, int32_t, arrays * size);

@@ -42,7 +42,7 @@ typedef struct {
 
 /* Empty, with room for any route. */
 Tour *tour_new(const Local *local, const Van *van);
-/* The full clock's times are left out: any change renews them all. */
+/* The full clock's `punctual` and `late_rates` are left out: any change renews them. */
 void tour_copy(const Local *local, Tour *to, const Tour *from);
 
 /* After any change to `nodes` and `count`: drops empty trips, and derives all the rest. */

@@ -11,10 +11,12 @@ static const double PART_COVER = 0.5; /* the share of the plan that a round's ne
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
 static const double HOT = 2.7;
 static const double COLD = 0.025;
-static const double AMPLE_STEPS = 500; /* per stop and run; a shorter run starts cooler */
+static const double AMPLE_STEPS = 500;     /* per stop and run; a shorter run starts cooler */
+static const double SAVINGS_STEPS = 10000; /* the same, where the first plan is by savings */
 static const double HASTE_POWER = 0.6;
-static const double CYCLE_STEPS = 20; /* times the square of the stops: enough for one cooling */
-static const double USUAL_ROUTE = 22; /* visits; with windows, longer routes start hotter */
+static const double CYCLE_STEPS = 20;  /* times the square of the stops: enough for one cooling */
+static const double CYCLE_STOPS = 150; /* from which that grows with their cube */
+static const double USUAL_ROUTE = 22;  /* visits; with windows, longer routes start hotter */
 
 /* The makespan. */
 static const double FIRST_SHARPNESS = 5;
@@ -34,6 +36,8 @@ static const double GREED_DECAY = 0.4;
 static const double MEAN_REMOVED = 12;
 static const double TIMED_REMOVED = 15; /* with a clock */
 static const double LONGEST_STRING = 10;
+static const double CHOOSY_RATE = 0.8; /* with hard skills or pins: only tours that may serve the centre */
+static const double CHOOSY_STRING = 6;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
 static const double SPLIT_RATE = 0.4;     /* of strings, that keep their middle */
 static const double SPLIT_GROWTH = 0.97;  /* the chance that the middle is one visit longer */
@@ -50,12 +54,10 @@ static const double MERGE_RATE = 0.002;
 
 /* Recreating. */
 static const double DEAREST_RATE = 0.5; /* the stops that are hardest to place go first */
-static const double BLINK_RATE = 0.01;  /* of stops, that pass over their best edge */
+static const double BLINK_RATE = 0.01;  /* of stops, that pass over their best edge; not on a board */
 static const double WIDE_RATE = 0.05;   /* stops are offered to all tours */
 static const double MIXED_WIDE_RATE = 0.15;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
 static const double MIXED_OPENING_RATE = 0.05;
-static const double LEVEL_RATE = 0.1;
-static const double SAVINGS_STEPS = 10000;
-static const double CHOOSY_RATE = 0.8;
-static const double CHOOSY_STRING = 6;
+static const double LEVEL_RATE =
+    0.1; /* of steps that change no cost, that are written to the tours all the same */

@@ -215,6 +215,7 @@ TEST(a_stand_in_for_no_way_does_not_round_a_matrix_off)
         {{0, 1e12, 1e12, 0}, {0, 1e12, 1e12, 0}},
         {{5e9, 2e8, 6e9, 0}, {5e9, 2e8, 6e9, 0}},
         {{0, 5e9, 6e9, 0}, {0, 5e9, 6e9, 0}},
+        {{0.125, 4e6, 4.4e6, 0}, {0.13, 4e6, 4.4e6, 0}},
         {{1e12, 0.25, 999999999, 7}, {INFINITY, 0.25, INFINITY, 7}},
         {{7, 4294967295, 9999999999, 13}, {7, INFINITY, INFINITY, 13}},
         {{2e6, 1e12, 0.5, 0}, {2e6, INFINITY, 0.5, 0}},
@@ -228,6 +229,18 @@ TEST(a_stand_in_for_no_way_does_not_round_a_matrix_off)
             assert_true(matrix_get(&matrix, at) == CASES[i][1][at]);
         free(matrix.cells);
     }
+}
+
+TEST(a_stand_in_may_come_after_many_large_entries)
+{
+    double values[] = {0, 2e6, 3e6, 4e6, 5e6, 1e12, 123, 2000456, 0};
+    Matrix matrix = matrix_new(3);
+    for (size_t at = 0; at < 9; at++)
+        matrix_set(&matrix, at, values[at]);
+    matrix_survey(&matrix, 3);
+    for (size_t at = 0; at < 9; at++)
+        assert_true(matrix_get(&matrix, at) == (at == 5 ? INFINITY : values[at]));
+    free(matrix.cells);
 }
 
 TEST(values_out_of_range_are_refused_with_their_stop)
@@ -259,6 +272,7 @@ int main(void)
         ON_STREET(distances_follow_their_definitions),
         ON_STREET(a_matrix_keeps_its_decimals_until_a_large_value_needs_the_room),
         cmocka_unit_test(a_stand_in_for_no_way_does_not_round_a_matrix_off),
+        cmocka_unit_test(a_stand_in_may_come_after_many_large_entries),
         ON_STREET(values_out_of_range_are_refused_with_their_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

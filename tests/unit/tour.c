@@ -122,9 +122,12 @@ static bool check_board(const Local *local, int last)
     Spot spot = spot_find(&state, 0, TOUCHED);
     if (spot.tour != ON_BOARD)
         return false;
-    for (int stop = 0; stop < last; spot = spot_find(&state, ++stop, TOUCHED))
+    for (int stop = 0; stop < last; spot = spot_find(&state, ++stop, TOUCHED)) {
         if (spot.cost < INFINITY)
             spot_take(&state, stop, spot);
+        if (stop == last / 2) /* the next board is of tours with stops */
+            spot_settle(&state);
+    }
     double counted = state.change;
     spot_settle(&state);
     assert_int_equal(state.broken_count, 0);
@@ -154,9 +157,9 @@ TEST(a_board_finds_the_cheapest_legal_place)
         problem_free(&sample.problem);
     }
     current_seed = 0;
-    
-    assert_true(setting("PROBLEMS", 0) ||
-                (checked[CLOCK_NONE] > 100 && checked[CLOCK_WINDOWS] > 100 && checked[CLOCK_DURATIONS] > 100));
+
+    assert_true(setting("PROBLEMS", 0) || (checked[CLOCK_NONE] > 100 && checked[CLOCK_WINDOWS] > 100 &&
+                                           checked[CLOCK_DURATIONS] > 100));
 }
 
 int main(void)
