@@ -142,8 +142,7 @@ void ruin(State *state)
 {
     const Local *local = state->local;
     Random *random = &state->random;
-    /* Where vehicles are not allowed everywhere, it takes less from more of the tours that suit the centre.
-     */
+    /* Where vans are barred from stops, it takes less from more of the tours that suit the centre. */
     bool choosy = state->has_bars && state_chance(state, CHOOSY_RATE);
     double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
     int strings = (int)(1 + random_unit(random) *

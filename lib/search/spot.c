@@ -251,6 +251,7 @@ void spot_settle(State *state)
     }
 }
 
+/* Kept apart, so that a search of the board does not pay for its large stack frame. */
 __attribute__((noinline)) static Spot find_in_tours(State *state, int stop, Reach reach)
 {
     spot_settle(state);

@@ -59,5 +59,4 @@ static const double WIDE_RATE = 0.05;   /* stops are offered to all tours */
 static const double MIXED_WIDE_RATE = 0.15;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
 static const double MIXED_OPENING_RATE = 0.05;
-static const double LEVEL_RATE =
-    0.1; /* of steps that change no cost, that are written to the tours all the same */
+static const double LEVEL_RATE = 0.1; /* of steps that change no cost, that leave the board all the same */
