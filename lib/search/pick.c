@@ -53,8 +53,6 @@ Picker *picker_new(const Problem *problem)
     picker->stops = NEW(int, stops);
     picker->waiting = NEW(int, stops);
     picker->vehicles = NEW(int, MOST_ROUTES + MOST_SPARES + MOST_SPECIALISTS);
-    if (problem->exact->uses.windows && stops > LONG_ROUTE * PART_STOPS * vehicles)
-        picker->by_time = sort_by_time(problem);
     return picker;
 }
 
@@ -131,6 +129,12 @@ static void gather(Picker *picker, Neighbourhood *part, int size, bool exclusive
         }
 }
 
+static bool has_long_timed_routes(const Problem *problem)
+{
+    return problem->exact->uses.windows &&
+           problem->stop_count > LONG_ROUTE * PART_STOPS * problem->vehicle_count;
+}
+
 static int first_closing_by(const Picker *picker, Ticks time)
 {
     int low = 0, high = picker->problem->stop_count;
@@ -148,6 +152,8 @@ static int first_closing_by(const Picker *picker, Ticks time)
  * goes on to a planned one, so that an edge is free. */
 static void gather_by_time(Picker *picker, Neighbourhood *part)
 {
+    if (!picker->by_time)
+        picker->by_time = sort_by_time(picker->problem);
     const ExactStop *anchor = &picker->problem->exact->stops[part->anchor];
     int first = first_closing_by(picker, anchor->open), end = first_closing_by(picker, anchor->close + 1);
     for (int way = -1; end - first <= picker->options.size && way <= 1; way += 2) {
@@ -203,7 +209,8 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
                           .stops = picker->stops};
     picker->serial++;
     take(picker, &part, anchor);
-    if (picker->by_time && !options->by_place && !leader && picker_is_waiting(picker, anchor))
+    if (has_long_timed_routes(picker->problem) && !options->by_place && !leader &&
+        picker_is_waiting(picker, anchor))
         gather_by_time(picker, &part);
     if (!picker_route_of(picker, anchor) || random_below(&picker->random, 4) == 0)
         gather(picker, &part, options->size / 3, !leader, true);

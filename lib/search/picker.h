@@ -21,7 +21,7 @@ struct Picker {
     int64_t *stop_taken, *vehicle_taken, *stop_claimed, *vehicle_claimed, serial, round;
     int *kind_cursors; /* per kind, how many of its vehicles are known not to be spare */
     int *stops, *vehicles;
-    int *by_time; /* the stops by the end of their windows; NULL unless routes must be long */
+    int *by_time; /* the stops by the end of their windows; NULL until they are needed */
 
     const Plan *plan;
     PickOptions options;

@@ -116,18 +116,18 @@ static void cross_gaps(State *state)
     int pick = random_below(&state->random, state->gap_count);
     Gap a = state->gaps[pick];
     Gap b = state->gaps[(pick + 1 + random_below(&state->random, state->gap_count - 1)) % state->gap_count];
-    int a_edge = a.edge, b_edge = b.edge, way = random_below(&state->random, 5);
-    Stretch a_tail = {a.tour, a_edge, state->tours[a.tour]->count};
+    int way = random_below(&state->random, 5);
+    Stretch a_tail = {a.tour, a.edge, state->tours[a.tour]->count};
     if (a.tour == b.tour)
-        reverse_stretch(state, (Stretch){a.tour, MIN(a_edge, b_edge), MAX(a_edge, b_edge)});
+        reverse_stretch(state, (Stretch){a.tour, MIN(a.edge, b.edge), MAX(a.edge, b.edge)});
     else if (state_chance(state, TAIL_RATE))
-        swap_tails(state, a.tour, a_edge, b.tour, -state->change * TAIL_BUDGET * random_unit(&state->random));
+        swap_tails(state, a.tour, a.edge, b.tour, -state->change * TAIL_BUDGET * random_unit(&state->random));
     else if (way == 0)
-        exchange(state, stretch_from(state, a.tour, a_edge), stretch_from(state, b.tour, b_edge), false);
+        exchange(state, stretch_from(state, a.tour, a.edge), stretch_from(state, b.tour, b.edge), false);
     else if (way <= 2 && state->local->reversible)
-        exchange(state, a_tail, (Stretch){b.tour, 0, b_edge}, true);
+        exchange(state, a_tail, (Stretch){b.tour, 0, b.edge}, true);
     else
-        exchange(state, a_tail, (Stretch){b.tour, b_edge, state->tours[b.tour]->count}, false);
+        exchange(state, a_tail, (Stretch){b.tour, b.edge, state->tours[b.tour]->count}, false);
 }
 
 /* Loosens stops, one after the other from a random one, until the tour is legal. */

@@ -300,6 +300,10 @@ static ALWAYS_INLINE void close_up(int32_t *cells, int first, int end, int last)
 
 VECTORISED void tour_cut(const Local *local, Tour *tour, int first, int end)
 {
+    if (!cuts_simply(local, tour)) {
+        tour_splice(tour, first, end, NULL, 0);
+        return;
+    }
     const Van *van = tour->van;
     int last = tour->count + 1, from = tour->nodes[first - 1], to = tour->nodes[end];
     int64_t length = tour->lengths[first - 1], service = 0;
