@@ -17,7 +17,7 @@ MSGPACK = $(shell pkg-config --libs msgpack-c 2>/dev/null || pkg-config --libs m
 LDLIBS = $(MSGPACK) -lyaml -ljansson -lcsv -lblis -lm
 
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
-OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c))
+OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c))
 LIBRARY := $(BUILD)/libcrosstown.a
 
 .PHONY: all clean
@@ -42,4 +42,4 @@ $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

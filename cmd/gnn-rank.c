@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
 #include "base/options.h"
+#include "learn/contest.h"
+#include "learn/ranking.h"
 #include "pipeline/shipped.h"
-#include "train/contest.h"
-#include "train/ranking.h"
 
 static const char ABOUT[] =
     "Ranks the neighbourhoods of each group by their graphs. A network compares all pairs,\n"

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/options.h"
 #include "learn/cross_scorer.h"
-#include "train/ranking.h"
-#include "train/train.h"
+#include "learn/ranking.h"
+#include "learn/train.h"
 
 static const Subject *const SUBJECTS[] = {
     &RANKING_SUBJECT,

@@ -1,7 +1,7 @@
 #include "base/options.h"
 #include "learn/encode.h"
+#include "learn/graph_codec.h"
 #include "stream/stage.h"
-#include "train/graph_codec.h"
 
 static const char ABOUT[] =
     "Adds a graph to each neighbourhood, for a ranker to read. The variants are routes (the\n"

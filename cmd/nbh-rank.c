@@ -1,7 +1,7 @@
 #include "base/numbers.h"
 #include "base/options.h"
-#include "train/contest.h"
-#include "train/ranking.h"
+#include "learn/contest.h"
+#include "learn/ranking.h"
 
 static const char ABOUT[] =
     "Ranks the neighbourhoods of each group by a rule, as a baseline for gnn-rank.\n\n"

@@ -4,10 +4,10 @@
 
 #include "base/file.h"
 #include "base/options.h"
-#include "report/last.h"
-#include "report/settle.h"
-#include "report/verdict.h"
-#include "report/writers.h"
+#include "write/last.h"
+#include "write/settle.h"
+#include "write/verdict.h"
+#include "write/writers.h"
 
 enum { STATUS_CHECK_FAILED = 3 };
 

@@ -1,7 +1,7 @@
-#include "report/export.h"
-#include "report/last.h"
-#include "report/words.h"
-#include "report/writers.h"
+#include "write/export.h"
+#include "write/last.h"
+#include "write/words.h"
+#include "write/writers.h"
 
 enum { LISTED_IN_SUMMARY = 5 };
 

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "format/import.h"
+#include "read/import.h"
 #include "stream/stage.h"
 
 static const char ABOUT[] =

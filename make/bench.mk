@@ -9,13 +9,13 @@ BENCH = PATH="$(abspath $(BUILD)/bin):$$PATH" PYTHONDONTWRITEBYTECODE=1 OPENBLAS
 .PHONY: bench bench-days
 
 bench: all $(if $(INSTANCES),$(PEERS)/pyvenv.cfg)
-	@$(BENCH) python3 bench/scaling.py $(SIZES)
-	@$(BENCH) python3 bench/steps.py
-	@$(if $(INSTANCES),$(BENCH) $(PEERS)/bin/python bench/gaps.py "$(INSTANCES)" --plot $(BUILD)/gaps.svg)
+	@$(BENCH) python3 tests/bench/scaling.py $(SIZES)
+	@$(BENCH) python3 tests/bench/steps.py
+	@$(if $(INSTANCES),$(BENCH) $(PEERS)/bin/python tests/bench/gaps.py "$(INSTANCES)" --plot $(BUILD)/gaps.svg)
 
 bench-days: all $(PEERS)/pyvenv.cfg
-	@$(BENCH) $(PEERS)/bin/python bench/days.py $(BUILD)/days
+	@$(BENCH) $(PEERS)/bin/python tests/bench/days.py $(BUILD)/days
 
-$(BUILD)/peers/pyvenv.cfg: bench/requirements.txt
+$(BUILD)/peers/pyvenv.cfg: tests/bench/requirements.txt
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<

@@ -22,12 +22,12 @@ cross-model: all
 	$(BUILD)/bin/gnn-train $(CROSS_LABELS) $(CROSS_MODEL)
 	rm $(CROSS_LABELS)
 
-$(BUILD)/cross-speed: $(BUILD)/obj/bench/cross-speed.o $(LIBRARY)
+$(BUILD)/cross-speed: $(BUILD)/obj/tests/bench/cross-speed.o $(LIBRARY)
 	$(LINK) $^ $(LDLIBS) -o $@
 
 bench-cross: $(BUILD)/cross-speed
 	@$< $(CROSS_MODEL)
 
 bench-makespan: all $(PEERS)/pyvenv.cfg
-	@$(BENCH) $(PEERS)/bin/python bench/makespan.py $(BUILD)/makespan \
+	@$(BENCH) $(PEERS)/bin/python tests/bench/makespan.py $(BUILD)/makespan \
 	    $(addprefix --method=,greedy greedy-tsp exact learned solve ortools)

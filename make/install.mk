@@ -28,11 +28,11 @@ $(SCRIPTS): $(BUILD)/bin/%: cmd/%.sh Makefile
 	sed 's/@VERSION@/$(VERSION)/' $< >$@
 	@chmod +x $@
 
-$(BUILD)/man/man1/%.1: $(BUILD)/bin/% man/from-help $(wildcard pipelines/*.yaml)
+$(BUILD)/man/man1/%.1: $(BUILD)/bin/% docs/man/from-help $(wildcard pipelines/*.yaml)
 	@mkdir -p $(@D)
-	man/from-help $< >$@.scd && scdoc <$@.scd >$@ && rm $@.scd
+	docs/man/from-help $< >$@.scd && scdoc <$@.scd >$@ && rm $@.scd
 
-$(BUILD)/man/man7/%.7: man/%.7.scd cmd
+$(BUILD)/man/man7/%.7: docs/man/%.7.scd cmd
 	@mkdir -p $(@D)
 	sed 's/@TOOLS@/$(patsubst %,*%*(1),$(sort $(COMMANDS)))/; s/) \*/), */g' $< | scdoc >$@
 
@@ -43,7 +43,7 @@ install: all man
 	@$(call copy,.,$(SHARED_STAGES),share/crosstown,755)
 	@$(call copy,.,$(MANUAL),share/doc/crosstown)
 	@for command in $(COMMANDS); do \
-	    install -D -m 644 packaging/completion.bash "$(TARGET)/share/bash-completion/completions/$$command" || exit; \
+	    install -D -m 644 make/packaging/completion.bash "$(TARGET)/share/bash-completion/completions/$$command" || exit; \
 	done
 	@echo "Installed in $(TARGET)"
 
@@ -57,4 +57,4 @@ uninstall:
 deb: all man
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/crosstown PREFIX=/usr
-	packaging/build-deb $(BUILD)/deb $(VERSION) $(BUILD)
+	make/packaging/build-deb $(BUILD)/deb $(VERSION) $(BUILD)

@@ -1,5 +1,5 @@
 # The networks' loops over rows have no fixed length, which -O2 alone does not vectorise.
-$(BUILD)/obj/lib/nn/%.o $(BUILD)/obj/lib/train/%.o $(BUILD)/obj/lib/learn/ranker.o: ARITHMETIC += -ftree-vectorize -fopenmp-simd
+$(BUILD)/obj/lib/nn/%.o $(addprefix $(BUILD)/obj/lib/learn/,model.o ranker.o train.o): ARITHMETIC += -ftree-vectorize -fopenmp-simd
 
 # make ranker-model     labels generated problems and trains models/ranker.model and ranker.forest
 # make bench-selection  the tables of docs/selection.md; LARGE="a.vrp b.vrp" adds problems of your own
@@ -69,7 +69,7 @@ pyg-example: all $(PYG)/bin/python
 	export $(BENCH); vrp-gen --stops 40 --vehicles 4 --rules trips | vrp-construct --workers 1 | \
 	    nbh-gen --groups 1 --candidates 3 --size 25 | subsolve-cross --all | graph-encode --variant 7 | \
 	    pair-gen >$(RANKER)/example.pairs
-	$(BENCH) $(PYG)/bin/python bench/pyg.py example $(RANKER)/example.pairs testdata/stored
+	$(BENCH) $(PYG)/bin/python tests/bench/pyg.py example $(RANKER)/example.pairs testdata/stored
 
 # The test's labels are of other seeds, and of four solves each.
 $(RANKER)/test.raw: | all
@@ -81,18 +81,18 @@ $(RANKER)/test.raw: | all
 $(RANKER)/variants.raw: $(RANKER)/random-windows.raw $(RANKER)/random-mixed.raw
 	cat $^ >$@
 
-SELECTION = $(BENCH) python3 bench/selection.py $(RANKER)/bench
+SELECTION = $(BENCH) python3 tests/bench/selection.py $(RANKER)/bench
 
 bench-selection: $(RANKER)/variants.raw $(RANKER)/test.raw $(RANKER)/annealed.model
 	@$(SELECTION) --seeds 6 --rounds 50 variants $(RANKER)/variants.raw $(RANKER)/test.raw
 	@$(SELECTION) rounds lns-gnn lns-age lns-oracle
 	@$(SELECTION) --stops 5000 --rounds 400 rounds lns-gnn
-	@$(SELECTION) --stops 5000 clock 2.5 solve bench/solve-gnn.yaml "bench/solve-gnn.yaml --model=$(lastword $^)"
+	@$(SELECTION) --stops 5000 clock 2.5 solve tests/bench/solve-gnn.yaml "tests/bench/solve-gnn.yaml --model=$(lastword $^)"
 	@$(if $(LARGE),$(SELECTION) $(LARGE:%=--problem %) --rounds 400 rounds lns-gnn)
 
 bench-pyg: $(RANKER)/random-windows.raw $(PYG)/bin/python
 	@printf '\n| Network | Task | Crosstown | PyG | PyG, batches ready |\n| --- | --- | --: | --: | --: |\n'
 	@export $(BENCH); for network in "routes 2 32" "7 2 32" "7 4 64"; do set -- $$network; \
 	    graph-encode --variant $$1 <$< >$(RANKER)/race.graphs && \
-	    $(PYG)/bin/python bench/pyg.py speed $(RANKER)/race.graphs $$2 $$3 || exit; \
+	    $(PYG)/bin/python tests/bench/pyg.py speed $(RANKER)/race.graphs $$2 $$3 || exit; \
 	done

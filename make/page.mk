@@ -1,2 +1,2 @@
 # The compiler's list of dependencies leaves out files that the assembler reads.
-$(BUILD)/obj/lib/page/html.o: $(wildcard lib/page/*.html lib/page/*.css lib/page/*.js)
+$(BUILD)/obj/lib/write/page/html.o: $(wildcard lib/write/page/*.html lib/write/page/*.css lib/write/page/*.js)

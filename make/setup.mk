@@ -2,9 +2,9 @@
 # make setup-lint   installs the linters and the fuzzer's compiler too
 # make demo         plans the sample day
 
-BUILD_PACKAGES := gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libjansson-dev libcsv-dev \
+BUILD_PACKAGES += gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libjansson-dev libcsv-dev \
                   libblis-serial-dev libyajl-dev libutf8proc-dev nettle-dev scdoc
-TEST_PACKAGES := bats libcmocka-dev jq parallel procps python3 python3-msgpack python3-sklearn dpkg-dev
+TEST_PACKAGES += bats libcmocka-dev jq parallel procps python3 python3-msgpack python3-sklearn dpkg-dev
 # For the page's test. Ubuntu has Chromium only as a snap.
 TEST_PACKAGES += $(if $(shell grep -sx ID=debian /etc/os-release),chromium-headless-shell)
 LINT_PACKAGES := git clang libclang-rt-dev clang-format clang-tidy shellcheck python3-venv
@@ -15,10 +15,10 @@ LINT_PACKAGES := git clang libclang-rt-dev clang-format clang-tidy shellcheck py
 ONLY_DEMO = $(if $(filter-out setup demo,$(MAKECMDGOALS)),,$(filter demo,$(MAKECMDGOALS)))
 
 setup:
-	@packaging/apt-install $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES))
+	@make/packaging/apt-install $(BUILD_PACKAGES) $(if $(ONLY_DEMO),,$(TEST_PACKAGES))
 
 setup-lint:
-	@packaging/apt-install $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+	@make/packaging/apt-install $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	python3 -m venv build/venv
 	build/venv/bin/pip install --quiet --disable-pip-version-check -r .ci/requirements.txt
 

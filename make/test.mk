@@ -84,6 +84,6 @@ format:
 # Needs root and installs Slurm's daemons, so it is no part of `make test`.
 .PHONY: test-slurm
 test-slurm: all
-	@packaging/apt-install slurmctld slurmd slurm-client munge iproute2
+	@make/packaging/apt-install slurmctld slurmd slurm-client munge iproute2
 	$(if $(filter 0,$(shell id -u)),,sudo) env BUILD=$(BUILD) BATCH_OPTION=--slurm JOBS=1 \
 	    tests/slurm/with-cluster tests/run tests/batch.bats tests/slurm/*.bats

@@ -75,13 +75,13 @@ offered() {
 }
 
 @test "completion offers pipelines, their parameters and each tool's options" {
-    # shellcheck source=../packaging/completion.bash
+    # shellcheck source=../make/packaging/completion.bash
     source "$INSTALLED/share/bash-completion/completions/vrp-run"
     [ "$(offered vrp-run lns-ra)" = lns-random ]
     [ "$(offered vrp-run solve stops.csv --fl)" = --fleet ]
     [ "$(offered vrp-run solve sto)" = '' ]
     for tool in "$INSTALLED"/bin/*; do
-        # shellcheck source=../packaging/completion.bash
+        # shellcheck source=../make/packaging/completion.bash
         source "$INSTALLED/share/bash-completion/completions/${tool##*/}"
         complete -p "${tool##*/}"
         [ "$(offered "$tool" --versi)" = --version ]

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "train/graph_codec.h"
+#include "learn/graph_codec.h"
 
 static const char VARIANT[] = "cut-pairs";
 static const float HUBER_KNEE = 0.5F;

@@ -4,7 +4,7 @@
 
 #include "cross/exchange.h"
 #include "learn/cross_graph.h"
-#include "train/dataset.h"
+#include "learn/dataset.h"
 
 enum { CROSS_TOP = 10 }; /* the paper's K, at which training counts hits */
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "format/import.h"
+#include "read/import.h"
 
 /* Takes the bytes up to the next form feed as one file. */
 static inline Input next_input(const uint8_t **data, size_t *size)

@@ -1,5 +1,5 @@
 /* A ranker's model, and then graphs or examples for it. Whatever is accepted goes through the network. */
-#include "train/ranking.h"
+#include "learn/ranking.h"
 
 static void use(Model *model, const Record *record)
 {

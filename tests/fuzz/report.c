@@ -2,10 +2,10 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "page/page.h"
-#include "report/last.h"
-#include "report/verdict.h"
-#include "report/writers.h"
+#include "write/last.h"
+#include "write/page/page.h"
+#include "write/verdict.h"
+#include "write/writers.h"
 
 static void write_everything(const Report *report, void *context __attribute__((unused)))
 {

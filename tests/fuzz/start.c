@@ -1,5 +1,5 @@
 /* A time for --now, a problem in JSON, and a plan in any format, with form feeds between them. */
-#include "format/start.h"
+#include "read/start.h"
 
 #include "input.h"
 

@@ -1,6 +1,6 @@
 /* --now on random routes under random mixes of all rules. */
 #include "check.h"
-#include "format/start.h"
+#include "read/start.h"
 #include "sample.h"
 
 static int current_seed;

@@ -3,9 +3,9 @@
 
 #include "check.h"
 #include "learn/pairs.h"
+#include "learn/ranking.h"
 #include "learn/variant.h"
 #include "nn/blas.h"
-#include "train/ranking.h"
 
 static float *random_floats(int count, Random *random, Arena *arena)
 {

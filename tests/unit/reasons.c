@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "report/gaps.h"
-#include "report/words.h"
 #include "sample.h"
+#include "write/gaps.h"
+#include "write/words.h"
 
 /* What all ways to add one stop come to. */
 typedef struct {

@@ -1,0 +1,61 @@
+/* A problem that grows as a CSV or JSON file is read. Private to lib/read.
+ * Failures say what is wrong, and the reader adds where. */
+#pragma once
+
+#include "read/globe.h"
+#include "read/import.h"
+#include "read/text.h"
+#include "read/typed.h"
+
+#define DEFAULT_SPEED (40.0 * KILOMETRE / HOUR)
+
+static inline double detour_of(const ImportOptions *options)
+{
+    return options->detour > 0 ? options->detour : 1.3;
+}
+
+/* Set `problem` and `error`, and zero the rest. The reader allocates the problem's places, stops and types.
+ */
+typedef struct {
+    Problem *problem;
+    Error *error;
+    Arena scratch;
+    Names stop_ids, skill_names, positions;
+    Names fleet_names; /* folded, to an index in `pins` */
+    Span *pins;
+    int pin_count, pin_capacity;
+    int vehicle_capacity, window_capacity, skill_capacity, skill_name_capacity, task_time_capacity;
+} Draft;
+
+void draft_open(Draft *draft, Source source, int stops, int types);
+/* Moves the lists into the problem's arena. Needed after a failure too. */
+void draft_close(Draft *draft);
+
+const char *draft_keep(Draft *draft, const char *text); /* a copy that the problem owns */
+
+/* The same place for the same position. */
+int draft_place(Draft *draft, Place place);
+
+/* Each adds one more, with defaults; NULL if the id is repeated. `count` vehicles share the type. */
+Stop *draft_stop(Draft *draft, const char *id);
+VehicleType *draft_vehicles(Draft *draft, const char *id, int count);
+
+/* These extend the span, which must be empty or the last one extended. */
+bool draft_skill(Draft *draft, Span *skills, const char *name);
+void draft_window(Draft *draft, Span *windows, Window window);
+void draft_merge_windows(Draft *draft, Span *span); /* after the last of them */
+
+/* To the vehicle, or to all that share the name. */
+bool draft_pin(Draft *draft, Stop *stop, const char *name);
+
+/* Sets the type's rate for a named term of the cost. */
+bool draft_extra(Draft *draft, VehicleType *type, const char *name, Term basis, double rate);
+
+/* From the first start of a shift to the last end of one that has an end. */
+Window night_of(const Problem *problem);
+
+/* Whether a clock time that comes before all shifts means the small hours of one that runs past midnight. */
+static inline bool is_after_midnight(Window night, double time)
+{
+    return time < night.open && time + DAY <= night.close;
+}

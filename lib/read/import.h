@@ -1,0 +1,32 @@
+/* Users' files as problems. See docs/formats.md. Every failure is bad input that names its place. */
+#pragma once
+
+#include "base/options.h"
+#include "model/plan.h"
+#include "read/input.h"
+
+/* NULL, 0 and NONE mean "not given". */
+typedef struct {
+    const char *fleet, *matrix, *start; /* paths */
+    const char *now;
+    TextList columns; /* THEIRS=OURS */
+    double detour;
+    int rounding, objective;
+    int vehicles;
+} ImportOptions;
+#define IMPORT_DEFAULTS ((ImportOptions){.rounding = NONE, .objective = NONE})
+
+/* Reads a problem in any format, or each of a stream of records, and writes it to the stage, followed by the
+ * plan to start from if there is one. */
+struct Stage;
+bool import_file(const char *path, const ImportOptions *options, struct Stage *stage);
+
+/* Each reader fills a zeroed problem, but does not finish it. The caller frees it, also after a failure. */
+bool vrplib_read(const Input *input, const ImportOptions *options, Problem *problem, Error *error);
+bool spreadsheet_read(const Input *stops, const Input *fleet, const ImportOptions *options, Problem *problem,
+                      Error *error);
+/* The vehicles' `steps` go into the zeroed plan, which may break rules. */
+bool vroom_read(const Input *input, const ImportOptions *options, Problem *problem, Plan *plan, Error *error);
+
+/* Gives a problem from spreadsheet_read the matrices of an OSRM table response. */
+bool osrm_read(const Input *input, Problem *problem, Error *error);

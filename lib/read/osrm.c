@@ -1,0 +1,81 @@
+#include "base/numbers.h"
+#include "read/draft.h"
+#include "read/json.h"
+
+/* OSRM moves each position onto the nearest road, and reports how far. In metres beyond that: */
+static const double SURELY_SAME = 25, SURELY_OTHER = 1000;
+
+static bool fits_another_row(const Problem *problem, Place road, double within)
+{
+    for (int row = 0; row < problem->place_count; row++)
+        if (fabs(problem->places[row].y - road.y) < 0.02 && globe_metres(problem->places[row], road) < within)
+            return true;
+    return false;
+}
+
+static bool check_waypoints(Json *json, const Value *waypoints, const Problem *problem)
+{
+    if (!value_as(json, waypoints, VALUE_LIST))
+        return !json->error->status;
+    if ((int)waypoints->count != problem->place_count)
+        return value_fail(json, waypoints, "%d places, but the fleet and the stops have %d rows",
+                          waypoints->count, problem->place_count);
+    int row = 0;
+    for (const Value *waypoint = value_first(problem->geometry == GEOMETRY_GLOBE ? waypoints : NULL);
+         waypoint; waypoint = waypoint->next) {
+        const Value *object = value_as(json, waypoint, VALUE_OBJECT);
+        Place road = value_position(json, value_at(object, "location")), ours = problem->places[row++];
+        double moved = value_amount(json, value_at(object, "distance"), 0), apart = globe_metres(road, ours);
+        double excess = apart - moved;
+        if (excess > SURELY_OTHER ||
+            (excess > SURELY_SAME && fits_another_row(problem, road, moved + excess / 10)))
+            return value_fail(
+                json, waypoint,
+                "place %d is %.0f m from %s \"%.80s\"; the table must list the fleet's rows, then the "
+                "stops, in file order",
+                row, apart, row <= problem->type_count ? "fleet row" : "stop",
+                row <= problem->type_count ? text_numeral(&json->arena, row)
+                                           : problem->stops[row - 1 - problem->type_count].id);
+    }
+    return !json->error->status;
+}
+
+static bool take_matrix(Json *json, const char *key, Problem *problem, MatrixKind kind)
+{
+    const Value *value = value_as(json, value_at(json->root, key), VALUE_MATRIX);
+    if (value && (int)value->count != problem->place_count)
+        return value_fail(json, value, "%d places, but the fleet has %d rows and there are %d stops",
+                          value->count, problem->type_count, problem->stop_count);
+    if (value)
+        SWAP(problem->profiles->matrices[kind], *value->matrix);
+    return !json->error->status;
+}
+
+static bool read_table(Json *json, Problem *problem)
+{
+    const char *code = value_text(json, value_at(json->root, "code"), "Ok");
+    if (!text_among(code, "ok"))
+        return error_input(json->error, "the response is the error %.80s: %.200s", code,
+                           value_text(json, value_at(json->root, "message"), "no table"));
+    if (!take_matrix(json, "durations", problem, MATRIX_DURATION) ||
+        !take_matrix(json, "distances", problem, MATRIX_DISTANCE) ||
+        !check_waypoints(json, value_at(json->root, "sources"), problem) ||
+        !check_waypoints(json, value_at(json->root, "destinations"), problem))
+        return false;
+    const Matrix *matrices = problem->profiles->matrices;
+    if (!matrices[MATRIX_DURATION].present && !matrices[MATRIX_DISTANCE].present)
+        return error_input(json->error, "an OSRM table needs \"durations\" or \"distances\"");
+    if (!value_at(json->root, "sources"))
+        note("the matrix has no \"sources\", so the order of its rows is not checked");
+    for (int i = 0; matrices[MATRIX_DURATION].present && i < problem->type_count; i++)
+        problem->types[i].pace = 1;
+    return true;
+}
+
+bool osrm_read(const Input *input, Problem *problem, Error *error)
+{
+    Json json;
+    bool ok = json_parse(input, &json, error) && read_table(&json, problem);
+    json_free(&json);
+    return ok || error_within(error, "%s", input->path);
+}

@@ -1,0 +1,155 @@
+#include "read/sheet.h"
+
+#include <csv.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/numbers.h"
+
+/* How far down the header is looked for. */
+enum { HEAD_BYTES = 1 << 17, HEAD_LINES = 50 };
+
+typedef struct Scan {
+    Sheet *sheet;
+    Error *error;
+    void (*take_row)(struct Scan *scan);
+    char separator;
+    int line; /* on which the row starts */
+    const char *row[MAX_COLUMNS];
+    int count, filled; /* the row's cells, and those up to the last that is not empty */
+    KnowsHeader *knows;
+    void *context;
+    int most_known;
+} Scan;
+
+static const char *clean_cell(Scan *scan, const char *text, size_t length)
+{
+    text = text_trim(text, &length);
+    if (!length)
+        return "";
+    const char *cell = memchr(text, 0, length) ? NULL : text_clean(&scan->sheet->arena, text, length);
+    if (!cell)
+        error_input(scan->error, "line %d: the text is not UTF-8; save the file as \"CSV UTF-8\"",
+                    scan->line);
+    return cell ? cell : "";
+}
+
+static void on_cell(void *text, size_t length, void *context)
+{
+    Scan *scan = context;
+    const char *cell = length ? clean_cell(scan, text, length) : "";
+    if (scan->count < MAX_COLUMNS) {
+        scan->row[scan->count++] = cell;
+        scan->filled = *cell ? scan->count : scan->filled;
+    } else if (*cell) {
+        error_input(scan->error, "line %d: more than the limit of %d columns", scan->line, MAX_COLUMNS);
+    }
+}
+
+static void on_row(int ending, void *context)
+{
+    (void)ending;
+    Scan *scan = context;
+    if (scan->filled)
+        scan->take_row(scan);
+    scan->count = scan->filled = 0;
+}
+
+/* Strictly, because a lone quote would swallow the rows after it; but 12" in a bare cell is only text. */
+static bool feed_line(struct csv_parser *parser, const char *at, const char *end, Scan *scan)
+{
+    while ((at += csv_parse(parser, at, (size_t)(end - at), on_cell, on_row, scan)) < end) {
+        if (parser->quoted || *at != '"')
+            return false;
+        csv_set_opts(parser, 0);
+        at += csv_parse(parser, at, 1, on_cell, on_row, scan);
+        csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI);
+    }
+    return true;
+}
+
+static void scan_rows(Scan *scan, const char *at, const char *end, int last_line)
+{
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, (unsigned char)scan->separator);
+    csv_set_blk_size(&parser, 1 << 16);
+    scan->count = scan->filled = 0;
+    bool ok = true;
+    for (int line = 1; ok && at < end && line <= last_line && !scan->error->status; line++) {
+        const char *next = at;
+        while (next < end && *next != '\n' && *next != '\r')
+            next++;
+        next += next < end ? 1 + (next[0] == '\r' && next + 1 < end && next[1] == '\n') : 0;
+        if (!parser.pstate) /* between rows */
+            scan->line = line;
+        ok = feed_line(&parser, at, next, scan);
+        at = next;
+    }
+    if (!ok || csv_fini(&parser, on_cell, on_row, scan) != 0)
+        error_input(scan->error, "line %d: a cell's opening quote has no closing one at the cell's end",
+                    scan->line);
+    csv_free(&parser);
+}
+
+static void weigh_header(Scan *scan)
+{
+    int known = 0;
+    for (int i = 0; i < scan->filled; i++)
+        known += *scan->row[i] && scan->knows(scan->row[i], scan->context);
+    if (known > scan->most_known) {
+        scan->most_known = known;
+        scan->sheet->separator = scan->separator;
+        scan->sheet->header_line = scan->line;
+    }
+}
+
+static void keep_row(Scan *scan)
+{
+    Sheet *sheet = scan->sheet;
+    if (scan->line == sheet->header_line)
+        sheet->header = CLONE(scan->row, sheet->width = scan->count);
+    if (scan->line <= sheet->header_line)
+        return;
+    int first = sheet->row_count * sheet->width;
+    if (scan->filled > sheet->width)
+        error_input(scan->error, "line %d: %d cells under %d headers; a cell with '%c' in it needs quotes",
+                    scan->line, scan->filled, sheet->width, sheet->separator);
+    if (sheet->row_count == MAX_ROWS || first > MAX_CELLS - sheet->width)
+        error_input(scan->error, "more than the limit of %d rows or %d cells", MAX_ROWS, MAX_CELLS);
+    if (scan->error->status)
+        return;
+    RESERVE(sheet->cells, sheet->cell_capacity, first + sheet->width);
+    for (int i = 0; i < sheet->width; i++)
+        sheet->cells[first + i] = i < scan->filled ? scan->row[i] : "";
+    APPEND(sheet->lines, sheet->row_count, sheet->line_capacity, scan->line);
+}
+
+bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sheet, Error *error)
+{
+    *sheet = (Sheet){0};
+    if (input->size > MAX_TEXT_BYTES)
+        return error_input(error, "larger than the limit of %zu bytes", MAX_TEXT_BYTES);
+    Scan scan = {sheet, .take_row = weigh_header, .knows = knows, .context = context};
+    Error trial;
+    for (const char *separator = "|\t;,"; *separator; separator++) {
+        trial = (Error){0};
+        scan.error = &trial;
+        scan.separator = *separator;
+        scan_rows(&scan, input->bytes, input->bytes + MIN(input->size, (size_t)HEAD_BYTES), HEAD_LINES);
+    }
+    if (!scan.most_known)
+        return error_input(error, "%s",
+                           trial.status ? trial.message : "no header row with a known column, such as id");
+    scan = (Scan){sheet, error, keep_row, .separator = sheet->separator};
+    scan_rows(&scan, input->bytes, input->bytes + input->size, INT_MAX);
+    return !error->status;
+}
+
+void sheet_free(Sheet *sheet)
+{
+    free(sheet->header);
+    free(sheet->cells);
+    free(sheet->lines);
+    arena_free(&sheet->arena);
+}

@@ -1,0 +1,31 @@
+/* A CSV file as a table of text, below whatever title it has. Private to lib/read. */
+#pragma once
+
+#include "read/input.h"
+#include "read/text.h"
+
+enum { MAX_COLUMNS = 1000, MAX_ROWS = 2000000, MAX_CELLS = 1 << 26 };
+
+/* Cells are clean UTF-8 without surrounding blanks, and never NULL. Empty rows are left out. */
+typedef struct {
+    Arena arena;
+    char separator;
+    int width, row_count;
+    const char **header;
+    int header_line;
+    const char **cells; /* [row][column] */
+    int *lines;         /* per row */
+    int cell_capacity, line_capacity;
+} Sheet;
+
+typedef bool KnowsHeader(const char *header, void *context);
+
+/* The separator and the header row are those that give the most known headers.
+ * The caller frees the result, also after a failure. */
+bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sheet, Error *error);
+void sheet_free(Sheet *sheet);
+
+static inline const char *sheet_cell(const Sheet *sheet, int row, int column)
+{
+    return sheet->cells[row * sheet->width + column];
+}

@@ -1,0 +1,163 @@
+#include "read/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+bool text_among(const char *text, const char *words)
+{
+    size_t length = strlen(text);
+    for (const char *end; *words; words = end + (*end != '\0')) {
+        end = strchrnul(words, ' ');
+        if ((size_t)(end - words) == length && strncasecmp(words, text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_blank(const char *at, size_t width)
+{
+    return width == 1 ? !*at || isspace((unsigned char)*at) : memcmp(at, "\xc2\xa0", 2) == 0;
+}
+
+const char *text_trim(const char *text, size_t *length)
+{
+    const char *end = text + *length;
+    for (size_t width = 1; width <= 2 && width <= (size_t)(end - text);) {
+        bool before = is_blank(text, width), after = !before && is_blank(end - width, width);
+        text += before ? width : 0;
+        end -= after ? width : 0;
+        width = before || after ? 1 : width + 1;
+    }
+    *length = (size_t)(end - text);
+    return text;
+}
+
+static char *normalise(Arena *arena, const char *text, size_t length, utf8proc_option_t options)
+{
+    size_t ascii = 0;
+    while (ascii < length && isascii(text[ascii]))
+        ascii++;
+    if (ascii == length)
+        return arena_text(arena, text, length);
+    utf8proc_uint8_t *mapped = NULL;
+    utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, &mapped,
+                                         options | UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    char *copy = size < 0 ? NULL : arena_text(arena, (const char *)mapped, (size_t)size);
+    free(mapped);
+    return copy;
+}
+
+char *text_clean(Arena *arena, const char *text, size_t length)
+{
+    return normalise(arena, text, length, 0);
+}
+
+char *text_fold(Arena *arena, const char *text)
+{
+    char *folded =
+        normalise(arena, text, strlen(text), UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+    if (!folded)
+        return arena_text(arena, text, strlen(text));
+    for (char *at = folded; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return folded;
+}
+
+char *text_format(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = ARENA_NEW(arena, char, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *text_numeral(Arena *arena, int number)
+{
+    char digits[12], *end = digits + sizeof digits, *at = end;
+    do
+        *--at = (char)('0' + number % 10);
+    while (number /= 10);
+    return arena_text(arena, at, (size_t)(end - at));
+}
+
+bool text_is_slip(const char *word, const char *known)
+{
+    if (strnlen(word, 4) < 4)
+        return false;
+    while (*word && *word == *known)
+        word++, known++;
+    if (!*word || !*known)
+        return strlen(word) + strlen(known) == 1;
+    return text_is(word + 1, known) || text_is(word, known + 1) || text_is(word + 1, known + 1) ||
+           (word[0] == known[1] && word[1] == known[0] && text_is(word + 2, known + 2));
+}
+
+typedef struct NameSlot {
+    const void *key;
+    size_t size;
+    uint32_t hash;
+    int number;
+} NameSlot;
+
+/* FNV-1a, whose upper half is the better mixed. */
+static NameSlot slot_for(const void *key, size_t size, int number)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)key)[i]) * 0x100000001b3U;
+    return (NameSlot){key, size, (uint32_t)(hash ^ hash >> 32), number};
+}
+
+static NameSlot *probe(const Names *names, NameSlot wanted)
+{
+    for (uint32_t at = wanted.hash;; at++) {
+        NameSlot *slot = &names->slots[at & (uint32_t)(names->capacity - 1)];
+        if (!slot->key || (slot->hash == wanted.hash && slot->size == wanted.size &&
+                           memcmp(slot->key, wanted.key, wanted.size) == 0))
+            return slot;
+    }
+}
+
+int names_add_bytes(Names *names, const void *key, size_t size, int number)
+{
+    if (2 * names->count >= names->capacity) {
+        Names old = *names;
+        names->capacity = old.capacity ? 2 * old.capacity : 16;
+        names->slots = NEW(NameSlot, names->capacity);
+        for (int i = 0; i < old.capacity; i++)
+            if (old.slots[i].key)
+                *probe(names, old.slots[i]) = old.slots[i];
+        free(old.slots);
+    }
+    NameSlot wanted = slot_for(key, size, number), *slot = probe(names, wanted);
+    if (!slot->key) {
+        *slot = wanted;
+        names->count++;
+    }
+    return slot->number;
+}
+
+int names_add(Names *names, const char *key, int number)
+{
+    return names_add_bytes(names, key, strlen(key), number);
+}
+
+int names_find(const Names *names, const char *key)
+{
+    const NameSlot *slot = names->count ? probe(names, slot_for(key, strlen(key), 0)) : NULL;
+    return slot && slot->key ? slot->number : -1;
+}
+
+void names_free(Names *names)
+{
+    free(names->slots);
+    *names = (Names){0};
+}

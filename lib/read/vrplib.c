@@ -1,0 +1,306 @@
+#include "read/vrplib.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "read/text.h"
+
+/* The others add rules that no section shows, such as the order of pickups and deliveries. */
+static const char *const TYPES[] = {"TSP",     "ATSP",    "MTSP",   "TSPTW",   "VRP",     "CVRP",
+                                    "ACVRP",   "DCVRP",   "OVRP",   "VRPTW",   "CVRPTW",  "HFVRP",
+                                    "HVRP",    "HFVRPTW", "MDVRP",  "MDVRPTW", "SDVRPTW", "MTVRP",
+                                    "MTVRPTW", "PCVRP",   "VRPSPD", "PCVRPTW", "MTVRPTWR"};
+
+static const struct {
+    const char *name;
+    int geometry, rounding, axes;
+} WEIGHT_TYPES[] = {
+    {"EUC_2D", GEOMETRY_EUCLID, NONE, 2},
+    {"EXPLICIT", GEOMETRY_EUCLID, ROUNDING_EXACT, 0},
+    {"EUC_3D", GEOMETRY_EUCLID, ROUNDING_NINT, 3},
+    {"CEIL_2D", GEOMETRY_EUCLID, ROUNDING_CEIL, 2},
+    {"EXACT_2D", GEOMETRY_EUCLID, ROUNDING_EXACT, 2},
+    {"MAN_2D", GEOMETRY_MANHATTAN, ROUNDING_NINT, 2},
+    {"MAN_3D", GEOMETRY_MANHATTAN, ROUNDING_NINT, 3},
+    {"MAX_2D", GEOMETRY_MAXIMUM, ROUNDING_NINT, 2},
+    {"MAX_3D", GEOMETRY_MAXIMUM, ROUNDING_NINT, 3},
+    {"ATT", GEOMETRY_ATT, ROUNDING_EXACT, 2},
+    {"GEO", GEOMETRY_GEO, ROUNDING_EXACT, 2},
+};
+
+typedef struct {
+    Vrplib file;
+    const ImportOptions *options;
+    Problem *problem;
+    Error *error;
+    int *stop_of_node; /* NONE for a depot */
+    int first_depot;
+} Mapping;
+
+static int width(const Vrplib *file, TableName name)
+{
+    const Table *table = &file->tables[name];
+    return table->line ? table->rows[0].count - 1 : table->shared;
+}
+
+/* A node's or vehicle's entry in a section, else the keyword's for all, else the fallback. */
+static double entry(const Vrplib *file, TableName name, int index, int column, double fallback)
+{
+    const Table *table = &file->tables[name];
+    if (!table->line)
+        return table->shared ? table->value : fallback;
+    TableRow row = table->rows[index];
+    return column + 1 < row.count ? file->numbers[row.first + 1 + column] : fallback;
+}
+
+static bool has_type(const Vrplib *file, const char *type)
+{
+    return file->type && strcasecmp(file->type, type) == 0;
+}
+
+static bool is_node(const Vrplib *file, double id)
+{
+    return id >= 1 && id <= file->dimension && id == floor(id);
+}
+
+/* A file that ends early, between two sections, would otherwise pass for a simpler problem. */
+static bool check_type(const Vrplib *file, Error *error)
+{
+    int found = 0;
+    while (found < COUNT_OF(TYPES) && !has_type(file, TYPES[found]))
+        found++;
+    if (file->type && found == COUNT_OF(TYPES))
+        return error_input(error, "TYPE %s is not supported", file->type);
+    if (file->type && strcasestr(file->type, "TW") && !width(file, TABLE_TIME_WINDOW))
+        return error_input(error, "TYPE %s needs a TIME_WINDOW_SECTION", file->type);
+    int loads = MAX(width(file, TABLE_DEMAND), width(file, TABLE_BACKHAUL));
+    if (width(file, TABLE_CAPACITY) && loads != width(file, TABLE_CAPACITY))
+        return error_input(error, "CAPACITY needs a DEMAND_SECTION with as many values for each node");
+    if (loads && !width(file, TABLE_CAPACITY))
+        return error_input(error, "DEMAND_SECTION needs a CAPACITY");
+    return true;
+}
+
+static bool map_places(Mapping *mapping)
+{
+    Vrplib *file = &mapping->file;
+    Problem *problem = mapping->problem;
+    const char *name = file->weight_type ? file->weight_type : file->weights.present ? "EXPLICIT" : "EUC_2D";
+    int found = 0;
+    while (found < COUNT_OF(WEIGHT_TYPES) && strcasecmp(WEIGHT_TYPES[found].name, name) != 0)
+        found++;
+    if (found == COUNT_OF(WEIGHT_TYPES))
+        return error_input(mapping->error, "EDGE_WEIGHT_TYPE %s is not supported", name);
+    int axes = WEIGHT_TYPES[found].axes;
+    if (axes && width(file, TABLE_NODE_COORD) != axes)
+        return error_input(mapping->error, "%s needs a NODE_COORD_SECTION with %d coordinates", name, axes);
+    if (!axes != file->weights.present)
+        return error_input(mapping->error, "EDGE_WEIGHT_TYPE %s %s EDGE_WEIGHT_SECTION", name,
+                           axes ? "takes no" : "needs an");
+    TableName positions = width(file, TABLE_NODE_COORD) ? TABLE_NODE_COORD : TABLE_DISPLAY_DATA;
+    problem->place_count = file->dimension;
+    problem->places = ARENA_NEW(&problem->arena, Place, file->dimension);
+    bool whole = true;
+    for (int node = 0; node < file->dimension; node++) {
+        Place place = problem->places[node] =
+            (Place){entry(file, positions, node, 0, NAN), entry(file, positions, node, 1, 0),
+                    entry(file, positions, node, 2, 0)};
+        whole &= place.x == floor(place.x) && place.y == floor(place.y);
+        if (WEIGHT_TYPES[found].geometry == GEOMETRY_GEO) /* which has the latitude first */
+            SWAP(problem->places[node].x, problem->places[node].y);
+    }
+    problem->geometry = width(file, positions) ? WEIGHT_TYPES[found].geometry : GEOMETRY_NONE;
+    problem->rounding = WEIGHT_TYPES[found].rounding;
+    if (problem->rounding == NONE)
+        problem->rounding = mapping->options->rounding != NONE         ? mapping->options->rounding
+                            : whole && !width(file, TABLE_TIME_WINDOW) ? ROUNDING_NINT
+                                                                       : ROUNDING_EXACT;
+    SWAP(problem->profiles[0].matrices[MATRIX_DISTANCE], file->weights);
+    return true;
+}
+
+static bool find_depots(Mapping *mapping)
+{
+    const Vrplib *file = &mapping->file;
+    const Table *table = &file->tables[TABLE_DEPOT];
+    mapping->stop_of_node = ARENA_NEW(&mapping->file.arena, int, file->dimension);
+    mapping->first_depot = table->line ? INT_MAX : 0;
+    for (const TableRow *row = table->rows; row && row < table->rows + table->row_count; row++)
+        for (int i = 0; i < row->count; i++) {
+            double id = file->numbers[row->first + i];
+            if (id == -1)
+                continue;
+            if (!is_node(file, id))
+                return error_input(mapping->error, "line %d: DEPOT_SECTION: there is no node %.15g",
+                                   row->line, id);
+            mapping->stop_of_node[(int)id - 1] = NONE;
+            mapping->first_depot = MIN(mapping->first_depot, (int)id - 1);
+        }
+    if (mapping->first_depot == INT_MAX)
+        return error_input(mapping->error, "line %d: DEPOT_SECTION is empty", table->line);
+    mapping->stop_of_node[mapping->first_depot] = NONE;
+    return true;
+}
+
+static Window window_of(const Vrplib *file, int node)
+{
+    return (Window){entry(file, TABLE_TIME_WINDOW, node, 0, 0),
+                    entry(file, TABLE_TIME_WINDOW, node, 1, INFINITY)};
+}
+
+static bool map_stops(Mapping *mapping)
+{
+    const Vrplib *file = &mapping->file;
+    Problem *problem = mapping->problem;
+    Arena *arena = &problem->arena;
+    int loads = problem->load_count = width(file, TABLE_CAPACITY);
+    bool windows = width(file, TABLE_TIME_WINDOW);
+    problem->load_names = ARENA_NEW(arena, const char *, loads);
+    for (int load = 0; load < loads; load++)
+        problem->load_names[load] = loads > 1 ? text_numeral(arena, load + 1) : "";
+    problem->stops = ARENA_NEW(arena, Stop, file->dimension);
+    problem->deliveries = ARENA_NEW(arena, double, file->dimension *loads);
+    problem->pickups = ARENA_NEW(arena, double, file->dimension *loads);
+    problem->windows = ARENA_NEW(arena, Window, windows ? file->dimension : 0);
+    for (int node = 0; node < file->dimension; node++) {
+        Window window = window_of(file, node);
+        if (window.open > window.close)
+            return error_input(mapping->error, "line %d: the time window closes before it opens",
+                               file->tables[TABLE_TIME_WINDOW].rows[node].line);
+        if (mapping->stop_of_node[node] == NONE)
+            continue;
+        int index = mapping->stop_of_node[node] = problem->stop_count++;
+        Stop *stop = &problem->stops[index];
+        *stop = STOP_DEFAULTS;
+        stop->id = text_numeral(arena, node + !file->from_zero);
+        stop->place = node;
+        stop->service = entry(file, TABLE_SERVICE_TIME, node, 0, 0);
+        stop->release = entry(file, TABLE_RELEASE_TIME, node, 0, 0);
+        double prize = entry(file, TABLE_PRIZE, node, 0, 0);
+        stop->unplanned_cost = prize > 0 ? prize : HARD;
+        if (windows) {
+            stop->windows = (Span){problem->window_count, 1};
+            problem->windows[problem->window_count++] = window;
+        }
+        for (int load = 0; load < loads; load++) {
+            problem->deliveries[index * loads + load] = entry(file, TABLE_DEMAND, node, load, 0);
+            problem->pickups[index * loads + load] = entry(file, TABLE_BACKHAUL, node, load, 0);
+        }
+    }
+    return true;
+}
+
+/* Leaves *place as it is if the table names no depot for the vehicle. */
+static bool map_depot(Mapping *mapping, TableName name, int vehicle, int *place)
+{
+    const Vrplib *file = &mapping->file;
+    double id = entry(file, name, vehicle, 0, NAN);
+    if (isnan(id))
+        return true;
+    if (!is_node(file, id) || mapping->stop_of_node[(int)id - 1] != NONE)
+        return error_input(mapping->error, "%s: vehicle %d: node %.15g is not in the DEPOT_SECTION",
+                           file->tables[name].name, vehicle + 1, id);
+    *place = (int)id - 1;
+    return true;
+}
+
+static bool map_type(Mapping *mapping, int vehicle, VehicleType *type)
+{
+    const Vrplib *file = &mapping->file;
+    *type = TYPE_DEFAULTS;
+    type->start = mapping->first_depot;
+    if (!map_depot(mapping, TABLE_HOME, vehicle, &type->start) ||
+        !map_depot(mapping, TABLE_RELOAD_DEPOT, vehicle, &type->reload_at))
+        return false;
+    type->end = has_type(file, "OVRP") ? NONE : type->start;
+    if (type->reload_at != NONE)
+        type->max_trips = (int)MIN(entry(file, TABLE_MAX_RELOADS, vehicle, 0, INFINITY) + 1, (double)INT_MAX);
+    type->shift_start = window_of(file, type->start).open;
+    type->shift_end = window_of(file, type->start).close;
+    type->max_duration = entry(file, TABLE_MAX_DURATION, vehicle, 0, INFINITY);
+    type->max_distance = entry(file, TABLE_MAX_DISTANCE, vehicle, 0, INFINITY);
+    type->rates[TERM_FIXED] = entry(file, TABLE_FIXED_COST, vehicle, 0, 0);
+    type->rates[TERM_DISTANCE] = entry(file, TABLE_DISTANCE_COST, vehicle, 0, 1);
+    for (int load = 0; load < mapping->problem->load_count; load++)
+        type->capacity[load] = entry(file, TABLE_CAPACITY, vehicle, load, INFINITY);
+    return true;
+}
+
+static bool map_fleet(Mapping *mapping)
+{
+    const Vrplib *file = &mapping->file;
+    Problem *problem = mapping->problem;
+    bool mixed = false, salesman = file->type ? strcasestr(file->type, "TSP") != NULL : !problem->load_count;
+    for (int name = TABLE_CAPACITY; name < TABLE_DEPOT; name++)
+        mixed |= file->tables[name].line != 0;
+    int asked = mapping->options->vehicles;
+    if (asked && file->vehicles && asked != file->vehicles)
+        return error_input(mapping->error,
+                           "the file states %d vehicles; --vehicles is for files that state none",
+                           file->vehicles);
+    problem->vehicle_count = asked            ? asked
+                             : file->vehicles ? file->vehicles
+                             : salesman       ? 1
+                                              : MAX(problem->stop_count, 1);
+    problem->type_count = mixed ? problem->vehicle_count : 1;
+    problem->types = ARENA_NEW(&problem->arena, VehicleType, problem->type_count);
+    problem->vehicles = ARENA_NEW(&problem->arena, Vehicle, problem->vehicle_count);
+    for (int i = 0; i < problem->type_count; i++)
+        if (!map_type(mapping, i, &problem->types[i]))
+            return false;
+    for (int i = 0; i < problem->vehicle_count; i++)
+        problem->vehicles[i] = (Vehicle){.id = text_numeral(&problem->arena, i + 1), .type = mixed ? i : 0};
+    return true;
+}
+
+/* Each stop needs a skill of its own, which the vehicles that may visit it have. */
+static bool map_allowed_clients(Mapping *mapping)
+{
+    const Vrplib *file = &mapping->file;
+    const Table *table = &file->tables[TABLE_ALLOWED_CLIENTS];
+    Problem *problem = mapping->problem;
+    if (!table->line)
+        return true;
+    if (problem->stop_count > MAX_SKILLS)
+        return error_input(mapping->error, "%s: more than the limit of %d clients", table->name, MAX_SKILLS);
+    problem->skills = ARENA_NEW(&problem->arena, int, problem->stop_count + file->number_count);
+    problem->skill_names = ARENA_NEW(&problem->arena, const char *, problem->stop_count);
+    problem->skill_count = problem->skill_name_count = problem->stop_count;
+    for (int stop = 0; stop < problem->stop_count; stop++) {
+        problem->skill_names[stop] = problem->stops[stop].id;
+        problem->skills[stop] = stop;
+        problem->stops[stop].skills = (Span){stop, 1};
+    }
+    for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++) {
+        TableRow row = table->rows[vehicle];
+        int first = problem->skill_count;
+        for (int i = 1; i < row.count; i++) {
+            double id = file->numbers[row.first + i];
+            if (!is_node(file, id))
+                return error_input(mapping->error, "line %d: %s: there is no node %.15g", row.line,
+                                   table->name, id);
+            if (mapping->stop_of_node[(int)id - 1] != NONE)
+                problem->skills[problem->skill_count++] = mapping->stop_of_node[(int)id - 1];
+        }
+        problem->types[vehicle].skills = (Span){first, problem->skill_count - first};
+    }
+    return true;
+}
+
+bool vrplib_read(const Input *input, const ImportOptions *options, Problem *problem, Error *error)
+{
+    Mapping mapping = {.options = options, .problem = problem, .error = error};
+    problem->source = SOURCE_VRPLIB;
+    problem->numeric_ids = true;
+    problem->stretch = 1;
+    problem->profiles = ARENA_NEW(&problem->arena, Profile, problem->profile_count = 1);
+    problem->profiles[0].name = "";
+    bool ok = vrplib_parse(input->bytes, &mapping.file, error) && map_places(&mapping) &&
+              check_type(&mapping.file, error) && find_depots(&mapping) && map_stops(&mapping) &&
+              map_fleet(&mapping) && map_allowed_clients(&mapping);
+    if (mapping.file.name)
+        problem->name = arena_text(&problem->arena, mapping.file.name, strlen(mapping.file.name));
+    vrplib_free(&mapping.file);
+    return ok || error_within(error, "%s", input->path);
+}

@@ -1,0 +1,239 @@
+/* VROOM's output, with further keys for what VROOM lacks. */
+#include "write/emit.h"
+#include "write/writers.h"
+
+/* VROOM's word where it has one. */
+static const char *const CAUSES[RULE_COUNT] = {
+    "begun",     "pin",          "skills",          "unreachable", "load", "max_trips",
+    "max_tasks", "max_distance", "max_travel_time", "delay",       "delay"};
+
+static void open_violation(Emitter *json, const char *cause)
+{
+    emit_open(json, NULL, '{');
+    emit_text(json, "cause", cause);
+}
+
+static void put_delay(Emitter *json, double delay)
+{
+    if (delay > 0) {
+        open_violation(json, "delay");
+        emit_number(json, "duration", delay);
+        emit_close(json, '}');
+    }
+}
+
+/* Priced lateness is a delay too, so that a reader of VROOM's format does not take the stop for punctual. */
+static void put_violations(Emitter *json, unsigned broken, double delay)
+{
+    emit_open(json, "violations", '[');
+    put_delay(json, delay);
+    for (int rule = 0; rule < RULE_WINDOW; rule++)
+        if (broken >> rule & 1) {
+            open_violation(json, CAUSES[rule]);
+            emit_close(json, '}');
+        }
+    emit_close(json, ']');
+}
+
+static double delay_of(const Tour *tour)
+{
+    return tour->totals.lateness + tour->totals.overtime +
+           (tour->broken >> RULE_SHIFT & 1 ? tour->breaches[RULE_SHIFT].excess : 0);
+}
+
+static void put_totals(Emitter *json, const Report *report, const Totals *totals)
+{
+    emit_number(json, "cost", totals->cost);
+    emit_open(json, "costs", '{');
+    for (int item = 0; item < report->item_count; item++)
+        emit_number(json, report->item_names[item], totals->items[item]);
+    emit_close(json, '}');
+    if (report->has_distances)
+        emit_number(json, "distance", totals->distance);
+    emit_number(json, "duration", totals->driving);
+    emit_number(json, "setup", totals->setup);
+    emit_number(json, "service", totals->service);
+    emit_number(json, "waiting_time", totals->waiting);
+    emit_number(json, "reload_time", totals->reloading);
+    emit_number(json, "paid_time", totals->duration);
+    emit_number(json, "lateness", totals->lateness);
+    emit_number(json, "overtime", totals->overtime);
+    emit_number(json, "trips", totals->trips);
+    emit_number(json, "priority", totals->priority);
+    if (report->problem->load_count) {
+        emit_numbers(json, "delivery", totals->delivery, report->problem->load_count);
+        emit_numbers(json, "pickup", totals->pickup, report->problem->load_count);
+    }
+}
+
+static void put_summary(Emitter *json, const Report *report)
+{
+    const Problem *problem = report->problem;
+    emit_break(json);
+    emit_open(json, "summary", '{');
+    put_totals(json, report, &report->totals);
+    emit_number(json, "routes", report->tour_count);
+    emit_number(json, "unassigned", report->omission_count);
+    emit_text(json, "objective", OBJECTIVE_NAMES[problem->objective]);
+    emit_number(json, "makespan", report->makespan);
+    if (!isnan(report->bound))
+        emit_number(json, "makespan_bound", report->bound);
+    if (problem->replanning)
+        emit_number(json, "moved", report->moved);
+    if (report->is_rounded)
+        emit_text(json, "rounding", ROUNDING_NAMES[problem->rounding]);
+    emit_raw(json, "estimate", report->is_estimate ? "true" : "false");
+    unsigned broken = 0;
+    double delay = 0;
+    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++) {
+        broken |= tour->broken;
+        delay += delay_of(tour);
+    }
+    put_violations(json, broken, delay);
+    emit_close(json, '}');
+}
+
+static void put_place(Emitter *json, const Problem *problem, int place)
+{
+    Place at = problem->places[place];
+    if (!isnan(at.x))
+        emit_numbers(json, "location", (double[]){at.x, at.y}, 2);
+    const Matrix *matrices = problem->profiles[0].matrices;
+    if (problem->source != SOURCE_CSV &&
+        (matrices[MATRIX_DURATION].present || matrices[MATRIX_DISTANCE].present))
+        emit_number(json, "location_index", place);
+}
+
+static void put_stop(Emitter *json, const Problem *problem, int stop)
+{
+    emit_text(json, "type", "job");
+    emit_id(json, "id", problem, problem->stops[stop].id);
+    if (!problem->column_count)
+        return;
+    if (problem->source == SOURCE_CSV)
+        emit_open(json, "columns", '{');
+    for (int column = 0; column < problem->column_count; column++)
+        if (*stop_cell(problem, stop, column))
+            emit_text(json, problem->column_names[column], stop_cell(problem, stop, column));
+    if (problem->source == SOURCE_CSV)
+        emit_close(json, '}');
+}
+
+static void put_step(Emitter *json, const Report *report, const Tour *tour, const Step *step)
+{
+    const Problem *problem = report->problem;
+    emit_break(json);
+    emit_open(json, NULL, '{');
+    if (step->visit == RELOAD)
+        emit_text(json, "type", step_depot_name(tour, step));
+    else
+        put_stop(json, problem, step->visit);
+    if (step_has_moved(tour, step, problem))
+        emit_id(json, "moved_from", problem, problem->vehicles[problem->stops[step->visit].usual_vehicle].id);
+    put_place(json, problem, step->place);
+    emit_number(json, "arrival", step->arrival);
+    emit_number(json, "waiting_time", step->wait);
+    emit_number(json, "setup", step->setup);
+    emit_number(json, "service", step->service);
+    emit_number(json, "departure", step->departure);
+    emit_number(json, "duration", step->driving);
+    if (report->has_distances)
+        emit_number(json, "distance", step->distance);
+    if (problem->load_count)
+        emit_numbers(json, "load", step->load, problem->load_count);
+    put_violations(json, 0, step->lateness);
+    emit_close(json, '}');
+}
+
+static void put_tour(Emitter *json, const Report *report, const Tour *tour)
+{
+    const Vehicle *vehicle = &report->problem->vehicles[tour->vehicle];
+    emit_break(json);
+    emit_open(json, NULL, '{');
+    emit_id(json, "vehicle", report->problem, vehicle->id);
+    if (vehicle->description && *vehicle->description)
+        emit_text(json, "description", vehicle->description);
+    put_totals(json, report, &tour->totals);
+    put_violations(json, tour->broken, delay_of(tour));
+    emit_open(json, "steps", '[');
+    for (int i = 0; i < tour->step_count; i++)
+        if (tour->steps[i].place != NONE)
+            put_step(json, report, tour, &tour->steps[i]);
+    emit_close(json, ']');
+    emit_close(json, '}');
+}
+
+static void put_omission(Emitter *json, const Problem *problem, const Omission *omission)
+{
+    emit_break(json);
+    emit_open(json, NULL, '{');
+    put_stop(json, problem, omission->stop);
+    put_place(json, problem, problem->stops[omission->stop].place);
+    emit_number(json, "cost", omission->cost);
+    emit_text(json, "rule", omission->rule);
+    emit_text(json, "reason", omission->reason);
+    emit_close(json, '}');
+}
+
+static void put_texts(Emitter *json, const char *key, TextMap map)
+{
+    emit_break(json);
+    emit_open(json, key, '{');
+    for (int i = 0; i < map.count; i++)
+        emit_text(json, map.keys[i], map.values[i]);
+    emit_close(json, '}');
+}
+
+/* A replay needs every bit. */
+static void put_exact_numbers(Emitter *json, const char *key, const double *values, int count)
+{
+    emit_break(json);
+    emit_open(json, key, '[');
+    for (int i = 0; i < count; i++) {
+        char text[32] = "null";
+        if (isfinite(values[i]))
+            snprintf(text, sizeof text, "%.17g", values[i]);
+        emit_raw(json, NULL, text);
+    }
+    emit_close(json, ']');
+}
+
+static void put_run(Emitter *json, const Run *run)
+{
+    emit_break(json);
+    emit_open(json, "run", '{');
+    emit_text(json, "release", run->release);
+    emit_text(json, "pipeline", run->pipeline);
+    put_texts(json, "parameters", run->parameters);
+    put_texts(json, "hashes", run->hashes);
+    emit_break(json);
+    emit_open(json, "trace", '{');
+    emit_numbers(json, "seconds", run->seconds, run->rounds);
+    put_exact_numbers(json, "progress", run->progress, run->rounds);
+    put_exact_numbers(json, "cost", run->cost, run->rounds);
+    emit_close(json, '}');
+    emit_close(json, '}');
+}
+
+void write_json(FILE *out, const Report *report)
+{
+    Emitter json = {.out = out};
+    emit_open(&json, NULL, '{');
+    emit_number(&json, "code", 0);
+    emit_number(&json, "format_version", PLAN_FORMAT_VERSION);
+    put_summary(&json, report);
+    emit_break(&json);
+    emit_open(&json, "unassigned", '[');
+    for (int i = 0; i < report->omission_count; i++)
+        put_omission(&json, report->problem, &report->omissions[i]);
+    emit_close(&json, ']');
+    emit_break(&json);
+    emit_open(&json, "routes", '[');
+    for (int i = 0; i < report->tour_count; i++)
+        put_tour(&json, report, &report->tours[i]);
+    emit_close(&json, ']');
+    if (report->run)
+        put_run(&json, report->run);
+    emit_close(&json, '}');
+    fputc('\n', out);
+}

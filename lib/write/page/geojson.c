@@ -1,0 +1,222 @@
+/* A feature for each route, depot and stop. Properties are flat, so that a GIS shows them as columns. */
+#include <stdlib.h>
+
+#include "write/emit.h"
+#include "write/page/atlas.h"
+#include "write/page/page.h"
+#include "write/words.h"
+#include "write/writers.h"
+
+typedef struct {
+    Emitter json;
+    const Report *report;
+    const Problem *problem;
+    Arena arena;
+    const char **column_keys;
+    const char *delivery_keys[MAX_LOADS], *pickup_keys[MAX_LOADS];
+    int unplaced; /* points without a geometry */
+} Collection;
+
+static Place lon_lat(const Problem *problem, int place)
+{
+    return atlas_position(problem, atlas_is_globe(problem) ? place : NONE);
+}
+
+static void put_position(Emitter *json, double longitude, double latitude)
+{
+    emit_numbers(json, NULL, (double[]){longitude, latitude}, 2);
+}
+
+static bool crosses_date_line(Place from, Place to)
+{
+    return fabs(to.x - from.x) > 180;
+}
+
+/* Ends a line at the antimeridian and begins the next on its other side (RFC 7946, 3.1.9). */
+static void cut_line(Emitter *json, Place from, Place to)
+{
+    double edge = copysign(180, from.x), width = to.x + 2 * edge - from.x;
+    double latitude = width == 0 ? from.y : from.y + (to.y - from.y) * (edge - from.x) / width;
+    put_position(json, edge, latitude);
+    emit_close(json, ']');
+    emit_open(json, NULL, '[');
+    put_position(json, -edge, latitude);
+}
+
+static void put_line(Emitter *json, const Place *points, int count)
+{
+    bool cut = false;
+    for (int i = 1; i < count; i++)
+        cut |= crosses_date_line(points[i - 1], points[i]);
+    emit_open(json, "geometry", '{');
+    emit_text(json, "type", cut ? "MultiLineString" : "LineString");
+    emit_open(json, "coordinates", '[');
+    if (cut)
+        emit_open(json, NULL, '[');
+    for (int i = 0; i < count; i++) {
+        if (i && crosses_date_line(points[i - 1], points[i]))
+            cut_line(json, points[i - 1], points[i]);
+        put_position(json, points[i].x, points[i].y);
+    }
+    if (cut)
+        emit_close(json, ']');
+    emit_close(json, ']');
+    emit_close(json, '}');
+}
+
+static void open_feature(Emitter *json, const char *kind)
+{
+    emit_break(json);
+    emit_open(json, NULL, '{');
+    emit_text(json, "type", "Feature");
+    emit_open(json, "properties", '{');
+    emit_text(json, "kind", kind);
+}
+
+static void close_as_line(Collection *all, const Tour *tour)
+{
+    Place *points = NEW(Place, tour->step_count);
+    int count = 0;
+    for (int i = 0; i < tour->step_count; i++) {
+        points[count] = lon_lat(all->problem, tour->steps[i].place);
+        count += !isnan(points[count].x);
+    }
+    emit_close(&all->json, '}');
+    if (count > 1)
+        put_line(&all->json, points, count);
+    else
+        emit_raw(&all->json, "geometry", "null");
+    emit_close(&all->json, '}');
+    free(points);
+}
+
+static void close_as_point(Collection *all, int place)
+{
+    Emitter *json = &all->json;
+    Place at = lon_lat(all->problem, place), flat = all->problem->places[place];
+    if (isnan(at.x) && !isnan(flat.x)) {
+        emit_number(json, "x", flat.x);
+        emit_number(json, "y", flat.y);
+    }
+    emit_close(json, '}');
+    if (isnan(at.x)) {
+        emit_raw(json, "geometry", "null");
+        all->unplaced++;
+    } else {
+        emit_open(json, "geometry", '{');
+        emit_text(json, "type", "Point");
+        emit_numbers(json, "coordinates", (double[]){at.x, at.y}, 2);
+        emit_close(json, '}');
+    }
+    emit_close(json, '}');
+}
+
+static void put_route(Collection *all, const Tour *tour)
+{
+    Emitter *json = &all->json;
+    open_feature(json, "route");
+    emit_text(json, "vehicle", all->problem->vehicles[tour->vehicle].id);
+    emit_number(json, "stops", tour->totals.stops);
+    emit_number(json, "trips", tour->totals.trips);
+    emit_number(json, "cost", tour->totals.cost);
+    if (all->report->has_distances)
+        emit_number(json, "distance", tour->totals.distance);
+    emit_number(json, "departure", tour->steps[0].departure);
+    emit_number(json, "arrival", tour->steps[tour->step_count - 1].arrival);
+    emit_number(json, "waiting", tour->totals.waiting);
+    emit_number(json, "lateness", tour->totals.lateness);
+    close_as_line(all, tour);
+}
+
+static void close_as_stop(Collection *all, int stop)
+{
+    const Problem *problem = all->problem;
+    emit_text(&all->json, "stop", problem->stops[stop].id);
+    for (int load = 0; load < problem->load_count; load++) {
+        emit_number(&all->json, all->delivery_keys[load],
+                    problem->deliveries[stop * problem->load_count + load]);
+        emit_number(&all->json, all->pickup_keys[load], problem->pickups[stop * problem->load_count + load]);
+    }
+    for (int column = 0; column < problem->column_count; column++)
+        emit_text(&all->json, all->column_keys[column], stop_cell(problem, stop, column));
+    close_as_point(all, problem->stops[stop].place);
+}
+
+static void put_stops(Collection *all, const Tour *tour)
+{
+    Emitter *json = &all->json;
+    int sequence = 0;
+    for (const Step *step = tour->steps; step < tour->steps + tour->step_count; step++) {
+        if (step->visit == RELOAD)
+            continue;
+        open_feature(json, "stop");
+        emit_text(json, "vehicle", all->problem->vehicles[tour->vehicle].id);
+        emit_number(json, "sequence", ++sequence);
+        emit_number(json, "trip", step->trip + 1);
+        emit_number(json, "arrival", step->arrival);
+        emit_number(json, "departure", step->departure);
+        emit_number(json, "waiting", step->wait);
+        emit_number(json, "lateness", step->lateness);
+        close_as_stop(all, step->visit);
+    }
+}
+
+static void put_omission(Collection *all, const Omission *omission)
+{
+    open_feature(&all->json, "unplanned");
+    emit_number(&all->json, "cost", omission->cost);
+    emit_text(&all->json, "reason", omission->reason);
+    close_as_stop(all, omission->stop);
+}
+
+static void put_depots(Collection *all)
+{
+    int count;
+    int *depots = atlas_depots(all->problem, &count);
+    for (int i = 0; i < count; i++) {
+        open_feature(&all->json, "depot");
+        close_as_point(all, depots[i]);
+    }
+    free(depots);
+}
+
+/* The prefixes keep the user's names apart from ours. */
+static void name_keys(Collection *all)
+{
+    const Problem *problem = all->problem;
+    for (int load = 0; load < problem->load_count; load++) {
+        const char *name = problem->load_names[load], *joint = *name ? "_" : "";
+        all->delivery_keys[load] = words_print(&all->arena, "delivery%s%s", joint, name);
+        all->pickup_keys[load] = words_print(&all->arena, "pickup%s%s", joint, name);
+    }
+    all->column_keys = ARENA_NEW(&all->arena, const char *, problem->column_count);
+    for (int column = 0; column < problem->column_count; column++)
+        all->column_keys[column] = words_print(&all->arena, "input_%s", problem->column_names[column]);
+}
+
+void write_geojson(FILE *out, const Report *report)
+{
+    Collection all = {{.out = out}, report, .problem = report->problem};
+    name_keys(&all);
+    emit_open(&all.json, NULL, '{');
+    emit_text(&all.json, "type", "FeatureCollection");
+    emit_number(&all.json, "format_version", PLAN_FORMAT_VERSION);
+    emit_open(&all.json, "features", '[');
+    for (int i = 0; i < report->tour_count; i++)
+        put_route(&all, &report->tours[i]);
+    put_depots(&all);
+    for (int i = 0; i < report->tour_count; i++)
+        put_stops(&all, &report->tours[i]);
+    for (int i = 0; i < report->omission_count; i++)
+        put_omission(&all, &report->omissions[i]);
+    emit_close(&all.json, ']');
+    emit_close(&all.json, '}');
+    fputc('\n', out);
+    if (!atlas_is_globe(all.problem))
+        note("the GeoJSON has no geometries, because the input has no longitudes and latitudes; "
+             "an .html output can draw x and y");
+    else if (all.unplaced)
+        note("the GeoJSON lacks the geometry of %d point%s for which the input has no longitude and latitude",
+             all.unplaced, plural(all.unplaced));
+    arena_free(&all.arena);
+}

@@ -1,0 +1,200 @@
+/* The page's sources, with the plan between them as JSON. plan.js reads what is written here. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "write/emit.h"
+#include "write/page/atlas.h"
+#include "write/page/page.h"
+#include "write/reasons.h"
+#include "write/words.h"
+
+/* The assembler reads the files, and joins them into one string. */
+#define FILE_TEXT(name) ".incbin \"lib/write/page/" name "\"\n"
+#define EMBED(symbol, files)                                                      \
+    __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection"); \
+    extern const char(symbol)[] __attribute__((visibility("hidden")))
+
+EMBED(PAGE_MARKUP, FILE_TEXT("page.html"));
+EMBED(PAGE_STYLE, FILE_TEXT("page.css"));
+/* One module, in which each file may use those before it. */
+EMBED(PAGE_SCRIPT, FILE_TEXT("plan.js") FILE_TEXT("words.js") FILE_TEXT("elements.js") FILE_TEXT("drawing.js")
+                       FILE_TEXT("map.js") FILE_TEXT("timeline.js") FILE_TEXT("charts.js")
+                           FILE_TEXT("sheets.js") FILE_TEXT("panel.js") FILE_TEXT("main.js"));
+
+static const char SLOT[] = "<!-- style, plan and script -->";
+
+enum { MOST_TRACE_POINTS = 1000 };
+
+static void put_texts(Emitter *json, const char *key, const char *const *texts, int count)
+{
+    emit_open(json, key, '[');
+    for (int i = 0; i < count; i++)
+        emit_text(json, NULL, texts[i]);
+    emit_close(json, ']');
+}
+
+static void put_flag(Emitter *json, const char *key, bool value)
+{
+    emit_raw(json, key, value ? "true" : "false");
+}
+
+static void put_places(Emitter *json, const Problem *problem)
+{
+    bool measured = problem->geometry >= GEOMETRY_EUCLID && problem->geometry <= GEOMETRY_MAXIMUM;
+    put_flag(json, "globe", atlas_is_globe(problem));
+    emit_number(json, "unit", measured ? problem->stretch : 0); /* the distance from x = 0 to 1, if known */
+    emit_open(json, "places", '[');
+    for (int place = 0; place < problem->place_count; place++) {
+        Place at = atlas_position(problem, place);
+        if (isnan(at.x))
+            emit_raw(json, NULL, "null");
+        else
+            emit_numbers(json, NULL, (double[]){at.x, at.y}, 2);
+    }
+    emit_close(json, ']');
+    int count;
+    int *depots = atlas_depots(problem, &count);
+    emit_open(json, "depots", '[');
+    for (int i = 0; i < count; i++)
+        emit_number(json, NULL, depots[i]);
+    emit_close(json, ']');
+    free(depots);
+}
+
+/* Stops and steps are lists, because keys would double the size of a large page. */
+static void put_stop(Emitter *json, const Problem *problem, int index)
+{
+    const Stop *stop = &problem->stops[index];
+    int loads = problem->load_count;
+    emit_break(json);
+    emit_open(json, NULL, '[');
+    emit_text(json, NULL, stop->id);
+    emit_number(json, NULL, stop->place);
+    emit_open(json, NULL, '[');
+    for (int i = 0; i < stop->windows.count; i++) {
+        Window window = problem->windows[stop->windows.first + i];
+        emit_numbers(json, NULL, (double[]){window.open, window.close}, 2);
+    }
+    emit_close(json, ']');
+    emit_numbers(json, NULL, loads ? &problem->deliveries[(size_t)index * (size_t)loads] : NULL, loads);
+    emit_numbers(json, NULL, loads ? &problem->pickups[(size_t)index * (size_t)loads] : NULL, loads);
+    emit_open(json, NULL, '[');
+    for (int column = 0; column < problem->column_count; column++)
+        emit_text(json, NULL, stop_cell(problem, index, column));
+    emit_close(json, ']');
+    emit_close(json, ']');
+}
+
+static void put_step(Emitter *json, const Problem *problem, const Tour *tour, const Step *step)
+{
+    const double figures[] = {
+        step->visit,     step->place,   step->arrival, step->wait, step->setup + step->service,
+        step->departure, step->lateness};
+    emit_break(json);
+    emit_open(json, NULL, '[');
+    for (int i = 0; i < COUNT_OF(figures); i++)
+        emit_raw(json, NULL, say_decimal(figures[i], problem->source == SOURCE_VRPLIB ? 6 : 2).text);
+    emit_numbers(json, NULL, step->load, problem->load_count);
+    if (step_has_moved(tour, step, problem))
+        emit_text(json, NULL, problem->vehicles[problem->stops[step->visit].usual_vehicle].id);
+    emit_close(json, ']');
+}
+
+static void put_tour(Emitter *json, const Report *report, const Tour *tour, Arena *arena)
+{
+    const Problem *problem = report->problem;
+    const Vehicle *vehicle = &problem->vehicles[tour->vehicle];
+    const VehicleType *type = problem_type(problem, tour->vehicle);
+    emit_break(json);
+    emit_open(json, NULL, '{');
+    emit_text(json, "vehicle", vehicle->id);
+    emit_text(json, "description", vehicle->description ? vehicle->description : "");
+    emit_number(json, "cost", tour->totals.cost);
+    emit_numbers(json, "costs", tour->totals.items, report->item_count);
+    emit_number(json, "distance", tour->totals.distance);
+    emit_number(json, "overtime", tour->totals.overtime);
+    emit_numbers(json, "shift", (double[]){type->shift_start, type->shift_end}, 2);
+    emit_open(json, "breaches", '[');
+    for (Rule rule = 0; rule < RULE_COUNT; rule++)
+        if (tour->broken >> rule & 1)
+            emit_text(json, NULL,
+                      report_breach(arena, problem, tour->vehicle, rule, tour->breaches[rule], false));
+    emit_close(json, ']');
+    emit_open(json, "steps", '[');
+    for (int i = 0; i < tour->step_count; i++)
+        put_step(json, problem, tour, &tour->steps[i]);
+    emit_close(json, ']');
+    emit_close(json, '}');
+}
+
+/* The first round, the last, and those that changed the cost, no closer than a chart can show. */
+static void put_trace(Emitter *json, const Run *run)
+{
+    emit_open(json, "trace", '[');
+    int rounds = run ? run->rounds : 0, shown = NONE;
+    for (int i = 0; i < rounds; i++) {
+        bool due = shown == NONE || i == rounds - 1 ||
+                   (run->cost[i] != run->cost[shown] &&
+                    run->seconds[i] - run->seconds[shown] >= run->seconds[rounds - 1] / MOST_TRACE_POINTS);
+        if (!due || !isfinite(run->cost[i] + run->seconds[i]))
+            continue;
+        emit_numbers(json, NULL, (double[]){run->seconds[i], run->cost[i]}, 2);
+        shown = i;
+    }
+    emit_close(json, ']');
+}
+
+static void put_summary(Emitter *json, const Report *report)
+{
+    const Problem *problem = report->problem;
+    emit_text(json, "release", CROSSTOWN_VERSION);
+    emit_text(json, "name", problem->name ? problem->name : "");
+    emit_text(json, "objective", OBJECTIVE_NAMES[problem->objective]);
+    put_flag(json, "metric", problem->source != SOURCE_VRPLIB);
+    emit_text(json, "measure", report->measure ? report->measure : "");
+    emit_number(json, "cost", report->totals.cost);
+    put_texts(json, "terms", report->item_names, report->item_count);
+    emit_numbers(json, "costs", report->totals.items, report->item_count);
+    emit_number(json, "makespan", report->makespan);
+    emit_number(json, "bound", report->bound);
+    put_texts(json, "loads", problem->load_names, problem->load_count);
+    put_texts(json, "columns", problem->column_names, problem->column_count);
+}
+
+static void put_plan(FILE *out, const Report *report)
+{
+    Emitter json = {.out = out};
+    Arena arena = {0};
+    emit_open(&json, NULL, '{');
+    put_summary(&json, report);
+    put_trace(&json, report->run);
+    put_places(&json, report->problem);
+    emit_open(&json, "stops", '[');
+    for (int stop = 0; stop < report->problem->stop_count; stop++)
+        put_stop(&json, report->problem, stop);
+    emit_close(&json, ']');
+    emit_open(&json, "routes", '[');
+    for (int i = 0; i < report->tour_count; i++)
+        put_tour(&json, report, &report->tours[i], &arena);
+    emit_close(&json, ']');
+    emit_open(&json, "unplanned", '[');
+    for (int i = 0; i < report->omission_count; i++) {
+        emit_break(&json);
+        emit_open(&json, NULL, '[');
+        emit_number(&json, NULL, report->omissions[i].stop);
+        emit_text(&json, NULL, report->omissions[i].reason);
+        emit_close(&json, ']');
+    }
+    emit_close(&json, ']');
+    emit_close(&json, '}');
+    arena_free(&arena);
+}
+
+void write_html(FILE *out, const Report *report)
+{
+    const char *slot = strstr(PAGE_MARKUP, SLOT);
+    fwrite(PAGE_MARKUP, 1, (size_t)(slot - PAGE_MARKUP), out);
+    fprintf(out, "<style>\n%s</style>\n<script id=\"plan\" type=\"application/json\">\n", PAGE_STYLE);
+    put_plan(out, report);
+    fprintf(out, "\n</script>\n<script type=\"module\">\n%s</script>%s", PAGE_SCRIPT, slot + strlen(SLOT));
+}

@@ -1,0 +1,149 @@
+#include "write/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "model/bound.h"
+#include "write/reasons.h"
+#include "write/words.h"
+
+/* Extras that share a name are one item: the first of them. */
+static int item_of_extra(const Problem *problem, int extra)
+{
+    int first = 0;
+    while (strcmp(problem->extras[first].name, problem->extras[extra].name) != 0)
+        first++;
+    return TERM_COUNT + first;
+}
+
+static void add_step(const Problem *problem, const Step *step, Totals *totals)
+{
+    totals->waiting += step->wait;
+    if (step->visit == RELOAD) {
+        totals->reloading += step->service;
+        return;
+    }
+    totals->stops++;
+    totals->priority += problem->stops[step->visit].priority;
+    totals->setup += step->setup;
+    totals->service += step->service;
+    totals->lateness += step->lateness;
+    for (int load = 0; load < problem->load_count; load++) {
+        totals->delivery[load] += problem->deliveries[step->visit * problem->load_count + load];
+        totals->pickup[load] += problem->pickups[step->visit * problem->load_count + load];
+    }
+}
+
+static void add_bill(const Problem *problem, const Bill *bill, Totals *totals)
+{
+    totals->cost += bill->cost;
+    for (int term = 0; term < TERM_COUNT; term++)
+        totals->items[term] += bill->terms[term];
+    for (int extra = 0; extra < problem->extra_count; extra++)
+        totals->items[item_of_extra(problem, extra)] += bill->extras[extra];
+    totals->distance += bill->quantities[TERM_DISTANCE];
+    totals->duration += bill->quantities[TERM_PAID];
+    totals->driving += bill->quantities[TERM_DRIVING];
+    totals->overtime += bill->quantities[TERM_OVERTIME];
+    totals->trips += bill->steps[bill->step_count - 1].trip + 1;
+    for (int i = 0; i < bill->step_count; i++)
+        add_step(problem, &bill->steps[i], totals);
+}
+
+static void add_tour(Report *report, Pricer *pricer, const Route *route)
+{
+    const Problem *problem = report->problem;
+    Bill bill = route_bill(pricer, route->vehicle, route->visits, route->count);
+    Step *steps = ARENA_NEW(&report->arena, Step, bill.step_count);
+    COPY(steps, bill.steps, bill.step_count);
+    Tour *tour = &report->tours[report->tour_count++];
+    *tour =
+        (Tour){route->vehicle, .steps = steps, .step_count = bill.step_count, .broken = bill.price.broken};
+    COPY(tour->breaches, bill.breaches, RULE_COUNT);
+    add_bill(problem, &bill, &tour->totals);
+    add_bill(problem, &bill, &report->totals);
+    report->makespan = MAX(report->makespan, tour->totals.duration);
+    report->breach_count += __builtin_popcount(tour->broken);
+    for (int i = 0; i < tour->step_count; i++)
+        report->moved += step_has_moved(tour, &steps[i], problem);
+}
+
+static void list_omissions(Report *report, const Plan *plan)
+{
+    const Problem *problem = report->problem;
+    int *route_of = plan_route_of_stops(problem, plan);
+    report->omissions = ARENA_NEW(&report->arena, Omission, problem->stop_count - report->totals.stops);
+    for (int stop = 0; stop < problem->stop_count; stop++) {
+        if (route_of[stop] != NONE)
+            continue;
+        double cost = problem_requires(problem, stop) ? 0 : problem->stops[stop].unplanned_cost;
+        report->omissions[report->omission_count++] = (Omission){stop, cost, "", ""};
+        report->totals.items[TERM_UNPLANNED] += cost;
+        report->totals.cost += cost;
+    }
+    free(route_of);
+}
+
+/* Until here, items are indexed by term and extra. */
+static void keep_items_that_cost(Report *report)
+{
+    for (int item = 0; item < MAX_ITEMS; item++) {
+        if (report->totals.items[item] == 0)
+            continue;
+        int kept = report->item_count++;
+        report->item_names[kept] =
+            item < TERM_COUNT ? TERM_NAMES[item] : report->problem->extras[item - TERM_COUNT].name;
+        SWAP(report->totals.items[kept], report->totals.items[item]);
+        for (Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+            SWAP(tour->totals.items[kept], tour->totals.items[item]);
+    }
+}
+
+static void describe_distances(Report *report)
+{
+    static const char *const ROUNDINGS[ROUNDING_COUNT] = {"unrounded", "rounded to the nearest integer",
+                                                          "cut to one decimal", "rounded up"};
+    const Problem *problem = report->problem;
+    bool by_geometry = false;
+    for (int i = 0; i < problem->type_count; i++) {
+        bool by_matrix = problem->profiles[problem->types[i].profile].matrices[MATRIX_DISTANCE].present;
+        by_geometry |= !by_matrix && problem->geometry != GEOMETRY_NONE;
+        report->has_distances |= by_matrix || by_geometry;
+    }
+    report->is_estimate = by_geometry && problem->geometry == GEOMETRY_GLOBE;
+    report->is_rounded =
+        by_geometry && problem->source == SOURCE_VRPLIB && problem->geometry <= GEOMETRY_MAXIMUM;
+    if (report->is_estimate)
+        report->measure = words_print(&report->arena, "distances are an estimate: the great circle times %s",
+                                      say_number(problem->stretch).text);
+    else if (report->is_rounded)
+        report->measure = words_print(&report->arena, "distances are %s (%s)", ROUNDINGS[problem->rounding],
+                                      ROUNDING_NAMES[problem->rounding]);
+}
+
+Report report_new(const Problem *problem, const Plan *plan, const Run *run)
+{
+    Report report = {.problem = problem, .run = run, .bound = NAN};
+    report.tours = ARENA_NEW(&report.arena, Tour, plan->route_count);
+    Pricer *pricer = pricer_new(problem);
+    int *route_of = plan_route_of_vehicles(problem, plan);
+    for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++)
+        if (route_of[vehicle] != NONE)
+            add_tour(&report, pricer, &plan->routes[route_of[vehicle]]);
+    free(route_of);
+    pricer_free(pricer);
+    list_omissions(&report, plan);
+    reasons_find(&report);
+    if (problem->objective == OBJECTIVE_MAKESPAN)
+        report.bound = (double)bound_makespan(problem, plan) / problem->exact->scales.time;
+    keep_items_that_cost(&report);
+    describe_distances(&report);
+    return report;
+}
+
+void report_free(Report *report)
+{
+    arena_free(&report->arena);
+    *report = (Report){0};
+}

@@ -1,0 +1,88 @@
+/* A plan as people read it: timed, loaded and priced by term, in the input's units. Every output is written
+ * from one of these. */
+#pragma once
+
+#include <stdio.h>
+
+#include "model/plan.h"
+#include "write/run.h"
+
+/* The model's terms, then the named extras. */
+enum { MAX_ITEMS = TERM_COUNT + MAX_EXTRAS };
+
+/* Sums over a route, or over the plan. */
+typedef struct {
+    double cost;
+    double items[MAX_ITEMS]; /* the cost, as Report.item_names splits it */
+    double distance;
+    double duration; /* from leaving to return: driving, setup, service, reloading and waiting */
+    double driving, setup, service, reloading, waiting;
+    double lateness, overtime;
+    double delivery[MAX_LOADS], pickup[MAX_LOADS];
+    int stops, trips, priority;
+} Totals;
+
+typedef struct {
+    int vehicle;
+    Totals totals;
+    const Step *steps; /* the start, each stop and reload, the end */
+    int step_count;
+    unsigned broken; /* a bit for each hard Rule; only a plan from outside breaks any */
+    Breach breaches[RULE_COUNT];
+} Tour;
+
+typedef struct {
+    int stop;
+    double cost;        /* of leaving it out; 0 if it is required */
+    const char *rule;   /* one of the words in docs/outputs.md: "capacity", "window", "price", ... */
+    const char *reason; /* a sentence that begins with that word; may hold users' text */
+} Omission;
+
+/* Borrows the problem and the run. */
+typedef struct {
+    Arena arena;
+    const Problem *problem;
+    const Run *run; /* NULL unless vrp-run made the plan */
+    Tour *tours;    /* by vehicle */
+    int tour_count;
+    Omission *omissions; /* in the input's order */
+    int omission_count;
+    int breach_count; /* over all tours and rules */
+    int item_count;   /* only terms that cost something in this plan */
+    const char *item_names[MAX_ITEMS];
+    Totals totals;      /* its cost includes that of the omissions */
+    double makespan;    /* the longest tour's duration */
+    double bound;       /* no plan that serves these stops has a shorter makespan; NAN unless the objective */
+    int moved;          /* stops on another vehicle than in the plan that a re-plan started from */
+    bool has_distances; /* false if the input gives only times */
+    bool is_rounded;    /* distances are computed by Problem.rounding, which the user may choose */
+    bool is_estimate;   /* distances are great circles times Problem.stretch */
+    const char *measure; /* a sentence on the rounding or the estimate; NULL if there is nothing to say */
+} Report;
+
+/* The plan must be of sound shape, and may break rules. Needs the matrices' cells. */
+Report report_new(const Problem *problem, const Plan *plan, const Run *run);
+void report_free(Report *report);
+
+static inline bool step_is_reload(const Tour *tour, const Step *step)
+{
+    return step->visit == RELOAD && step != tour->steps && step != tour->steps + tour->step_count - 1;
+}
+
+/* Of a step that is no stop. */
+static inline const char *step_depot_name(const Tour *tour, const Step *step)
+{
+    return step == tour->steps ? "start" : step_is_reload(tour, step) ? "reload" : "end";
+}
+
+static inline bool step_has_moved(const Tour *tour, const Step *step, const Problem *problem)
+{
+    int usual = step->visit == RELOAD ? NONE : problem->stops[step->visit].usual_vehicle;
+    return usual != NONE && usual != tour->vehicle;
+}
+
+/* In one of the user's own columns. */
+static inline const char *stop_cell(const Problem *problem, int stop, int column)
+{
+    return problem->cells[(size_t)stop * (size_t)problem->column_count + (size_t)column];
+}

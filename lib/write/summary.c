@@ -1,0 +1,126 @@
+/* The plan in a few lines, and its cost as a table. */
+#include "write/reasons.h"
+#include "write/text.h"
+#include "write/words.h"
+#include "write/writers.h"
+
+static void put_headline(FILE *out, const Report *report)
+{
+    const Problem *problem = report->problem;
+    const Totals *totals = &report->totals;
+    fprintf(out, "Cost %s: %d stop%s on %d route%s", say_total(totals->cost).text, totals->stops,
+            plural(totals->stops), report->tour_count, plural(report->tour_count));
+    if (report->has_distances)
+        fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
+    if (totals->lateness > 0)
+        fprintf(out, ", lateness %s", say_duration(problem, totals->lateness).text);
+    if (totals->overtime > 0)
+        fprintf(out, ", overtime %s", say_duration(problem, totals->overtime).text);
+    fputc('\n', out);
+    if (problem->objective == OBJECTIVE_MAKESPAN) {
+        fprintf(out, "Makespan %s", say_duration(problem, report->makespan).text);
+        if (report->makespan <= report->bound * (1 + 1e-9))
+            fputs(", which meets the lower bound", out);
+        else if (!isnan(report->bound))
+            fprintf(out, "; the lower bound is %s", say_duration(problem, report->bound).text);
+        fputc('\n', out);
+    }
+    if (report->measure)
+        fprintf(out, "The %s\n", report->measure);
+}
+
+/* Takes a text that may hold the user's. */
+static void put_item(FILE *out, const char *text)
+{
+    fputs("  ", out);
+    text_put(out, text);
+    fputc('\n', out);
+}
+
+static void put_rest(FILE *out, int count, int most)
+{
+    if (count > most)
+        fprintf(out, "  and %d more\n", count - most);
+}
+
+static void put_moves(FILE *out, const Report *report, int most, Arena *arena)
+{
+    const Problem *problem = report->problem;
+    fprintf(out, "%d stop%s moved between the vehicles of this fleet\n", report->moved,
+            plural(report->moved));
+    int count = 0;
+    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+        for (const Step *step = tour->steps; step < tour->steps + tour->step_count; step++)
+            if (step_has_moved(tour, step, problem) && count++ < most)
+                put_item(out, words_print(arena, "%s: from %s to %s", problem->stops[step->visit].id,
+                                          problem->vehicles[problem->stops[step->visit].usual_vehicle].id,
+                                          problem->vehicles[tour->vehicle].id));
+    put_rest(out, count, most);
+}
+
+static void put_omissions(FILE *out, const Report *report, int most, Arena *arena)
+{
+    fprintf(out, "%d stop%s unplanned\n", report->omission_count, plural(report->omission_count));
+    for (int i = 0; i < report->omission_count && i < most; i++) {
+        const Stop *stop = &report->problem->stops[report->omissions[i].stop];
+        const char *before =
+            stop->usual_vehicle == NONE
+                ? ""
+                : words_print(arena, " (was on %s)", report->problem->vehicles[stop->usual_vehicle].id);
+        put_item(out, words_print(arena, "%s%s: %s", stop->id, before, report->omissions[i].reason));
+    }
+    put_rest(out, report->omission_count, most);
+}
+
+static void put_breaches(FILE *out, const Report *report, int most, Arena *arena)
+{
+    fprintf(out, "%d hard rule%s broken\n", report->breach_count, plural(report->breach_count));
+    int count = 0;
+    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+        for (Rule rule = 0; rule < RULE_COUNT; rule++)
+            if (tour->broken >> rule & 1 && count++ < most)
+                put_item(out, report_breach(arena, report->problem, tour->vehicle, rule, tour->breaches[rule],
+                                            false));
+    put_rest(out, count, most);
+}
+
+void write_summary(FILE *out, const Report *report, int most)
+{
+    Arena arena = {0};
+    put_headline(out, report);
+    if (report->problem->replanning)
+        put_moves(out, report, most, &arena);
+    if (report->omission_count)
+        put_omissions(out, report, most, &arena);
+    if (report->breach_count)
+        put_breaches(out, report, most, &arena);
+    arena_free(&arena);
+}
+
+static void add_costs(Grid *grid, const Report *report, const char *name, const Totals *totals)
+{
+    grid_add(grid, name);
+    grid_add(grid, say_decimal(totals->stops, 0).text);
+    for (int item = 0; item < report->item_count; item++)
+        grid_add(grid, totals->items[item] != 0 ? say_cost(totals->items[item]).text : "-");
+    grid_add(grid, say_cost(totals->cost).text);
+    grid_end_row(grid);
+}
+
+void write_explanation(FILE *out, const Report *report)
+{
+    Grid grid = {0};
+    grid_add(&grid, "vehicle");
+    grid_add(&grid, "stops");
+    for (int item = 0; item < report->item_count; item++)
+        grid_add(&grid, report->item_names[item]);
+    grid_add(&grid, "cost");
+    grid_end_row(&grid);
+    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+        add_costs(&grid, report, report->problem->vehicles[tour->vehicle].id, &tour->totals);
+    add_costs(&grid, report, "(total)", &report->totals);
+    fputs("Cost by term\n", out);
+    grid_print(out, &grid, 1, grid.columns);
+    fputc('\n', out);
+    write_summary(out, report, INT_MAX);
+}

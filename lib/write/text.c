@@ -1,0 +1,63 @@
+/* The readable plan. */
+#include "write/text.h"
+
+#include "write/words.h"
+#include "write/writers.h"
+
+static void add_headings(Grid *grid, const Problem *problem)
+{
+    static const char *const HEADINGS[] = {"stop", "arrive", "wait", "late", "leave"};
+    for (int i = 0; i < COUNT_OF(HEADINGS); i++)
+        grid_add(grid, HEADINGS[i]);
+    for (int load = 0; load < problem->load_count; load++)
+        grid_add(grid, words_print(&grid->arena, "load%s%s", *problem->load_names[load] ? " " : "",
+                                   problem->load_names[load]));
+    for (int column = 0; column < problem->column_count; column++)
+        grid_add(grid, problem->column_names[column]);
+    grid_end_row(grid);
+}
+
+static void add_step(Grid *grid, const Report *report, const Tour *tour, const Step *step)
+{
+    const Problem *problem = report->problem;
+    grid_add(grid, step->visit == RELOAD ? words_print(&grid->arena, "(%s)", step_depot_name(tour, step))
+                                         : problem->stops[step->visit].id);
+    grid_add(grid, step > tour->steps ? say_clock(problem, step->arrival).text : "");
+    grid_add(grid, step->wait > 0 ? say_duration(problem, step->wait).text : "");
+    grid_add(grid, step->lateness > 0 ? say_duration(problem, step->lateness).text : "");
+    grid_add(grid, step < tour->steps + tour->step_count - 1 ? say_clock(problem, step->departure).text : "");
+    for (int load = 0; load < problem->load_count; load++)
+        grid_add(grid, say_figure(step->load[load]).text);
+    for (int column = 0; step->visit != RELOAD && column < problem->column_count; column++)
+        grid_add(grid, stop_cell(problem, step->visit, column));
+    grid_end_row(grid);
+}
+
+static void put_tour(FILE *out, const Report *report, const Tour *tour)
+{
+    const Problem *problem = report->problem;
+    const Totals *totals = &tour->totals;
+    fputs("Vehicle ", out);
+    text_put(out, problem->vehicles[tour->vehicle].id);
+    fprintf(out, ": %d stop%s", totals->stops, plural(totals->stops));
+    if (totals->trips > 1)
+        fprintf(out, " in %d trips", totals->trips);
+    if (report->has_distances)
+        fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
+    fprintf(out, ", duration %s, cost %s\n", say_duration(problem, totals->duration).text,
+            say_total(totals->cost).text);
+    Grid grid = {0};
+    add_headings(&grid, problem);
+    for (int i = 0; i < tour->step_count; i++)
+        if (tour->steps[i].place != NONE)
+            add_step(&grid, report, tour, &tour->steps[i]);
+    grid_print(out, &grid, 1, grid.columns - problem->column_count);
+    fputc('\n', out);
+}
+
+void write_text(FILE *out, const Report *report)
+{
+    for (int i = 0; i < report->tour_count; i++)
+        put_tour(out, report, &report->tours[i]);
+    write_explanation(out, report);
+}

@@ -1,0 +1,52 @@
+#include "write/verdict.h"
+
+#include "base/numbers.h"
+#include "write/reasons.h"
+#include "write/text.h"
+#include "write/words.h"
+
+typedef struct {
+    FILE *out;
+    Arena arena;
+    int failures;
+} Verdict;
+
+static void fail(Verdict *verdict, const char *text)
+{
+    fputs("FAIL ", verdict->out);
+    text_put(verdict->out, text);
+    fputc('\n', verdict->out);
+    verdict->failures++;
+}
+
+/* A ceiling copied from one of our files, which keep twelve digits, must not fail the same plan. */
+static void check_ceiling(Verdict *verdict, const char *name, double value, double ceiling)
+{
+    if (value > ceiling * (1 + 1e-11) + 1e-9)
+        fail(verdict,
+             words_print(&verdict->arena, "%s: %s is %s above the ceiling of %s", name,
+                         say_number(value).text, say_figure(value - ceiling).text, say_number(ceiling).text));
+}
+
+bool write_verdict(FILE *out, const Report *report, Limits limits)
+{
+    const Problem *problem = report->problem;
+    Verdict verdict = {.out = out};
+    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+        for (Rule rule = 0; rule < RULE_COUNT; rule++)
+            if (tour->broken >> rule & 1)
+                fail(&verdict, report_breach(&verdict.arena, problem, tour->vehicle, rule,
+                                             tour->breaches[rule], false));
+    for (int i = 0; report->omission_count > MAX(limits.unplanned, 0) && i < report->omission_count; i++)
+        fail(&verdict,
+             words_print(&verdict.arena, "stop %s is unplanned (%s)",
+                         problem->stops[report->omissions[i].stop].id, report->omissions[i].reason));
+    check_ceiling(&verdict, "cost", report->totals.cost, limits.cost);
+    check_ceiling(&verdict, "makespan", report->makespan, limits.makespan);
+    if (!verdict.failures)
+        fprintf(out, "OK: cost %s, makespan %s, %d unplanned, no broken rule\n",
+                say_number(report->totals.cost).text, say_number(report->makespan).text,
+                report->omission_count);
+    arena_free(&verdict.arena);
+    return !verdict.failures;
+}
