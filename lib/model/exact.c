@@ -91,7 +91,8 @@ static void note_stop_uses(const Problem *problem, const Exact *exact, Uses *use
         for (int k = stop->task_times.first; k < stop->task_times.first + stop->task_times.count; k++)
             uses->setups |= problem->task_times[k].setup > 0;
         uses->crews |= stop->task_times.count > 0;
-        uses->matching |= stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE;
+        uses->matching |=
+            stop->bad_position || stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE;
         uses->optional_stops |= !problem_requires(problem, i);
         uses->priorities |= stop->priority > 0;
     }

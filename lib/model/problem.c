@@ -1,6 +1,9 @@
 #include "model/problem.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "model/exact.h"
 #include "model/geometry.h"
@@ -91,6 +94,7 @@ static bool check_stop(const Problem *problem, const Stop *stop, Error *error)
     REQUIRE(within(stop->priority, 0, MAX_PRIORITY + 1));
     REQUIRE(amount(stop->service) && amount(stop->setup) && amount(stop->release));
     REQUIRE(limit(stop->late_cost) && limit(stop->skill_cost) && limit(stop->unplanned_cost));
+    REQUIRE(isnan(stop->x) || (amount(fabs(stop->x)) && amount(fabs(stop->y))));
     REQUIRE(spans(stop->windows, problem->window_count));
     REQUIRE(spans(stop->skills, problem->skill_count));
     REQUIRE(spans(stop->pin, problem->vehicle_count));
@@ -111,7 +115,8 @@ static bool check_type(const Problem *problem, const VehicleType *type, Error *e
     REQUIRE(spans(type->skills, problem->skill_count));
     REQUIRE(amount(type->pace) && amount(type->reload_time));
     REQUIRE(amount(type->shift_start) && limit(type->shift_end) && type->shift_start <= type->shift_end);
-    REQUIRE(limit(type->max_duration) && limit(type->max_driving) && limit(type->max_distance));
+    REQUIRE(limit(type->max_duration) && limit(type->max_overtime));
+    REQUIRE(limit(type->max_driving) && limit(type->max_distance));
     for (int term = 0; term < RATE_COUNT; term++)
         REQUIRE(term == TERM_OVERTIME ? limit(type->rates[term]) : amount(type->rates[term]));
     for (int i = 0; i < MAX_EXTRAS; i++)
@@ -175,6 +180,23 @@ bool problem_finish(Problem *problem, Error *error)
     problem->sketch = NULL;
     derive(problem);
     return true;
+}
+
+void problem_warn(Problem *problem, const char *format, ...)
+{
+    enum { MAX_WARNINGS = 100 };
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    note("%s", text);
+    if (problem->warning_count >= MAX_WARNINGS)
+        return;
+    const char **warnings = ARENA_NEW(&problem->arena, const char *, problem->warning_count + 1);
+    COPY(warnings, problem->warnings, problem->warning_count);
+    warnings[problem->warning_count++] = arena_text(&problem->arena, text, strlen(text));
+    problem->warnings = warnings;
 }
 
 void problem_free(Problem *problem)

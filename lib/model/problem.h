@@ -129,9 +129,13 @@ typedef struct {
     Span pin;              /* in Problem.vehicles: those that may serve it; none means all */
     Span task_times;       /* in Problem.task_times */
     int usual_vehicle;     /* in the plan that a re-plan starts from; or NONE */
+    /* Flags, as wide as the records' columns. */
+    int bad_position; /* its place is unknown or cannot be right, so no vehicle may serve it */
+    int aboard;  /* its goods are on a vehicle under way, so it outranks every stop whose goods are not */
+    double x, y; /* its own position, for outputs, where it shares a place with others; else x is NAN */
 } Stop;
 #define STOP_DEFAULTS \
-    ((Stop){.late_cost = HARD, .skill_cost = HARD, .unplanned_cost = HARD, .usual_vehicle = NONE})
+    ((Stop){.late_cost = HARD, .skill_cost = HARD, .unplanned_cost = HARD, .usual_vehicle = NONE, .x = NAN})
 
 /* Replaces a stop's own times for the vehicles of one crew (VROOM's vehicle `type`). */
 typedef struct {
@@ -149,6 +153,7 @@ typedef struct {
     Span skills;              /* in Problem.skills */
     double pace;              /* see Profile */
     double shift_start, shift_end, max_duration;
+    double max_overtime; /* the hard cap on overtime that has a price */
     double max_driving, max_distance;
     double reload_time;
     double rates[RATE_COUNT];
@@ -166,6 +171,7 @@ typedef struct {
                    .pace = 1,                                            \
                    .shift_end = INFINITY,                                \
                    .max_duration = INFINITY,                             \
+                   .max_overtime = INFINITY,                             \
                    .max_driving = INFINITY,                              \
                    .max_distance = INFINITY,                             \
                    .rates = {[TERM_TRAVEL] = 1, [TERM_OVERTIME] = HARD}, \
@@ -194,6 +200,15 @@ typedef struct Problem {
     double stretch;   /* multiplies the geometry's distance: a unit conversion, a detour factor, or 1 */
     bool numeric_ids; /* JSON output writes ids as numbers */
     bool replanning;  /* stops have usual vehicles, and moving one away must save something */
+    bool leave_early; /* of its cheapest schedules a vehicle takes the earliest, not the one with least time
+                         out */
+
+    /* What outputs tell the user about how the input was read. */
+    bool estimated;          /* some cells of the matrices are estimates, not road times */
+    bool default_wait_cost;  /* the fleet states no price of time, so waiting got one */
+    char separator, decimal; /* of a CSV input, for the plan to come back in; 0 for the usual ones */
+    int warning_count;
+    const char **warnings; /* see problem_warn */
 
     int place_count, stop_count, type_count, vehicle_count, profile_count;
     Place *places;
@@ -232,6 +247,16 @@ bool problem_finish(Problem *problem, Error *error);
 bool problem_restore(Problem *problem, Error *error);
 
 void problem_free(Problem *problem); /* accepts a zeroed or unfinished problem, and zeroes it */
+
+/* Says it on stderr, and keeps it for the page. */
+void problem_warn(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
+
+/* Where outputs show the stop. */
+static inline Place problem_position(const Problem *problem, int index)
+{
+    const Stop *stop = &problem->stops[index];
+    return isnan(stop->x) ? problem->places[stop->place] : (Place){stop->x, stop->y, 0};
+}
 
 static inline const VehicleType *problem_type(const Problem *problem, int vehicle)
 {

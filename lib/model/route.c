@@ -3,8 +3,9 @@
 #include "base/numbers.h"
 #include "model/pricer.h"
 
-const char *const RULE_NAMES[] = {"begun",      "pin",      "skill",       "unreachable", "capacity", "trips",
-                                  "stop limit", "distance", "travel time", "window",      "shift",    NULL};
+const char *const RULE_NAMES[] = {"begun",    "position", "pin",        "skill",    "unreachable",
+                                  "capacity", "trips",    "stop limit", "distance", "travel time",
+                                  "window",   "shift",    NULL};
 
 Pricer *pricer_new(const Problem *problem)
 {
@@ -60,7 +61,8 @@ bool route_has_skills(const Problem *problem, int vehicle, int stop)
 bool route_fits_pin(const Problem *problem, int vehicle, int stop)
 {
     Span pin = problem->stops[stop].pin;
-    return !pin.count || (vehicle >= pin.first && vehicle < pin.first + pin.count);
+    return !problem->stops[stop].bad_position &&
+           (!pin.count || (vehicle >= pin.first && vehicle < pin.first + pin.count));
 }
 
 Task route_task(const Problem *problem, int crew, int stop)
@@ -94,6 +96,8 @@ static int match(Pricer *pricer, int vehicle, const int *visits, int count)
             continue;
         const Stop *stop = &problem->stops[visits[i]];
         moved += stop->usual_vehicle != NONE && stop->usual_vehicle != vehicle;
+        if (stop->bad_position)
+            breach(pricer, RULE_POSITION, 1, visits[i], 0);
         if (!route_fits_pin(problem, vehicle, visits[i]))
             breach(pricer, RULE_PIN, 1, visits[i], 0);
         if (route_has_skills(problem, vehicle, visits[i]))

@@ -7,6 +7,7 @@
 
 typedef enum {
     RULE_BEGUN, /* it does not start with what the vehicle has begun */
+    RULE_POSITION,
     RULE_PIN,
     RULE_SKILL,
     RULE_UNREACHABLE,

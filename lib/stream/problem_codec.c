@@ -26,7 +26,7 @@ typedef struct {
     const char *key;
     size_t size;
     const void *defaults;
-    Column columns[20];
+    Column columns[32];
 } Table;
 
 static const Stop DEFAULT_STOP = STOP_DEFAULTS;
@@ -38,26 +38,28 @@ static const Table PLACES = {
 static const Table SKETCH = {"sketch", sizeof(Place), &(Place){0}, {OF(x, BLOCK_F64), OF(y, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(Stop, member, type)
-static const Table STOPS = {"stops",
-                            sizeof(Stop),
-                            &DEFAULT_STOP,
-                            {OF(place, BLOCK_I32), OF(id, TEXT), OF(priority, BLOCK_I32),
-                             OF(service, BLOCK_F64), OF(setup, BLOCK_F64), OF(release, BLOCK_F64),
-                             OF(late_cost, BLOCK_F64), OF(skill_cost, BLOCK_F64),
-                             OF(unplanned_cost, BLOCK_F64), OF(windows, BLOCK_I32), OF(skills, BLOCK_I32),
-                             OF(pin, BLOCK_I32), OF(task_times, BLOCK_I32), OF(usual_vehicle, BLOCK_I32)}};
+static const Table STOPS = {
+    "stops",
+    sizeof(Stop),
+    &DEFAULT_STOP,
+    {OF(place, BLOCK_I32), OF(id, TEXT), OF(priority, BLOCK_I32), OF(service, BLOCK_F64),
+     OF(setup, BLOCK_F64), OF(release, BLOCK_F64), OF(late_cost, BLOCK_F64), OF(skill_cost, BLOCK_F64),
+     OF(unplanned_cost, BLOCK_F64), OF(windows, BLOCK_I32), OF(skills, BLOCK_I32), OF(pin, BLOCK_I32),
+     OF(task_times, BLOCK_I32), OF(usual_vehicle, BLOCK_I32), OF(bad_position, BLOCK_I32),
+     OF(aboard, BLOCK_I32), OF(x, BLOCK_F64), OF(y, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(VehicleType, member, type)
 static const Table TYPES = {
     "types",
     sizeof(VehicleType),
     &DEFAULT_TYPE,
-    {OF(start, BLOCK_I32), OF(end, BLOCK_I32), OF(reload_at, BLOCK_I32), OF(profile, BLOCK_I32),
-     OF(crew, BLOCK_I32), OF(max_trips, BLOCK_I32), OF(max_stops, BLOCK_I32), OF(skills, BLOCK_I32),
-     OF(pace, BLOCK_F64), OF(shift_start, BLOCK_F64), OF(shift_end, BLOCK_F64), OF(max_duration, BLOCK_F64),
-     OF(max_driving, BLOCK_F64), OF(max_distance, BLOCK_F64), OF(reload_time, BLOCK_F64),
-     OF(rates, BLOCK_F64), OF(extra_rates, BLOCK_F64), OF(capacity, BLOCK_F64),
-     OF(overload_cost, BLOCK_F64)}};
+    {OF(start, BLOCK_I32),        OF(end, BLOCK_I32),          OF(reload_at, BLOCK_I32),
+     OF(profile, BLOCK_I32),      OF(crew, BLOCK_I32),         OF(max_trips, BLOCK_I32),
+     OF(max_stops, BLOCK_I32),    OF(skills, BLOCK_I32),       OF(pace, BLOCK_F64),
+     OF(shift_start, BLOCK_F64),  OF(shift_end, BLOCK_F64),    OF(max_duration, BLOCK_F64),
+     OF(max_overtime, BLOCK_F64), OF(max_driving, BLOCK_F64),  OF(max_distance, BLOCK_F64),
+     OF(reload_time, BLOCK_F64),  OF(rates, BLOCK_F64),        OF(extra_rates, BLOCK_F64),
+     OF(capacity, BLOCK_F64),     OF(overload_cost, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(Vehicle, member, type)
 static const Table VEHICLES = {
@@ -182,6 +184,35 @@ static void unpack_profiles(Fields fields, Problem *problem)
     }
 }
 
+static void pack_remarks(Packer *packer, const Problem *problem)
+{
+    pack_flag(packer, "estimated", problem->estimated);
+    pack_flag(packer, "default_wait_cost", problem->default_wait_cost);
+    pack_text(packer, "separator", (char[]){problem->separator, '\0'});
+    pack_text(packer, "decimal", (char[]){problem->decimal, '\0'});
+    pack_texts(packer, "warnings", problem->warnings, problem->warning_count);
+}
+
+static char unpack_mark(Fields fields, const char *key, const char *choices, Arena *arena)
+{
+    const char *mark = field_find(fields, key) ? field_text(fields, key, arena) : "";
+    if (*mark && (mark[1] || !strchr(choices, *mark)))
+        field_invalid(fields, key, "is none that a CSV may have");
+    return *mark;
+}
+
+static void unpack_remarks(Fields fields, Problem *problem)
+{
+    problem->estimated = field_flag(fields, "estimated");
+    problem->default_wait_cost = field_flag(fields, "default_wait_cost");
+    problem->separator = unpack_mark(fields, "separator", ",;\t|", &problem->arena);
+    problem->decimal = unpack_mark(fields, "decimal", ".,", &problem->arena);
+    if (field_find(fields, "warnings")) {
+        problem->warning_count = ANY_COUNT;
+        problem->warnings = field_texts(fields, "warnings", &problem->warning_count, &problem->arena);
+    }
+}
+
 void pack_problem(Packer *packer, const Problem *problem)
 {
     pack_begin(packer, "problem");
@@ -198,6 +229,8 @@ void pack_problem(Packer *packer, const Problem *problem)
     pack_flag(packer, "numeric_ids", problem->numeric_ids);
     pack_flag(packer, "replanning", problem->replanning);
     pack_flag(packer, "asymmetric", problem->asymmetric);
+    pack_flag(packer, "leave_early", problem->leave_early);
+    pack_remarks(packer, problem);
     pack_table(packer, &PLACES, problem->places, problem->place_count);
     if (!geometry_is_complete(problem))
         pack_table(packer, &SKETCH, problem->sketch, problem->place_count);
@@ -256,6 +289,8 @@ bool unpack_problem(const Record *record, Problem *problem, Error *error)
     problem->numeric_ids = field_flag(fields, "numeric_ids");
     problem->replanning = field_flag(fields, "replanning");
     problem->asymmetric = field_flag(fields, "asymmetric");
+    problem->leave_early = field_flag(fields, "leave_early");
+    unpack_remarks(fields, problem);
     problem->places = unpack_table(fields, &PLACES, &problem->place_count, MAX_PLACES, arena);
     if (field_find(fields, SKETCH.key)) {
         int count = 0;
