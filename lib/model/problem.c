@@ -95,6 +95,7 @@ static bool check_stop(const Problem *problem, const Stop *stop, Error *error)
     REQUIRE(amount(stop->service) && amount(stop->setup) && amount(stop->release));
     REQUIRE(limit(stop->late_cost) && limit(stop->skill_cost) && limit(stop->unplanned_cost));
     REQUIRE(isnan(stop->x) || (amount(fabs(stop->x)) && amount(fabs(stop->y))));
+    REQUIRE(amount(fabs(stop->delay_in)) && amount(fabs(stop->delay_out)));
     REQUIRE(spans(stop->windows, problem->window_count));
     REQUIRE(spans(stop->skills, problem->skill_count));
     REQUIRE(spans(stop->pin, problem->vehicle_count));

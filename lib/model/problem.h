@@ -129,6 +129,9 @@ typedef struct {
     Span pin;              /* in Problem.vehicles: those that may serve it; none means all */
     Span task_times;       /* in Problem.task_times */
     int usual_vehicle;     /* in the plan that a re-plan starts from; or NONE */
+    /* For a begun stop: how much longer than the travel times say its vehicle took to drive to it, and from
+     * it to the depot. Negative if it was quicker. */
+    double delay_in, delay_out;
     /* Flags, as wide as the records' columns. */
     int bad_position; /* its place is unknown or cannot be right, so no vehicle may serve it */
     int aboard;  /* its goods are on a vehicle under way, so it outranks every stop whose goods are not */

@@ -38,15 +38,29 @@ static const Table PLACES = {
 static const Table SKETCH = {"sketch", sizeof(Place), &(Place){0}, {OF(x, BLOCK_F64), OF(y, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(Stop, member, type)
-static const Table STOPS = {
-    "stops",
-    sizeof(Stop),
-    &DEFAULT_STOP,
-    {OF(place, BLOCK_I32), OF(id, TEXT), OF(priority, BLOCK_I32), OF(service, BLOCK_F64),
-     OF(setup, BLOCK_F64), OF(release, BLOCK_F64), OF(late_cost, BLOCK_F64), OF(skill_cost, BLOCK_F64),
-     OF(unplanned_cost, BLOCK_F64), OF(windows, BLOCK_I32), OF(skills, BLOCK_I32), OF(pin, BLOCK_I32),
-     OF(task_times, BLOCK_I32), OF(usual_vehicle, BLOCK_I32), OF(bad_position, BLOCK_I32),
-     OF(aboard, BLOCK_I32), OF(x, BLOCK_F64), OF(y, BLOCK_F64)}};
+static const Table STOPS = {"stops",
+                            sizeof(Stop),
+                            &DEFAULT_STOP,
+                            {OF(place, BLOCK_I32),
+                             OF(id, TEXT),
+                             OF(priority, BLOCK_I32),
+                             OF(service, BLOCK_F64),
+                             OF(setup, BLOCK_F64),
+                             OF(release, BLOCK_F64),
+                             OF(late_cost, BLOCK_F64),
+                             OF(skill_cost, BLOCK_F64),
+                             OF(unplanned_cost, BLOCK_F64),
+                             OF(windows, BLOCK_I32),
+                             OF(skills, BLOCK_I32),
+                             OF(pin, BLOCK_I32),
+                             OF(task_times, BLOCK_I32),
+                             OF(usual_vehicle, BLOCK_I32),
+                             OF(bad_position, BLOCK_I32),
+                             OF(aboard, BLOCK_I32),
+                             OF(x, BLOCK_F64),
+                             OF(y, BLOCK_F64),
+                             OF(delay_in, BLOCK_F64),
+                             OF(delay_out, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(VehicleType, member, type)
 static const Table TYPES = {
@@ -289,7 +303,8 @@ bool unpack_problem(const Record *record, Problem *problem, Error *error)
     problem->numeric_ids = field_flag(fields, "numeric_ids");
     problem->replanning = field_flag(fields, "replanning");
     problem->asymmetric = field_flag(fields, "asymmetric");
-    problem->leave_early = field_flag(fields, "leave_early");
+    /* Records without the field were planned by that rule, and keep their times. */
+    problem->leave_early = !field_find(fields, "leave_early") || field_flag(fields, "leave_early");
     unpack_remarks(fields, problem);
     problem->places = unpack_table(fields, &PLACES, &problem->place_count, MAX_PLACES, arena);
     if (field_find(fields, SKETCH.key)) {
