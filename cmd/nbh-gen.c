@@ -3,7 +3,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "cross/cross.h"
-#include "search/pick.h"
+#include "search/select/pick.h"
 #include "stream/stage.h"
 
 enum { METHOD_NEARBY, METHOD_EXTREMES, METHOD_UNTRIED, METHOD_NONE };
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
         return write_tours(method, perturbations);
     Stage stage = stage_open(STAGE_READS | STAGE_WRITES);
     Picker *picker = NULL;
-    Parts parts = {0};
+    Neighbourhoods parts = {0};
     while (stage_next(&stage)) {
         stage_pass(&stage);
         if (record_is(&stage.record, "problem")) {
@@ -68,7 +68,7 @@ int main(int argc, char **argv)
             picker_pick(picker, &stage.plan, pick, &parts);
             for (int i = 0; i < parts.count; i++)
                 pack_neighbourhood(&stage.out, &parts.items[i]);
-            parts_clear(&parts);
+            neighbourhoods_clear(&parts);
         }
     }
     picker_free(picker);

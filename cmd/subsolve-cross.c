@@ -4,18 +4,18 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "cross/cross.h"
-#include "search/pick.h"
-#include "search/round.h"
+#include "search/anneal/round.h"
+#include "search/select/pick.h"
 #include "stream/stage.h"
 
 enum { METHOD_ANNEAL, METHOD_CROSS };
 static const char *const METHODS[] = {"anneal", "cross", NULL};
 
 typedef struct {
-    Crew crew;
+    Workers pool;
     bool all;
     int method, repeats;
-    Parts parts;
+    Neighbourhoods parts;
     Packer held; /* with `all` or METHOD_CROSS, the candidates' records */
 } Solver;
 
@@ -54,17 +54,17 @@ static void solve_round(Stage *stage, Solver *solver)
         work[i] = parts[chosen[i]];
     count = solver->all ? count : taken;
     /* Workers that would be idle run copies. */
-    int copies = solver->all ? solver->repeats : MAX(solver->crew.workers / taken, 1);
+    int copies = solver->all ? solver->repeats : MAX(solver->pool.count / taken, 1);
     plan_sort(&stage->plan);
     Outcome *outcomes =
-        round_solve(&solver->crew, &stage->problem, &stage->plan, work, count, copies, &stage->error);
+        round_solve(&solver->pool, &stage->problem, &stage->plan, work, count, copies, &stage->error);
     if (outcomes && solver->all)
         write_gains(stage, solver, outcomes);
     for (int i = 0; outcomes && i < taken; i++)
         write_patches(stage, solver->all ? &outcomes[chosen[i] * copies]
                                          : round_best_copy(&outcomes[i * copies], copies));
     round_free(outcomes, count * copies);
-    parts_clear(&solver->parts);
+    neighbourhoods_clear(&solver->parts);
     free(work);
     free(chosen);
 }
@@ -101,7 +101,7 @@ static void exchange_round(Stage *stage, Solver *solver)
     }
     reader_free(&reader);
     packer_free(&solver->held);
-    parts_clear(&solver->parts);
+    neighbourhoods_clear(&solver->parts);
     arena_free(&arena);
 }
 
@@ -116,7 +116,7 @@ static void take_record(Stage *stage, Solver *solver)
         return;
     }
     if (record_is(&stage->record, "problem"))
-        crew_rest(&solver->crew);
+        workers_free(&solver->pool);
     if (solver->parts.count && record_is(&stage->record, "round"))
         (solver->method == METHOD_CROSS ? exchange_round : solve_round)(stage, solver);
     else if (solver->parts.count &&
@@ -127,9 +127,9 @@ static void take_record(Stage *stage, Solver *solver)
 
 int main(int argc, char **argv)
 {
-    Solver solver = {.crew.workers = parallel_cores(), .repeats = 1};
+    Solver solver = {.pool.count = parallel_cores(), .repeats = 1};
     const Option options[] = {
-        {"workers", "N", "threads", .integer = &solver.crew.workers, .low = 1, .high = MAX_WORKERS},
+        {"workers", "N", "threads", .integer = &solver.pool.count, .low = 1, .high = MAX_WORKERS},
         {"all", NULL, "solve every candidate, and pass it on with its gains", .flag = &solver.all},
         {"repeats", "N", "seeds for each candidate, with --all", .integer = &solver.repeats, .low = 1,
          .high = 1000},
@@ -146,9 +146,9 @@ int main(int argc, char **argv)
         error_input(&stage.error, "--all needs --method anneal");
     while (stage_next(&stage))
         take_record(&stage, &solver);
-    parts_clear(&solver.parts);
+    neighbourhoods_clear(&solver.parts);
     free(solver.parts.items);
     packer_free(&solver.held);
-    crew_rest(&solver.crew);
+    workers_free(&solver.pool);
     return stage_close(&stage);
 }

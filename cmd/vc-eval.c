@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/options.h"
+#include "stream/patch_stage.h"
 #include "write/last.h"
-#include "write/settle.h"
 #include "write/verdict.h"
 #include "write/writers.h"
 
@@ -56,7 +56,7 @@ int main(int argc, char **argv)
     if (reviews)
         report_last_plans(&stage, review_plan, &review);
     else
-        settle_rounds(&stage, improving);
+        patch_stage_run(&stage, improving);
     if (fflush(stdout) != 0 || ferror(stdout))
         error_fault(&stage.error, "cannot write the report: %s", strerror(errno));
     int status = stage_close(&stage);

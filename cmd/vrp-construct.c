@@ -1,7 +1,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "cross/cross.h"
-#include "search/construct.h"
+#include "search/construct/construct.h"
 #include "stream/stage.h"
 
 enum { METHOD_AUTO, METHOD_GREEDY };

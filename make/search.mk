@@ -1,2 +1,2 @@
 # The search's short loops are vectorised only at -O3.
-$(BUILD)/obj/lib/search/%.o $(addprefix $(BUILD)/obj/lib/model/,bound.o geometry.o): CFLAGS += -O3
+$(BUILD)/obj/lib/search/%.o $(addprefix $(BUILD)/obj/lib/model/,bound.o geometry.o nearby.o): CFLAGS += -O3

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "model/nearby.h"
 #include "model/travel.h"
-#include "search/nearby.h"
 
 enum { SAMPLED_LEGS = 500, STOPS_IN_A_DAY = 50 };
 
@@ -38,7 +38,7 @@ static void find_near_stops(Survey *survey)
     Walk walk = {0};
     /* In the tree's order, so that each search finds the last one's boxes in the cache. */
     for (int pin = 0; pin < problem->stop_count; pin++) {
-        int s = nearby.pins[pin].stop;
+        int s = nearby.stops[pin].index;
         int found[NEAR_STOPS + 1], *near = survey->stops[s].near, kept = 0;
         int count =
             nearby_find(&walk, &nearby, problem->sketch[problem->stops[s].place], NEAR_STOPS + 1, found);

@@ -27,5 +27,6 @@ bool unpack_neighbourhood(const Record *record, const Problem *problem, const Pl
                           const int *route_of_stops, Neighbourhood *neighbourhood, Error *error);
 
 void pack_patch(Packer *packer, const Patch *patch);
-/* Checks only the record's form: whether the patch is true is for the ledger. The caller frees the result. */
+/* Checks only the record's form: whether the patch is true is for the patcher. The caller frees the result.
+ */
 bool unpack_patch(const Record *record, Patch *patch, Error *error);

@@ -1,7 +1,7 @@
 /* A stream, read as the stages and the runner read it. Whatever is accepted is then used. */
 #include <stdlib.h>
 
-#include "model/ledger.h"
+#include "model/patcher.h"
 #include "pipeline/envelope.h"
 #include "stream/stage.h"
 
@@ -17,20 +17,20 @@ static void use_plan(Stage *stage)
     plan_score(&stage->problem, &stage->plan, &(Score){0}, &(Error){0});
 }
 
-/* However false the patch, the ledger's plan must be sound and have the score that the ledger says. */
+/* However false the patch, the patcher's plan must be sound and have the score that the patcher says. */
 static void use_patch(Stage *stage)
 {
     Patch patch;
     if (!unpack_patch(&stage->record, &patch, &stage->error))
         return;
-    Ledger ledger;
-    bool applied = ledger_open(&ledger, &stage->problem, &stage->plan, &(Error){0}) &&
-                   ledger_apply(&ledger, &patch, true, &(Error){0});
-    Plan plan = ledger_close(&ledger);
+    Patcher patcher;
+    bool applied = patcher_open(&patcher, &stage->problem, &stage->plan, &(Error){0}) &&
+                   patcher_apply(&patcher, &patch, true, &(Error){0});
+    Plan plan = patcher_close(&patcher);
     Score score;
-    if (applied &&
-        (!plan_check_shape(&stage->problem, &plan, &(Error){0}) ||
-         !plan_score(&stage->problem, &plan, &score, &(Error){0}) || score_compare(score, ledger.score) != 0))
+    if (applied && (!plan_check_shape(&stage->problem, &plan, &(Error){0}) ||
+                    !plan_score(&stage->problem, &plan, &score, &(Error){0}) ||
+                    score_compare(score, patcher.score) != 0))
         abort();
     plan_free(&plan);
     patch_free(&patch);

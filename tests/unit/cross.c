@@ -11,8 +11,8 @@
 #include "cross/cross.h"
 #include "cross/tsp.h"
 #include "generate/generate.h"
-#include "model/ledger.h"
 #include "model/matrix.h"
+#include "model/patcher.h"
 
 /* The greedy plan of a problem, and its first two vehicles' tours. */
 typedef struct {
@@ -267,16 +267,16 @@ static Score run_rounds(Case *it, Score score, int perturbations)
     Neighbourhood part;
     for (it->plan.stamped = true; cross_choose_extremes(&it->problem, &it->plan, perturbations, &part);) {
         Patch patch;
-        Ledger ledger;
+        Patcher patcher;
         assert_true(cross_solve(&it->problem, &it->plan, &part, (Starts){0}, &patch, &error));
-        assert_true(ledger_open(&ledger, &it->problem, &it->plan, &error));
-        assert_true(ledger_apply(&ledger, &patch, true, &error));
+        assert_true(patcher_open(&patcher, &it->problem, &it->plan, &error));
+        assert_true(patcher_apply(&patcher, &patch, true, &error));
         plan_free(&it->plan);
-        it->plan = ledger_close(&ledger);
+        it->plan = patcher_close(&patcher);
         it->plan.stamped = true;
         assert_true(it->plan.round < 1000);
-        assert_true(part.heat > 0 || ledger.score.makespan <= score.makespan);
-        score = ledger.score;
+        assert_true(part.heat > 0 || patcher.score.makespan <= score.makespan);
+        score = patcher.score;
         best = score_compare(score, best) < 0 ? score : best;
         patch_free(&patch);
         neighbourhood_free(&part);

@@ -1,4 +1,4 @@
-/* The search on random mixes of all rules, against the ledger, the simulation and exhaustive search. */
+/* The search on random mixes of all rules, against the patcher, the simulation and exhaustive search. */
 #include "exhaustive.h"
 #include "generate/generate.h"
 #include "simulation.h"

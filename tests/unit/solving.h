@@ -2,11 +2,11 @@
 #pragma once
 
 #include "check.h"
-#include "model/ledger.h"
+#include "model/patcher.h"
 #include "sample.h"
-#include "search/construct.h"
-#include "search/pick.h"
-#include "search/round.h"
+#include "search/anneal/round.h"
+#include "search/construct/construct.h"
+#include "search/select/pick.h"
 
 typedef struct {
     const Problem *problem;
@@ -20,15 +20,15 @@ typedef struct {
             fail_msg("%s", (error).message); \
     } while (0)
 
-/* Takes the ledger's plan, which must be whole and have the score that the ledger has kept up. */
-static inline Plan solving_close(Solving *solving, Ledger *ledger)
+/* Takes the patcher's plan, which must be whole and have the score that the patcher has kept up. */
+static inline Plan solving_close(Solving *solving, Patcher *patcher)
 {
     Error error = {0};
     Score score = {0};
-    Plan plan = ledger_close(ledger);
+    Plan plan = patcher_close(patcher);
     assert_done(plan_check_shape(solving->problem, &plan, &error), error);
     assert_done(plan_score(solving->problem, &plan, &score, &error), error);
-    assert_int_equal(score_compare(score, ledger->score), 0);
+    assert_int_equal(score_compare(score, patcher->score), 0);
     if (score_compare(score, solving->best_score) < 0) {
         plan_free(&solving->best);
         solving->best = plan_clone(&plan);
@@ -50,15 +50,15 @@ static inline Solving solving_open(const Problem *problem, Plan start)
     return solving;
 }
 
-static inline void solving_apply(Ledger *ledger, const Patch *patch, bool anneal)
+static inline void solving_apply(Patcher *patcher, const Patch *patch, bool anneal)
 {
     Error error = {0};
-    Score before = ledger->score;
+    Score before = patcher->score;
     assert_true(patch->cost != UNPRICED);
-    assert_done(ledger_apply(ledger, patch, anneal, &error), error);
-    /* The ledger passes over a true patch that serves less, and then marks none of its vehicles. */
-    assert_true(!anneal || !patch->route_count || ledger->patched[patch->routes[0].vehicle]);
-    assert_true(anneal || score_compare(ledger->score, before) <= 0);
+    assert_done(patcher_apply(patcher, patch, anneal, &error), error);
+    /* The patcher passes over a true patch that serves less, and then marks none of its vehicles. */
+    assert_true(!anneal || !patch->route_count || patcher->patched[patch->routes[0].vehicle]);
+    assert_true(anneal || score_compare(patcher->score, before) <= 0);
 }
 
 /* A tour leaves as late as adds no lateness. The best time can be later still, where paid time is dearer than
@@ -95,31 +95,31 @@ static inline void solving_compare_change(const Problem *problem, const Neighbou
         fail_msg("the search changed the cost by %.0f, and counted %.0f", change, outcome->change);
 }
 
-static inline void solving_round(Solving *solving, Crew *crew, const Parts *parts)
+static inline void solving_round(Solving *solving, Workers *pool, const Neighbourhoods *parts)
 {
     const Problem *problem = solving->problem;
     Error error = {0};
-    Ledger ledger;
-    Outcome *outcomes = round_solve(crew, problem, &solving->plan, parts->items, parts->count, 1, &error);
+    Patcher patcher;
+    Outcome *outcomes = round_solve(pool, problem, &solving->plan, parts->items, parts->count, 1, &error);
     assert_done(outcomes, error);
     for (int i = 0; i < parts->count; i++) {
         if (!outcomes[i].peak.peak)
             continue;
-        assert_done(ledger_open(&ledger, problem, &solving->plan, &error), error);
-        solving_apply(&ledger, &outcomes[i].peak, true);
-        Plan peak = solving_close(solving, &ledger);
+        assert_done(patcher_open(&patcher, problem, &solving->plan, &error), error);
+        solving_apply(&patcher, &outcomes[i].peak, true);
+        Plan peak = solving_close(solving, &patcher);
         plan_free(&peak);
     }
-    assert_done(ledger_open(&ledger, problem, &solving->plan, &error), error);
+    assert_done(patcher_open(&patcher, problem, &solving->plan, &error), error);
     for (int i = 0; i < parts->count; i++) {
         assert_true(outcomes[i].last.route_count || !parts->items[i].vehicle_count);
-        Cost before = ledger.score.cost;
-        solving_apply(&ledger, &outcomes[i].last, plan_anneals(&solving->plan));
-        solving_compare_change(problem, &parts->items[i], &outcomes[i], before, ledger.score.cost);
+        Cost before = patcher.score.cost;
+        solving_apply(&patcher, &outcomes[i].last, plan_anneals(&solving->plan));
+        solving_compare_change(problem, &parts->items[i], &outcomes[i], before, patcher.score.cost);
     }
     plan_free(&solving->plan);
-    solving->plan = solving_close(solving, &ledger);
-    solving->score = ledger.score;
+    solving->plan = solving_close(solving, &patcher);
+    solving->score = patcher.score;
     round_free(outcomes, parts->count);
 }
 
@@ -127,18 +127,18 @@ static inline void solving_round(Solving *solving, Crew *crew, const Parts *part
 static inline void solving_run(Solving *solving, int rounds, int size, double effort)
 {
     Picker *picker = picker_new(solving->problem);
-    Crew crew = {.workers = 1};
-    Parts parts = {0};
+    Workers pool = {.count = 1};
+    Neighbourhoods parts = {0};
     PickOptions options = {.workers = 1, .candidates = 1, .size = size, .effort = effort, .heat = 1};
     for (int round = 1; round <= rounds; round++) {
         solving->plan.stamped = true;
         solving->plan.progress = (double)round / rounds;
         picker_pick(picker, &solving->plan, options, &parts);
-        solving_round(solving, &crew, &parts);
-        parts_clear(&parts);
+        solving_round(solving, &pool, &parts);
+        neighbourhoods_clear(&parts);
     }
     free(parts.items);
-    crew_rest(&crew);
+    workers_free(&pool);
     picker_free(picker);
 }
 

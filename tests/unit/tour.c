@@ -1,18 +1,18 @@
 /* The search's 32-bit tours against route_price, and the board against the tours. */
-#include "search/tour.h"
+#include "search/subproblem/tour.h"
 
-#include "search/spot.h"
+#include "search/insert/insert.h"
 #include "solving.h"
 
 static int current_seed, priced[CLOCK_FULL + 1], refused;
 
-static void compare(const Local *local, Pricer *pricer, const Tour *tour)
+static void compare(const Subproblem *sub, Pricer *pricer, const Tour *tour)
 {
-    int visits[SAMPLE_VISITS], count = local_visits(local, tour->nodes + 1, tour->count, visits);
+    int visits[SAMPLE_VISITS], count = subproblem_visits(sub, tour->nodes + 1, tour->count, visits);
     Price price = route_price(pricer, tour->van->vehicle, visits, count);
-    double scale = local->problem->exact->scales.cost, cost = (double)price.cost / scale;
+    double scale = sub->problem->exact->scales.cost, cost = (double)price.cost / scale;
     double excess = tour->cost / scale - cost, tolerance = 1e-3 + 1e-5 * cost;
-    bool exact = knows_best_departure(&local->problem->exact->uses);
+    bool exact = knows_best_departure(&sub->problem->exact->uses);
     if (tour->broken ? exact && !price.broken : price.broken)
         fail_msg("the tour is %s, and route_price finds the rules %#x broken",
                  tour->broken ? "broken" : "legal", price.broken);
@@ -21,7 +21,7 @@ static void compare(const Local *local, Pricer *pricer, const Tour *tour)
         return;
     if (excess < -tolerance || (exact && excess > tolerance))
         fail_msg("the tour costs %.6f, not %.6f", cost + excess, cost);
-    priced[local->clock] += exact;
+    priced[sub->clock] += exact;
 }
 
 static int position_of(const Tour *tour, int stop)
@@ -32,36 +32,36 @@ static int position_of(const Tour *tour, int stop)
     return NONE;
 }
 
-static void change(Sample *sample, const Local *local, Tour *tour)
+static void change(Sample *sample, const Subproblem *sub, Tour *tour)
 {
-    int stop = pick(sample, 0, local->stop_count - 1), position = position_of(tour, stop);
+    int stop = pick(sample, 0, sub->stop_count - 1), position = position_of(tour, stop);
     int32_t visits[] = {stop, tour->van->reload};
     int gap = pick(sample, 1, tour->count + 1);
     if (position == NONE) {
         tour_splice(tour, gap, gap, visits, tour->van->max_trips > 1 && gets(sample, HAS_TRIPS, 20) ? 2 : 1);
-        tour_refresh(local, tour);
+        tour_refresh(sub, tour);
         return;
     }
-    bool pair = tour->nodes[position + 1] < local->stop_count && gap % 2;
-    tour_cut(local, tour, position, position + 1 + pair);
-    tour_close(local, tour);
+    bool pair = tour->nodes[position + 1] < sub->stop_count && gap % 2;
+    tour_cut(sub, tour, position, position + 1 + pair);
+    tour_close(sub, tour);
 }
 
-static void walk(Sample *sample, const Local *local, Pricer *pricer, const Van *van)
+static void walk(Sample *sample, const Subproblem *sub, Pricer *pricer, const Van *van)
 {
-    Tour *tour = tour_new(local, van), *trial = tour_new(local, van);
-    tour_refresh(local, tour);
+    Tour *tour = tour_new(sub, van), *trial = tour_new(sub, van);
+    tour_refresh(sub, tour);
     for (int step = 0; step < 60; step++) {
-        tour_copy(local, trial, tour);
-        change(sample, local, trial);
-        compare(local, pricer, trial);
+        tour_copy(sub, trial, tour);
+        change(sample, sub, trial);
+        compare(sub, pricer, trial);
         if (!trial->broken)
             SWAP(tour, trial);
     }
 }
 
 /* The whole problem, with no stop planned. */
-static Local local_of(Arena *arena, const Problem *problem)
+static Subproblem subproblem_of(Arena *arena, const Problem *problem)
 {
     static const Plan EMPTY = {0};
     int *numbers = ARENA_NEW(arena, int, SAMPLE_STOPS);
@@ -71,7 +71,7 @@ static Local local_of(Arena *arena, const Problem *problem)
                          .vehicle_count = problem->vehicle_count,
                          .stops = numbers,
                          .stop_count = problem->stop_count};
-    return local_new(arena, problem, &EMPTY, &all, (Aim){.makespan = ENDLESS}, false);
+    return subproblem_new(arena, problem, &EMPTY, &all, (Aim){.makespan = ENDLESS}, false);
 }
 
 TEST(tours_cost_what_their_routes_do)
@@ -82,11 +82,11 @@ TEST(tours_cost_what_their_routes_do)
         Arena arena = {0};
         sample_draw_long(&sample, current_seed = seed, 40);
         const Problem *problem = &sample.problem;
-        Local local = local_of(&arena, problem);
+        Subproblem sub = subproblem_of(&arena, problem);
         Pricer *pricer = pricer_new(problem);
-        for (int v = 0; !local.verified && v < local.van_count; v++)
+        for (int v = 0; !sub.verified && v < sub.van_count; v++)
             if (!problem->vehicles[v].begun.count)
-                walk(&sample, &local, pricer, &local.vans[v]);
+                walk(&sample, &sub, pricer, &sub.vans[v]);
         pricer_free(pricer);
         arena_free(&arena);
         problem_free(&sample.problem);
@@ -100,11 +100,11 @@ TEST(tours_cost_what_their_routes_do)
 static double cheapest_place(const State *state, int stop)
 {
     double least = INFINITY;
-    for (int v = 0; v < state->local->van_count; v++)
+    for (int v = 0; v < state->sub->van_count; v++)
         for (int gap = 1; gap <= state->tours[v]->count + 1; gap++) {
-            tour_copy(state->local, state->trial, state->tours[v]);
+            tour_copy(state->sub, state->trial, state->tours[v]);
             tour_splice(state->trial, gap, gap, &stop, 1);
-            tour_refresh(state->local, state->trial);
+            tour_refresh(state->sub, state->trial);
             if (!state->trial->broken)
                 least = fmin(least, state->trial->cost - state->tours[v]->cost);
         }
@@ -112,33 +112,33 @@ static double cheapest_place(const State *state, int stop)
 }
 
 /* Puts the stops before `last` on a board, and asks it about that one. False if there was no board. */
-static bool check_board(const Local *local, int last)
+static bool check_board(const Subproblem *sub, int last)
 {
-    State state = state_new(local, 1);
-    for (int v = 0; v < local->van_count; v++) {
+    State state = state_new(sub, 1);
+    for (int v = 0; v < sub->van_count; v++) {
         state_edit(&state, v, true);
         state_edited(&state, v);
     }
-    Spot spot = spot_find(&state, 0, TOUCHED);
-    if (spot.tour != ON_BOARD)
+    Placement placement = insert_find(&state, 0, TOUCHED);
+    if (placement.tour != ON_BOARD)
         return false;
-    for (int stop = 0; stop < last; spot = spot_find(&state, ++stop, TOUCHED)) {
-        if (spot.cost < INFINITY)
-            spot_take(&state, stop, spot);
+    for (int stop = 0; stop < last; placement = insert_find(&state, ++stop, TOUCHED)) {
+        if (placement.cost < INFINITY)
+            insert_take(&state, stop, placement);
         if (stop == last / 2) /* the next board is of tours with stops */
-            spot_settle(&state);
+            insert_commit(&state);
     }
     double counted = state.change;
-    spot_settle(&state);
+    insert_commit(&state);
     assert_int_equal(state.broken_count, 0);
     /* After a detour that is quicker than the direct leg, the board's times are only on the safe side. */
-    if (local->problem->profiles->matrices[MATRIX_DURATION].present)
+    if (sub->problem->profiles->matrices[MATRIX_DURATION].present)
         return false;
     double cheapest = cheapest_place(&state, last), tolerance = 1e-4 * state.change + 1;
     if (fabs(counted - state.change) > tolerance ||
-        fabs(spot.cost - cheapest) > tolerance + 1e-4 * fmin(spot.cost, cheapest))
-        fail_msg("the board counts %.0f for %.0f, and finds %.0f for %.0f", counted, state.change, spot.cost,
-                 cheapest);
+        fabs(placement.cost - cheapest) > tolerance + 1e-4 * fmin(placement.cost, cheapest))
+        fail_msg("the board counts %.0f for %.0f, and finds %.0f for %.0f", counted, state.change,
+                 placement.cost, cheapest);
     return true;
 }
 
@@ -150,9 +150,9 @@ TEST(a_board_finds_the_cheapest_legal_place)
         Sample sample;
         Arena arena = {0};
         sample_draw_long(&sample, current_seed = seed, 40);
-        Local local = local_of(&arena, &sample.problem);
-        for (int last = 0; last < local.stop_count && check_board(&local, last); last += 3)
-            checked[local.clock]++;
+        Subproblem sub = subproblem_of(&arena, &sample.problem);
+        for (int last = 0; last < sub.stop_count && check_board(&sub, last); last += 3)
+            checked[sub.clock]++;
         arena_free(&arena);
         problem_free(&sample.problem);
     }

@@ -1,0 +1,192 @@
+#include "model/patcher.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+bool patcher_open(Patcher *patcher, const Problem *problem, const Plan *plan, Error *error)
+{
+    return patcher_open_with(patcher, NULL, problem, plan, error);
+}
+
+bool patcher_open_with(Patcher *patcher, Memo *memo, const Problem *problem, const Plan *plan, Error *error)
+{
+    *patcher = (Patcher){
+        .memo = memo,
+        .problem = problem,
+        .plan = plan_clone(plan),
+        .pricer = pricer_new(problem),
+        .prices = NEW(Price, plan->route_count),
+        .price_capacity = plan->route_count,
+        .route_of_stop = plan_route_of_stops(problem, plan),
+        .route_of_vehicle = plan_route_of_vehicles(problem, plan),
+        .stop_claim = NEW(int, problem->stop_count),
+        .vehicle_claim = NEW(int, problem->vehicle_count),
+        .patched = NEW(bool, problem->vehicle_count),
+    };
+    return plan_price(memo, problem, plan, patcher->prices, &patcher->score, error);
+}
+
+static const Route *old_route(const Patcher *patcher, int vehicle)
+{
+    static const Route EMPTY = {0};
+    int index = patcher->route_of_vehicle[vehicle];
+    return index == NONE ? &EMPTY : &patcher->plan.routes[index];
+}
+
+static bool claim_vehicles(Patcher *patcher, const Patch *patch, Error *reason)
+{
+    for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++) {
+        if (!plan_check_route(patcher->problem, route, reason))
+            return false;
+        if (patcher->vehicle_claim[route->vehicle] == patcher->claims || patcher->patched[route->vehicle])
+            return error_input(reason, "vehicle %s is patched twice",
+                               patcher->problem->vehicles[route->vehicle].id);
+        patcher->vehicle_claim[route->vehicle] = patcher->claims;
+    }
+    return true;
+}
+
+static void add_unplanned(const Patcher *patcher, Score *score, int stop, int sign)
+{
+    Score part = score_unplanned(patcher->problem, stop);
+    *score = score_join(*score, (Score){sign * part.priority, sign * part.missing, 0, sign * part.cost});
+}
+
+static bool claim_stop(Patcher *patcher, int stop, Score *score, Error *reason)
+{
+    int route = patcher->route_of_stop[stop];
+    if (patcher->stop_claim[stop] == patcher->claims ||
+        (route != NONE && patcher->vehicle_claim[patcher->plan.routes[route].vehicle] != patcher->claims))
+        return error_input(reason, "it repeats stop %s", patcher->problem->stops[stop].id);
+    patcher->stop_claim[stop] = patcher->claims;
+    if (route == NONE)
+        add_unplanned(patcher, score, stop, -1);
+    return true;
+}
+
+/* Every stop of the old routes must be on a new one or declared dropped. Updates the score's unplanned stops.
+ */
+static bool claim_stops(Patcher *patcher, const Patch *patch, Score *score, Error *reason)
+{
+    for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++)
+        for (int i = 0; i < route->count; i++)
+            if (route->visits[i] != RELOAD && !claim_stop(patcher, route->visits[i], score, reason))
+                return false;
+    for (int i = 0; i < patch->dropped_count; i++) {
+        int stop = patch->dropped[i];
+        if (stop < 0 || stop >= patcher->problem->stop_count || patcher->route_of_stop[stop] == NONE)
+            return error_input(reason, "it drops stop number %d, which is on no route", stop);
+        if (!claim_stop(patcher, stop, score, reason))
+            return false;
+        add_unplanned(patcher, score, stop, 1);
+    }
+    for (int r = 0; r < patch->route_count; r++) {
+        const Route *old = old_route(patcher, patch->routes[r].vehicle);
+        for (int i = 0; i < old->count; i++)
+            if (old->visits[i] != RELOAD && patcher->stop_claim[old->visits[i]] != patcher->claims)
+                return error_input(reason, "it loses stop %s", patcher->problem->stops[old->visits[i]].id);
+    }
+    return true;
+}
+
+static bool price_routes(Patcher *patcher, const Patch *patch, Price *prices, Score *score, Error *reason)
+{
+    Score routes = {0};
+    for (int r = 0; r < patch->route_count; r++) {
+        if (!plan_price_route(patcher->memo, patcher->pricer, patcher->problem, &patch->routes[r], &prices[r],
+                              reason))
+            return false;
+        routes = score_join(routes, score_route(patcher->problem, prices[r]));
+        int old = patcher->route_of_vehicle[patch->routes[r].vehicle];
+        score->cost -= old == NONE ? 0 : patcher->prices[old].cost;
+    }
+    if (patch->cost != UNPRICED && routes.cost != patch->cost)
+        return error_input(reason, "its routes cost %lld, not %lld", (long long)routes.cost,
+                           (long long)patch->cost);
+    score->makespan = 0;
+    for (int r = 0; patcher->problem->objective == OBJECTIVE_MAKESPAN && r < patcher->plan.route_count; r++)
+        if (patcher->vehicle_claim[patcher->plan.routes[r].vehicle] != patcher->claims)
+            score->makespan = MAX(score->makespan, patcher->prices[r].duration);
+    *score = score_join(*score, routes);
+    return true;
+}
+
+static void replace_route(Patcher *patcher, const Route *new, Price price)
+{
+    Plan *plan = &patcher->plan;
+    int *index = &patcher->route_of_vehicle[new->vehicle];
+    if (*index == NONE) {
+        *index = plan->route_count;
+        APPEND(plan->routes, plan->route_count, plan->route_capacity, (Route){.vehicle = new->vehicle});
+        RESERVE(patcher->prices, patcher->price_capacity, plan->route_count);
+    }
+    Route *route = &plan->routes[*index];
+    patcher->prices[*index] = price;
+    patcher->patched[new->vehicle] = true;
+    route->tried = plan->round + 1;
+    if (route->count == new->count &&
+        (!new->count || memcmp(route->visits, new->visits, (size_t) new->count * sizeof(int)) == 0))
+        return;
+    free(route->visits);
+    route->visits = CLONE(new->visits, new->count);
+    route->count = new->count;
+    route->changed = route->tried;
+    for (int i = 0; i < new->count; i++)
+        if (new->visits[i] != RELOAD)
+            patcher->route_of_stop[new->visits[i]] = *index;
+}
+
+static void settle(Patcher *patcher, const Patch *patch, const Price *prices, Score score, bool anneal)
+{
+    Score bar = patcher->score;
+    if (anneal)
+        bar.makespan = INT64_MAX;
+    bool accepted = score_compare(score, bar) < 0;
+    patcher->plan.steps += patch->steps;
+    for (int r = 0; r < patch->route_count; r++) {
+        int old = patcher->route_of_vehicle[patch->routes[r].vehicle];
+        if (accepted)
+            replace_route(patcher, &patch->routes[r], prices[r]);
+        else if (old != NONE)
+            patcher->plan.routes[old].tried = patcher->plan.round + 1;
+    }
+    for (int i = 0; accepted && i < patch->dropped_count; i++)
+        patcher->route_of_stop[patch->dropped[i]] = NONE;
+    if (accepted)
+        patcher->score = score;
+}
+
+bool patcher_apply(Patcher *patcher, const Patch *patch, bool anneal, Error *reason)
+{
+    if (patch->round != patcher->plan.round)
+        return error_input(reason, "it is for round %d, and this is round %d", patch->round,
+                           patcher->plan.round);
+    patcher->claims++;
+    Score score = patcher->score;
+    Price *prices = NEW(Price, patch->route_count);
+    bool honest = claim_vehicles(patcher, patch, reason) && claim_stops(patcher, patch, &score, reason) &&
+                  price_routes(patcher, patch, prices, &score, reason);
+    if (honest)
+        settle(patcher, patch, prices, score, anneal);
+    free(prices);
+    return honest;
+}
+
+Plan patcher_close(Patcher *patcher)
+{
+    Plan plan = patcher->plan;
+    plan_tidy(&plan);
+    plan.round++;
+    plan.stamped = false;
+    pricer_free(patcher->pricer);
+    free(patcher->prices);
+    free(patcher->route_of_stop);
+    free(patcher->route_of_vehicle);
+    free(patcher->stop_claim);
+    free(patcher->vehicle_claim);
+    free(patcher->patched);
+    *patcher = (Patcher){.score = patcher->score};
+    return plan;
+}

@@ -1,0 +1,159 @@
+#include "search/insert/board.h"
+
+#include "base/numbers.h"
+
+Board *board_new(const Subproblem *sub)
+{
+    bool suits = sub->simple && sub->clock < CLOCK_FULL && sub->aim.sharpness == 0 &&
+                 !sub->problem->exact->uses.road_limits && sub->stop_count > FEW_STOPS &&
+                 sub->tables[sub->table_count - 1].to - sub->tables->from < INT32_MAX / 2;
+    for (int v = 0; sub->clock < CLOCK_DURATIONS && v < sub->van_count; v++)
+        suits &= sub->vans[v].longest == NEVER;
+    return suits ? ARENA_NEW(sub->arena, Board, 1) : NULL;
+}
+
+static ALWAYS_INLINE void lay_slots(const Subproblem *sub, Board *board, const Tour *tour, int owner)
+{
+    int first = board->count;
+    int32_t cost_shift = board->tours[owner].cost_shift, time_shift = board->tours[owner].time_shift;
+    board->cost_cells[first] = tour->nodes[0] + cost_shift;
+    board->time_cells[first] = tour->nodes[0] + time_shift;
+    board->owners[first] = owner;
+    board->lengths[first] = -BARRED;
+    board->order[first] = first;
+    for (int edge = 0, at = first + 1; edge <= tour->count; edge += PADDING, at += PADDING) {
+        int32_t nodes[PADDING];
+        tour_copy_block(nodes, tour->nodes + edge + 1);
+        tour_copy_block(board->lengths + at, tour->lengths + edge);
+        for (int i = 0; i < PADDING; i++) {
+            board->cost_cells[at + i] = nodes[i] + cost_shift;
+            board->owners[at + i] = owner;
+            board->order[at + i] = at + i;
+        }
+        if (!sub->clock)
+            continue;
+        for (int i = 0; i < PADDING; i++)
+            board->time_cells[at + i] = nodes[i] + time_shift;
+        tour_copy_block(board->drives + at, tour->drives + edge);
+        tour_copy_block(board->early + at, tour->early + edge);
+        tour_copy_block(board->late + at, tour->late + edge + 1);
+        tour_copy_block(board->busy + at, tour->busy + edge);
+    }
+    board->count += tour->count + 2;
+}
+
+static ALWAYS_INLINE void lay_terms(const Subproblem *sub, Board *board, const Tour *tour, int owner)
+{
+    const Van *van = board->tours[owner].van = tour->van;
+    board->tours[owner].count = tour->count;
+    board->tours[owner].stops_left = van->max_stops - tour->stop_count;
+    for (int load = 0; load < sub->load_count; load++)
+        board->tours[owner].rooms[load] = van->capacity[load] - tour->trips->peak[load];
+    board->tours[owner].cost_shift = (int32_t)(van->cost->from - sub->tables->from);
+    board->tours[owner].time_shift = sub->clock ? (int32_t)(van->time->from - sub->tables->from) : 0;
+    board->two_tables |= van->time != van->cost;
+    board->length_rates[owner] = van->length_rate;
+    if (sub->clock < CLOCK_DURATIONS)
+        return;
+    board->paid_rates[owner] = van->paid_rate;
+    board->wait_rates[owner] = van->wait_rate;
+    board->overtime_rates[owner] = van->overtime_rate;
+    board->longest[owner] = van->longest;
+    board->shift_ends[owner] = van->shift_end;
+    board->max_durations[owner] = van->max_duration;
+    board->all_busy[owner] = tour->busy[tour->count + 1];
+    board->finishes[owner] = tour->early[tour->count + 1];
+    board->leaves[owner] = MAX(tour->late[0], tour->early[0]);
+}
+
+VECTORISED bool board_lay(const Subproblem *sub, Board *board, Tour *const *tours, const int *list, int count,
+                          int removed)
+{
+    int slots = 3 * removed;
+    bool alike = count > 0 && count <= BOARD_TOURS;
+    for (int i = 0; i < count; i++) {
+        alike &= tours[list[i]]->van->service == tours[list[0]]->van->service;
+        slots += tours[list[i]]->count + 2;
+    }
+    if (!alike || slots > BOARD_SLOTS)
+        return false;
+    board->tour_count = count;
+    board->two_tables = false;
+    board->cost = board->scanned = 0;
+    for (int i = 0; i < count; i++) {
+        lay_terms(sub, board, tours[list[i]], i);
+        lay_slots(sub, board, tours[list[i]], i);
+    }
+    return true;
+}
+
+/* Adds the three slots' cells, and the legs into and out of the stop. */
+static ALWAYS_INLINE void split_edge(const Subproblem *sub, int32_t *cells, int32_t *legs, int slot, int end,
+                                     int stop, int32_t shift)
+{
+    cells[end] = cells[slot - 1];
+    cells[end + 1] = stop + shift;
+    cells[end + 2] = cells[slot];
+    legs[end + 1] = table_row(sub, sub->tables->to, stop)[cells[slot - 1]];
+    legs[end + 2] = table_row(sub, sub->tables->from, stop)[cells[slot]];
+}
+
+/* The stop delays the edges after it, and hurries those before it. */
+static ALWAYS_INLINE void push_times(const Subproblem *sub, Board *board, int slot, int stop)
+{
+    const Van *van = board->tours->van;
+    int end = board->count, owner = board->owners[slot], order = board->order[slot];
+    split_edge(sub, board->time_cells, board->drives, slot, end, stop, board->tours[owner].time_shift);
+    int32_t in = board->drives[end + 1], out = board->drives[end + 2], service = van->service[stop];
+    int32_t early = board->early[slot], late = board->late[slot], busy = board->busy[slot];
+    int32_t start = MAX(early + in, sub->timings[stop].open), reached = busy + in;
+    int32_t latest = MIN(late - out - service, sub->timings[stop].close);
+    int32_t added = in + service + out - board->drives[slot];
+    for (int i = 0; i < padded(end); i++) {
+        int32_t own = -(board->owners[i] == owner), after = -(board->order[i] > order);
+        int32_t delayed = board->busy[i] += added & own & after;
+        int32_t limit = latest - reached + delayed + board->drives[i];
+        board->early[i] = MAX(board->early[i], (start - reached + delayed) & own & after);
+        board->late[i] = MIN(board->late[i], own & ~after ? limit : NEVER);
+    }
+    board->early[end + 1] = early;
+    board->late[end + 1] = latest;
+    board->busy[end + 1] = busy;
+    board->early[end + 2] = start + service;
+    board->late[end + 2] = late;
+    board->busy[end + 2] = reached + service;
+    if (sub->clock < CLOCK_DURATIONS)
+        return;
+    board->all_busy[owner] += added;
+    board->finishes[owner] = MAX(board->finishes[owner], start - reached + board->all_busy[owner]);
+    board->leaves[owner] = MIN(board->leaves[owner], latest - reached);
+}
+
+VECTORISED void board_insert(const Subproblem *sub, Board *board, int slot, int stop)
+{
+    int end = board->count, owner = board->owners[slot], order = board->order[slot];
+    if (sub->clock)
+        push_times(sub, board, slot, stop);
+    for (int i = 0; i < padded(end); i++) {
+        board->order[i] += board->order[i] >= order;
+        board->lengths[i] = i == slot ? -BARRED : board->lengths[i];
+    }
+    split_edge(sub, board->cost_cells, board->lengths, slot, end, stop, board->tours[owner].cost_shift);
+    board->lengths[end] = -BARRED;
+    for (int i = 0; i < 3; i++) {
+        board->owners[end + i] = owner;
+        board->order[end + i] = order - 1 + i;
+    }
+    board->count += 3;
+    board->tours[owner].count++;
+    board->tours[owner].stops_left--;
+    for (int load = 0; load < sub->load_count; load++)
+        board->tours[owner].rooms[load] -= sub->deliveries[stop * sub->load_count + load];
+}
+
+void board_clear(Board *board, int32_t *nodes)
+{
+    for (int i = 0, count = board->count; i < count; i++)
+        nodes[board->order[i]] = board->cost_cells[i] - board->tours[board->owners[i]].cost_shift;
+    board->count = 0;
+}

@@ -1,0 +1,287 @@
+#include "search/insert/insert.h"
+
+#include "search/tuning.h"
+
+enum { MOST_REFUSALS = 6 };
+
+/* A delivery rides up to its stop and a pickup from there on, so the edges that have room are in a row. */
+static void narrow_by_load(const Subproblem *sub, Offer *offer, const Trip *trip, int stop, int load)
+{
+    const Tour *tour = offer->tour;
+    const Load *deliveries = sub->deliveries + load, *pickups = sub->pickups + load;
+    int loads = sub->load_count;
+    Load room = tour->van->capacity[load];
+    for (int i = trip->first + 1; i < trip->end; i++)
+        room -= deliveries[tour->nodes[i] * loads];
+    for (int edge = trip->first; edge < trip->end; edge++) {
+        room += deliveries[tour->nodes[edge] * loads] - pickups[tour->nodes[edge] * loads];
+        if (room < deliveries[stop * loads])
+            offer->end = MIN(offer->end, edge);
+        if (room < pickups[stop * loads])
+            offer->first = MAX(offer->first, edge + 1);
+    }
+}
+
+static bool fits_trip(const Subproblem *sub, Offer *offer, const Trip *trip, int stop)
+{
+    const Tour *tour = offer->tour;
+    const Van *van = tour->van;
+    for (int load = 0, at = stop * sub->load_count; load < sub->load_count; load++, at++) {
+        Load amount = MAX(sub->deliveries[at], sub->pickups[at]);
+        Load excess = MIN(trip->peak[load] + amount - van->capacity[load], amount);
+        if (excess <= 0)
+            continue;
+        if (van->overload_rate[load] < INFINITY)
+            offer->surcharge += van->overload_rate[load] * (float)excess;
+        else if (sub->problem->exact->uses.pickups)
+            narrow_by_load(sub, offer, trip, stop, load);
+        else
+            return false;
+    }
+    if (sub->clock == CLOCK_FULL && sub->timings[stop].release > tour->early[trip->first]) {
+        int32_t arrival = sub->timings[stop].release - van->service[tour->nodes[trip->first]];
+        if (arrival > tour->late[trip->first])
+            return false;
+        offer->surcharge +=
+            tour->late_rates[trip->first] * (float)MAX(arrival - tour->punctual[trip->first], 0);
+    }
+    return offer->first < offer->end;
+}
+
+static int list_offers(State *state, int stop, Reach reach)
+{
+    const Subproblem *sub = state->sub;
+    const Load *rooms = state->rooms, amount = sub->deliveries[stop * sub->load_count];
+    int32_t *roomy = state->buffer;
+    int roomy_count = 0, count = 0, idle_kind = NONE;
+    for (int i = 0, end = reach == TOUCHED ? state->touched_count : sub->van_count; i < end; i++) {
+        int tour = roomy[roomy_count] = reach == TOUCHED ? state->touched[i] : i;
+        roomy_count += rooms[tour] >= amount;
+    }
+    for (int i = 0; i < roomy_count; i++) {
+        const Tour *tour = state->tours[roomy[i]];
+        const Van *van = tour->van;
+        float surcharge = van_surcharge(van, stop);
+        if ((tour->count ? reach == IDLE : van->kind == idle_kind) || surcharge == INFINITY ||
+            tour->stop_count >= van->max_stops ||
+            (sub->clock && tour->busy[tour->count + 1] + van->service[stop] > van->longest && !sub->verified))
+            continue;
+        if (!tour->count) {
+            idle_kind = van->kind;
+            surcharge += van->fixed;
+        }
+        if (sub->simple && sub->load_count <= 1) {
+            state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge};
+            continue;
+        }
+        for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
+            state->offers[count] =
+                (Offer){tour, MAX(trip->first, van->begun), trip->end, trip->first, surcharge};
+            count += fits_trip(sub, &state->offers[count], trip, stop);
+        }
+    }
+    return count;
+}
+
+static BestEdge scan_cheapest(const State *state, int stop, int count)
+{
+    const Subproblem *sub = state->sub;
+    if (sub->aim.sharpness == 0)
+        return state->scans.tours(sub, stop, state->offers, count);
+    BestEdge best = {.cost = INFINITY};
+    for (int i = 0; i < count; i++) {
+        const Tour *tour = state->offers[i].tour;
+        BestEdge found = state->scans.tours(sub, stop, &state->offers[i], 1);
+        float cost = (float)(soft_maximum(sub, tour->linear + found.cost) - tour->cost);
+        if (cost < best.cost)
+            best = (BestEdge){cost, (uint16_t)i, found.edge};
+    }
+    return best;
+}
+
+static bool keeps_road_limits(const Subproblem *sub, const Tour *tour, int edge, int stop)
+{
+    const Van *van = tour->van;
+    return (!van->distance ||
+            tour->distance + tour_detour(sub, van->distance, tour, edge, stop) <= van->max_distance) &&
+           (van->max_driving == ENDLESS ||
+            tour->driving + tour_detour(sub, van->time, tour, edge, stop) <= van->max_driving);
+}
+
+/* Now and then it blinks, and takes the next best. */
+static Placement cheapest_edge(State *state, int stop, Reach reach)
+{
+    const Subproblem *sub = state->sub;
+    int count = list_offers(state, stop, reach), blinks = 0;
+    int32_t *hidden[MOST_REFUSALS];
+    Placement placement = {.cost = INFINITY};
+    while (count) {
+        BestEdge found = scan_cheapest(state, stop, count);
+        if (found.cost == INFINITY)
+            break;
+        const Tour *tour = state->offers[found.offer].tour;
+        if (!keeps_road_limits(sub, tour, found.edge, stop)) {
+            state->offers[found.offer] = state->offers[--count];
+            continue;
+        }
+        placement = (Placement){found.cost, found.edge, (int16_t)(tour->van - sub->vans), false};
+        if (blinks == MOST_REFUSALS || tour->broken || !state_chance(state, sub->verified ? 0.1 : BLINK_RATE))
+            break;
+        *(hidden[blinks++] = &tour->lengths[found.edge]) -= BARRED;
+    }
+    while (blinks)
+        *hidden[--blinks] += BARRED;
+    return placement;
+}
+
+static void add_trip(const Subproblem *sub, Tour *tour, int edge, int stop)
+{
+    int32_t visits[] = {tour->van->reload, stop, tour->van->reload};
+    int position = MAX(edge, 0) + 1;
+    tour_splice(tour, position, position, visits + (edge == BEFORE_ALL), 2);
+    tour_refresh(sub, tour);
+}
+
+/* About the least that a trip for the stop alone adds to the tour's `linear`; INFINITY if it cannot fit. */
+static double own_trip_bound(const Subproblem *sub, const Tour *tour, int edge, int stop)
+{
+    const Van *van = tour->van;
+    const Timing *timing = &sub->timings[stop];
+    int32_t way[] = {tour->nodes[MAX(edge, 0)], van->reload, stop, van->reload,
+                     tour->nodes[MAX(edge, 0) + 1]};
+    const int32_t *from = way + (edge == BEFORE_ALL), *to = from + 3;
+    if (edge == BEFORE_ALL)
+        way[1] = van->start;
+    else
+        way[3] = way[4];
+    int64_t length = -tour->lengths[MAX(edge, 0)], busy = 0, clock = 0, lateness = 0;
+    for (const int32_t *at = from; at < to; at++)
+        length += table_leg(sub, van->cost, at[0], at[1]);
+    if (sub->clock) {
+        busy = -tour->drives[MAX(edge, 0)];
+        clock = edge == BEFORE_ALL ? van->shift_start : tour->early[edge];
+        for (const int32_t *at = from; at < to; at++) {
+            int32_t leg = table_leg(sub, van->time, at[0], at[1]),
+                    work = at + 1 < to ? van->service[at[1]] : 0;
+            clock = at[1] == stop ? MAX(MAX(clock, (int64_t)timing->release) + leg, (int64_t)timing->open)
+                                  : clock + leg;
+            if (at[1] == stop && clock > timing->close)
+                return INFINITY;
+            lateness += at[1] == stop ? MAX(clock - timing->due, 0) : 0;
+            clock += work;
+            busy += leg + work;
+        }
+        if (clock > tour->late[MAX(edge, 0) + 1] || tour->busy[tour->count + 1] + busy > van->longest)
+            return INFINITY;
+        busy = MAX(tour->busy[tour->count + 1] + busy - tour->duration, 0);
+    }
+    return van->length_rate * (double)length + van->paid_rate * (double)busy +
+           timing->late_rate * (double)lateness + (van->surcharge ? van->surcharge[stop] : 0);
+}
+
+static void try_own_trip(State *state, int stop, Placement placement, Placement *best)
+{
+    const Tour *tour = state->tours[placement.tour];
+
+    tour_copy(state->sub, state->trial, tour);
+    add_trip(state->sub, state->trial, placement.edge, stop);
+    placement.cost = state->trial->cost - tour->cost;
+    if (!state->trial->broken && placement.cost < best->cost)
+        *best = placement;
+}
+
+/* A trip for the stop alone is seldom the cheapest way, so only the most promising one is priced. */
+static void try_own_trips(State *state, int stop, Reach reach, Placement *best)
+{
+    const Subproblem *sub = state->sub;
+    Placement promising = {best->cost, 0, NONE, true};
+    for (int i = 0; i < (reach == TOUCHED ? state->touched_count : sub->van_count); i++) {
+        int index = reach == TOUCHED ? state->touched[i] : i;
+        const Tour *tour = state->tours[index];
+        const Van *van = tour->van;
+        if (!tour->count || tour->broken || tour->trip_count >= van->max_trips ||
+            tour->stop_count >= van->max_stops)
+            continue;
+        /* No detour by way of the depot is much shorter than the legs between it and the stop. */
+        if (sub->aim.sharpness == 0 &&
+            van->length_rate * (float)table_leg(sub, van->cost, stop, van->reload) >= promising.cost)
+            continue;
+        for (int t = van->begun ? 0 : -1; t < tour->trip_count; t++) {
+            Placement placement = {0, t < 0 ? BEFORE_ALL : tour->trips[t].end - 1, (int16_t)index, true};
+            if (placement.edge + 1 < van->begun)
+                continue;
+            placement.cost =
+                soft_maximum(sub, tour->linear + own_trip_bound(sub, tour, placement.edge, stop)) -
+                tour->cost;
+            if (sub->stop_count <= FEW_STOPS)
+                try_own_trip(state, stop, placement, best);
+            else if (placement.cost < promising.cost)
+                promising = placement;
+        }
+    }
+    if (promising.tour != NONE)
+        try_own_trip(state, stop, promising, best);
+}
+
+static bool use_board(State *state)
+{
+    return state->board &&
+           (state->board->count ||
+            (!state->broken_count && board_lay(state->sub, state->board, state->tours, state->touched,
+                                               state->touched_count, state->removed_count)));
+}
+
+void insert_commit(State *state)
+{
+    Board *board = state->board;
+    if (!board || !board->count)
+        return;
+    state->change -= board->cost;
+    board_clear(board, state->buffer);
+    const int32_t *nodes = state->buffer;
+    for (int i = 0; i < board->tour_count; nodes += board->tours[i++].count + 2) {
+        int index = state->touched[i];
+        if (board->tours[i].count == state->tours[index]->count)
+            continue;
+        Tour *tour = state_edit(state, index, false);
+        tour->count = board->tours[i].count;
+        COPY(tour->nodes, nodes, tour->count + 2);
+        state_refresh(state, index);
+    }
+}
+
+/* Kept apart, so that a search of the board does not pay for its large stack frame. */
+__attribute__((noinline)) static Placement find_in_tours(State *state, int stop, Reach reach)
+{
+    insert_commit(state);
+    Placement placement = cheapest_edge(state, stop, reach);
+    if (state->sub->problem->exact->uses.trips)
+        try_own_trips(state, stop, reach, &placement);
+    return placement;
+}
+
+Placement insert_find(State *state, int stop, Reach reach)
+{
+    if (reach != TOUCHED || !use_board(state))
+        return find_in_tours(state, stop, reach);
+    board_offer(state->sub, state->board, stop);
+    BestEdge found = state->scans.board(state->sub, stop, state->board);
+    return (Placement){(double)found.cost + state->board->base, found.edge, ON_BOARD, false};
+}
+
+void insert_take(State *state, int stop, Placement placement)
+{
+    if (placement.tour == ON_BOARD) {
+        board_insert(state->sub, state->board, placement.edge, stop);
+        state->board->cost += placement.cost;
+        state->board->scanned += placement.cost - state->board->base;
+        state->change += placement.cost;
+        return;
+    }
+    Tour *tour = state_edit(state, placement.tour, true);
+    if (placement.own_trip)
+        add_trip(state->sub, tour, placement.edge, stop);
+    else
+        tour_insert(state->sub, tour, placement.edge, stop);
+    state_edited(state, placement.tour);
+}

@@ -1,0 +1,31 @@
+/* The inner loop of the search: the cheapest edge for one stop, a vector of edges at a time. */
+#pragma once
+
+#include "search/insert/board.h"
+
+/* Edges of one trip on which the stop's load fits. */
+typedef struct {
+    const Tour *tour;
+    int first, end;
+    int trip_start;  /* the position from which the trip leaves */
+    float surcharge; /* whichever edge it takes */
+} Offer;
+
+typedef struct {
+    float cost; /* what it adds to the tour's `linear`; INFINITY if no edge is legal */
+    uint16_t offer, edge;
+} BestEdge;
+
+/* Of equal edges each scan returns the first, so every instruction set gives the same answer. */
+typedef struct {
+    /* Lateness further down the tour is estimated; the rest is exact. Limits on distance and driving time are
+     * not looked at. */
+    BestEdge (*tours)(const Subproblem *sub, int stop, const Offer *offers, int count);
+    /* The edge is a slot. The cost is rounded down, in its fifth digit. */
+    BestEdge (*board)(const Subproblem *sub, int stop, const Board *board);
+} Scans;
+
+/* The widest that the processor has. CROSSTOWN_LANES in the environment caps the width: 4, 8 or 16. */
+Scans scan_choose(void);
+
+extern const Scans SCANS_8, SCANS_16;

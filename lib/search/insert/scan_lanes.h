@@ -1,0 +1,123 @@
+/* The scan of tours, for any vector width. */
+#include "search/insert/scan.h"
+#include "search/insert/time_lanes.h"
+
+enum { EDGE_BITS = 16 };
+
+/* In a symmetric table one lookup serves both legs of all lanes but the last. */
+INLINE Detour detour(const Subproblem *sub, const Table *table, int stop, const int32_t *nodes,
+                     bool symmetric)
+{
+    Ints in = gather(table_row(sub, table->to, stop), nodes);
+    return (Detour){in, symmetric ? __builtin_shufflevector(in, in, NEXT_LANES)
+                                  : gather(table_row(sub, table->from, stop), nodes + 1)};
+}
+
+/* What the stop adds in lateness, paid time, waiting and overtime, if it is served in the window. Raises
+ * `excess` above 0 where that breaks a rule. */
+INLINE Floats time_cost(const Subproblem *sub, const Offer *offer, int stop, Window32 window, int edge,
+                        Detour drive, Ints *excess, bool full)
+{
+    const Tour *tour = offer->tour;
+    const Van *van = tour->van;
+    const Timing *timing = &sub->timings[stop];
+    int end = tour->count + 1;
+    int32_t due = MIN(window.close, timing->due);
+    Edges edges = {load(tour->busy + edge), load(tour->drives + edge), load(tour->punctual + edge + 1)};
+    Ints leave = load(tour->early + edge), onward = drive.out + van->service[stop];
+    if (full) {
+        leave = most(leave, edges.busy + (timing->release - tour->busy[offer->trip_start]));
+        onward += (drive.in > 0) & van->setup[stop];
+    }
+    Ints start = most(leave + drive.in, ALL(window.open)), arrival = start + onward;
+
+    Terms terms = {ALL(van->longest),          ALL(van->shift_end),        ALL(van->max_duration),
+                   ALL_FLOATS(van->paid_rate), ALL_FLOATS(van->wait_rate), ALL_FLOATS(van->overtime_rate)};
+    Day before = {ALL(tour->busy[end]), ALL(tour->early[end]), ALL(MAX(tour->punctual[0], tour->early[0]))};
+    Day after = day_with_stop(before, edges, drive.in, start, due, onward);
+    after.leave = most(after.leave, ALL(MAX(tour->early[0], offer->trip_start ? 0 : timing->release)));
+    *excess = most(most(*excess, duration_of(after) - terms.longest),
+                   most(start - window.close, arrival - load(tour->late + edge + 1)));
+    Floats cost = {0};
+    if (van->paid_rate + van->wait_rate + van->overtime_rate > 0)
+        cost = added_time_cost(before, after, terms);
+    if (full)
+        cost += timing->late_rate * FLOATS(most(start - due, ALL(0))) +
+                (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(arrival - edges.punctual, ALL(0)));
+    return cost;
+}
+
+/* Per lane, the best so far. */
+typedef struct {
+    Ints costs, codes;
+} Best;
+
+INLINE void keep_best(Best *best, Floats cost, Ints excess, Ints code)
+{
+    Ints key = most(ordered((Ints)cost), choose(excess > 0, ALL(INT32_MAX), ALL(INT32_MIN)));
+    best->codes = choose(key < best->costs, code, best->codes);
+    best->costs = least(key, best->costs);
+}
+
+INLINE void scan_offer(Best *best, const Subproblem *sub, int stop, const Offer *offer, int number,
+                       Clock clock, bool symmetric)
+{
+    const Tour *tour = offer->tour;
+    const Van *van = tour->van;
+    const Timing *timing = &sub->timings[stop];
+    int step = LANES - symmetric;
+    int32_t longest = NEVER;
+    if (clock == CLOCK_NONE && van->longest < NEVER)
+        longest = (int32_t)MAX(van->longest - tour->duration - van->service[stop], (int64_t)-BARRED / 2);
+    for (int edge = offer->first; edge < offer->end; edge += step) {
+        Ints lanes = load(LANE_NUMBERS), code = lanes + (number << EDGE_BITS | edge);
+        Detour legs = detour(sub, van->cost, stop, tour->nodes + edge, symmetric), drive = legs;
+        Ints added = legs.in + legs.out - load(tour->lengths + edge);
+        Ints excess = most(lanes - (MIN(offer->end - edge, step) - 1), added - longest);
+        Floats cost = offer->surcharge + van->length_rate * FLOATS(added);
+        if (clock != CLOCK_NONE && van->time != van->cost)
+            drive = detour(sub, van->time, stop, tour->nodes + edge, symmetric);
+        if (clock == CLOCK_WINDOWS)
+            excess = most(excess, window_excess(timing, van->service[stop], load(tour->early + edge), drive,
+                                                load(tour->late + edge + 1)));
+        if (clock < CLOCK_DURATIONS) {
+            keep_best(best, cost, excess, code);
+            continue;
+        }
+        drive = (Detour){least(drive.in, ALL(NEVER)), least(drive.out, ALL(NEVER))};
+        for (int w = 0; w < (clock == CLOCK_FULL ? MAX(timing->window_count, 1) : 1); w++) {
+            Window32 window = timing->windows ? timing->windows[w] : (Window32){.open = timing->open};
+            if (w + 1 >= timing->window_count)
+                window.close = timing->close;
+            Ints breach = excess;
+            Floats extra = time_cost(sub, offer, stop, window, edge, drive, &breach, clock == CLOCK_FULL);
+            keep_best(best, cost + extra, breach, code);
+        }
+    }
+}
+
+INLINE BestEdge scan_offers(const Subproblem *sub, int stop, const Offer *offers, int count, Clock clock,
+                            bool symmetric)
+{
+    Best best = {(Ints)((Floats){0} + INFINITY), {0}};
+    for (int i = 0; i < count; i++)
+        scan_offer(&best, sub, stop, &offers[i], i, clock, symmetric);
+    Ints cost = least_of_all(best.costs);
+    int code = least_of_all(choose(best.costs == cost, best.codes, ALL(INT32_MAX)))[0];
+    return (BestEdge){((Floats)ordered(cost))[0], (uint16_t)(code >> EDGE_BITS), (uint16_t)code};
+}
+
+static TARGET BestEdge scan_tours(const Subproblem *sub, int stop, const Offer *offers, int count)
+{
+    bool symmetric = !sub->problem->asymmetric;
+    switch (sub->clock) {
+    case CLOCK_NONE:
+        return scan_offers(sub, stop, offers, count, CLOCK_NONE, symmetric);
+    case CLOCK_WINDOWS:
+        return scan_offers(sub, stop, offers, count, CLOCK_WINDOWS, symmetric);
+    case CLOCK_DURATIONS:
+        return scan_offers(sub, stop, offers, count, CLOCK_DURATIONS, symmetric);
+    default:
+        return scan_offers(sub, stop, offers, count, CLOCK_FULL, symmetric);
+    }
+}

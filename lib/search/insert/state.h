@@ -1,0 +1,120 @@
+/* The tours of a subproblem while one step changes them. Each tour has two buffers, so undoing a step
+ * only swaps pointers. */
+#pragma once
+
+#include "base/numbers.h"
+#include "base/random.h"
+#include "search/insert/scan.h"
+
+/* Where a string was cut out. */
+typedef struct {
+    int tour, edge;
+} Gap;
+
+enum { MAX_GAPS = 32, SEAT_BITS = 20, NO_SEAT = -(1 << SEAT_BITS) };
+
+/* Which stop is put back first: by load, by distance from the depot, or by window. */
+typedef enum { LARGEST, FARTHEST, NEAREST, NARROWEST, EARLIEST, LATEST, ORDER_COUNT } Order;
+
+typedef struct {
+    const Subproblem *sub;
+    Random random;
+    Scans scans;
+    Board *board; /* NULL if the rules do not allow one */
+    Tour **tours; /* one for each van */
+    Tour **twins; /* the other buffers: for a touched tour, what it was before the step */
+    Tour *trial;
+    Load *rooms; /* each tour's `room` */
+
+    /* As before the step. */
+    int32_t *seats;                    /* per stop, its tour and its position in one number; or NO_SEAT */
+    int *unassigned, unassigned_count; /* the stops that are left out, though they have a importance */
+    double scale;                      /* see ruin_scale */
+    bool has_bars;                     /* some van may not serve some stop */
+    double mean_tour;                  /* of free stops */
+
+    /* The step. */
+    int *touched, touched_count;
+    bool *is_touched, *is_removed;
+    int *removed, removed_count; /* taken out, to be put back */
+
+    Gap gaps[MAX_GAPS];
+    int gap_count;
+    double change;             /* in cost, not counting the removed stops */
+    int64_t importance_change; /* likewise */
+    int broken_count;          /* of touched tours */
+
+    /* Per stop: a further price for leaving it out, which only guides the search. Where the stop has a
+     * importance, it grows with every failure. */
+    double *pressures, pressure_step, pressure_change;
+
+    float *dearness;              /* per stop, a running mean of what it cost to put back */
+    int32_t *orders[ORDER_COUNT]; /* per stop, keys to sort the removed ones by */
+    int32_t *keys, *buffer;       /* scratch */
+    Offer *offers;
+} State;
+
+State state_new(const Subproblem *sub, uint64_t seed);
+
+static inline int state_tour_of(const State *state, int stop)
+{
+    return state->seats[stop] >> SEAT_BITS;
+}
+
+static inline int state_position_of(const State *state, int stop)
+{
+    return state->seats[stop] & ((1 << SEAT_BITS) - 1);
+}
+
+/* Edits go between these two. With `copy` the tour is as it was; otherwise its nodes are to be written. */
+static inline Tour *state_edit(State *state, int tour, bool copy)
+{
+    state->change -= state->tours[tour]->cost;
+    if (state->is_touched[tour]) {
+        state->broken_count -= state->tours[tour]->broken;
+        return state->tours[tour];
+    }
+    state->is_touched[tour] = true;
+    state->touched[state->touched_count++] = tour;
+    SWAP(state->tours[tour], state->twins[tour]);
+    if (copy)
+        tour_copy(state->sub, state->tours[tour], state->twins[tour]);
+    return state->tours[tour];
+}
+
+static inline void state_edited(State *state, int tour)
+{
+    state->change += state->tours[tour]->cost;
+    state->broken_count += state->tours[tour]->broken;
+    state->rooms[tour] = state->tours[tour]->room;
+}
+
+/* Ends an edit that rewrote the tour's nodes. */
+static inline void state_refresh(State *state, int tour)
+{
+    tour_refresh(state->sub, state->tours[tour]);
+    state_edited(state, tour);
+}
+
+/* Adds a stop, which is unassigned or about to be cut out, to the removed ones. */
+void state_remove(State *state, int stop);
+/* Charges for a removed stop that stays out. */
+void state_leave_out(State *state, int stop);
+
+/* End the step. */
+void state_keep(State *state);
+void state_undo(State *state);
+
+/* A key that sorts by `value`, to three digits, and then names the stop. */
+enum { KEY_STOP = MAX_SUBPROBLEM_STOPS - 1 };
+static inline int32_t state_key(float value, int stop)
+{
+    int32_t bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return ((bits ^ ((bits >> 31) & INT32_MAX)) & ~KEY_STOP) | stop;
+}
+
+static inline bool state_chance(State *state, double rate)
+{
+    return (uint32_t)random_next(&state->random) < (uint32_t)(rate * UINT32_MAX);
+}

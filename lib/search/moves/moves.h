@@ -1,0 +1,26 @@
+/* The parts of one step of the search. */
+#pragma once
+
+#include "search/insert/state.h"
+
+/* Cuts strings of visits out of the tours near a random stop (Christiaens and Vanden Berghe 2020), and
+ * removes the unassigned stops around it. */
+void ruin(State *state);
+void ruin_at_random(State *state); /* removes any of the stops, or all; for a few stops only */
+
+/* The mean cost of the legs to a stop's nearest neighbours: the scale of the temperature. */
+double ruin_scale(State *state);
+
+/* Now and then joins the ruined tours up in another way: a CROSS exchange from two gaps, a reversal, or
+ * another vehicle. False if that leaves a tour broken. */
+bool reconnect(State *state);
+
+/* Puts each removed stop where it costs least. Gives up, with false, once the step is sure to lose importance
+ * or to cost more than `allowance`. */
+bool recreate(State *state, double allowance);
+
+/* The same without any gamble, for any number of stops. */
+void recreate_plainly(State *state);
+
+/* Puts the removed stops anywhere, whatever it breaks. It reaches the plans that no greedy order leads to. */
+void scatter(State *state);

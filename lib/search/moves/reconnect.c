@@ -1,0 +1,274 @@
+/* Ruin and recreate moves a few stops at a time. These moves carry whole stretches, and the recreation that
+ * follows mends the joins. */
+#include "base/numbers.h"
+#include "search/moves/moves.h"
+#include "search/tuning.h"
+
+enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
+
+/* The visits of a tour that lie between two of its edges. */
+typedef struct {
+    int tour, from, to;
+} Stretch;
+
+static void reverse(int32_t *nodes, int count)
+{
+    for (int i = 0; i < count / 2; i++)
+        SWAP(nodes[i], nodes[count - 1 - i]);
+}
+
+static bool can_cut(const State *state, Stretch stretch)
+{
+    const Tour *tour = state->tours[stretch.tour];
+    return tour_can_cut(tour, stretch.from) && tour_can_cut(tour, stretch.to);
+}
+
+static void reverse_stretch(State *state, Stretch stretch)
+{
+    if (!state->sub->reversible || !can_cut(state, stretch))
+        return;
+    reverse(state_edit(state, stretch.tour, true)->nodes + stretch.from + 1, stretch.to - stretch.from);
+    state_refresh(state, stretch.tour);
+}
+
+/* CROSS exchange (Taillard and others 1997). An empty stretch makes it a relocation, and two that reach their
+ * tours' ends a swap of tails. */
+static void exchange(State *state, Stretch a, Stretch b, bool backwards)
+{
+    if (!can_cut(state, a) || !can_cut(state, b))
+        return;
+    Tour *one = state_edit(state, a.tour, true), *other = state_edit(state, b.tour, true);
+    int a_count = a.to - a.from, b_count = b.to - b.from;
+    if (backwards) {
+        reverse(one->nodes + a.from + 1, a_count);
+        reverse(other->nodes + b.from + 1, b_count);
+    }
+    COPY(state->buffer, one->nodes + a.from + 1, a_count);
+    tour_splice(one, a.from + 1, a.to + 1, other->nodes + b.from + 1, b_count);
+    tour_splice(other, b.from + 1, b.to + 1, state->buffer, a_count);
+    state_refresh(state, a.tour);
+    state_refresh(state, b.tour);
+}
+
+/* From the edge to the next gap of its tour, to the end of its trip, or a few visits on. */
+static Stretch stretch_from(State *state, int index, int edge)
+{
+    const Tour *tour = state->tours[index];
+    int end = edge + random_below(&state->random, LONGEST_CROSSING);
+    for (int i = 0; i < state->gap_count; i++)
+        if (state->gaps[i].tour == index && state->gaps[i].edge > edge)
+            end = state->gaps[i].edge;
+    for (int t = tour->trip_count - 1; tour->trip_count > 1 && t >= 0 && tour->trips[t].end > edge; t--)
+        end = tour->trips[t].end - 1;
+    return (Stretch){index, edge, MIN(end, tour->count)};
+}
+
+static Load load_up_to(const Subproblem *sub, const Tour *tour, int position)
+{
+    Load load = 0;
+    for (int i = 1; i <= position; i++)
+        load += sub->deliveries[tour->nodes[i] * sub->load_count];
+    return load;
+}
+
+/* Swaps the tail after the edge with the other tour's most promising one, or with its head backwards, if the
+ * first load and the windows allow it and it costs less than `budget`. */
+static void swap_tails(State *state, int index, int edge, int other, double budget)
+{
+    const Subproblem *sub = state->sub;
+    const Tour *a = state->tours[index], *b = state->tours[other];
+    const Table *costs = a->van->cost, *times = a->van->time;
+    bool loaded = a->trip_count + b->trip_count == 2 && a->room < ENDLESS && b->room < ENDLESS;
+    int last = a->nodes[edge], next = a->nodes[edge + 1], best = NONE;
+    Load tail = loaded ? a->trips->peak[0] - load_up_to(sub, a, edge) : 0, head = 0;
+    double least = budget / a->van->length_rate + a->lengths[edge];
+    bool backwards = false;
+    for (int k = 0; k <= b->count; head += sub->deliveries[b->nodes[++k] * sub->load_count]) {
+        int from = b->nodes[k], to = b->nodes[k + 1];
+        Load shift = b->trips->peak[0] - head - tail;
+        int32_t added = table_leg(sub, costs, last, to) + table_leg(sub, costs, from, next) - b->lengths[k];
+        if (added < least && (k < b->count || edge < a->count) && (k || edge) &&
+            (!loaded || (shift <= a->room && -shift <= b->room)) &&
+            (!sub->clock || (a->early[edge] + table_leg(sub, times, last, to) <= b->late[k + 1] &&
+                             b->early[k] + table_leg(sub, times, from, next) <= a->late[edge + 1]))) {
+            least = added;
+            best = k;
+            backwards = false;
+        }
+        if (!sub->reversible)
+            continue;
+        added = table_leg(sub, costs, last, from) + table_leg(sub, costs, next, to) - b->lengths[k];
+        if (added < least && (k || edge < a->count) && (k < b->count || edge) &&
+            (!loaded || (head - tail <= a->room && tail - head <= b->room))) {
+            least = added;
+            best = k;
+            backwards = true;
+        }
+    }
+    if (best != NONE)
+        exchange(state, (Stretch){index, edge, a->count},
+                 backwards ? (Stretch){other, 0, best} : (Stretch){other, best, b->count}, backwards);
+}
+
+static void cross_gaps(State *state)
+{
+    int pick = random_below(&state->random, state->gap_count);
+    Gap a = state->gaps[pick];
+    Gap b = state->gaps[(pick + 1 + random_below(&state->random, state->gap_count - 1)) % state->gap_count];
+    int way = random_below(&state->random, 5);
+    Stretch a_tail = {a.tour, a.edge, state->tours[a.tour]->count};
+    if (a.tour == b.tour)
+        reverse_stretch(state, (Stretch){a.tour, MIN(a.edge, b.edge), MAX(a.edge, b.edge)});
+    else if (state_chance(state, TAIL_RATE))
+        swap_tails(state, a.tour, a.edge, b.tour, -state->change * TAIL_BUDGET * random_unit(&state->random));
+    else if (way == 0)
+        exchange(state, stretch_from(state, a.tour, a.edge), stretch_from(state, b.tour, b.edge), false);
+    else if (way <= 2 && state->sub->reversible)
+        exchange(state, a_tail, (Stretch){b.tour, 0, b.edge}, true);
+    else
+        exchange(state, a_tail, (Stretch){b.tour, b.edge, state->tours[b.tour]->count}, false);
+}
+
+/* Removes stops, one after the other from a random one, until the tour is legal. */
+static void shed(State *state, int index)
+{
+    Tour *tour = state->tours[index];
+    int position = 1 + random_below(&state->random, tour->count);
+    for (int tries = 0; tour->broken && tour->count && tries < MOST_SHED; tries++) {
+        position = position > tour->count ? 1 : position;
+        if (tour->nodes[position] >= state->sub->stop_count) {
+            position++;
+            continue;
+        }
+        state_remove(state, tour->nodes[position]);
+        tour = state_edit(state, index, true);
+        tour_splice(tour, position, position + 1, NULL, 0);
+        state_refresh(state, index);
+    }
+}
+
+static Stretch whole(const State *state, int tour)
+{
+    return (Stretch){tour, 0, state->tours[tour]->count};
+}
+
+/* The tour changes vehicles with one of another kind: an idle one, or else preferably a ruined one. */
+static void refit(State *state, int one, bool idle)
+{
+    const Subproblem *sub = state->sub;
+    int other = one;
+    for (int tries = 0; tries < 2 * sub->van_count; tries++) {
+        int tour = random_below(&state->random, sub->van_count);
+        if (sub->vans[tour].kind == sub->vans[one].kind)
+            continue;
+        other = tour;
+        if (idle ? !state->tours[tour]->count : state->is_touched[tour])
+            break;
+    }
+    if (other == one)
+        return;
+    exchange(state, whole(state, one), whole(state, other), false);
+    shed(state, one);
+    shed(state, other);
+}
+
+/* The tail after the gap goes to an idle vehicle, or becomes a trip of its own. */
+static void divide(State *state, Gap gap)
+{
+    const Subproblem *sub = state->sub;
+    int edge = gap.edge;
+    Tour *tour = state->tours[gap.tour];
+    if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_chance(state, 0.5)) {
+        tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &tour->van->reload, 1);
+        state_refresh(state, gap.tour);
+        return;
+    }
+    for (int i = 0, first = random_below(&state->random, sub->van_count); i < sub->van_count; i++) {
+        int idle = (first + i) % sub->van_count;
+        if (idle != gap.tour && !state->tours[idle]->count) {
+            exchange(state, (Stretch){gap.tour, edge, tour->count}, whole(state, idle), false);
+            if (sub->mixed && state_chance(state, 0.7))
+                refit(state, gap.tour, true);
+            return;
+        }
+    }
+}
+
+static void dissolve(State *state, int index)
+{
+    Tour *tour = state_edit(state, index, true);
+    int kept = 0;
+    for (int i = 1; i <= tour->count; i++)
+        if (tour->nodes[i] < state->sub->stop_count)
+            state_remove(state, tour->nodes[i]);
+        else
+            tour->nodes[++kept] = tour->nodes[i];
+    tour->count = kept;
+    state_refresh(state, index);
+}
+
+/* A large stop may need more room than a few strings leave. The one of highest rank gets a whole tour's. */
+static void clear(State *state, int index)
+{
+    const int *importances = state->sub->importances;
+    int best = state->unassigned[random_below(&state->random, state->unassigned_count)];
+    for (int i = 0; i < state->unassigned_count; i++)
+        best = importances[state->unassigned[i]] > importances[best] ? state->unassigned[i] : best;
+    if (!state->is_removed[best])
+        state_remove(state, best);
+    dissolve(state, index);
+}
+
+/* A dear vehicle pays only once it replaces several. So an idle one takes the tour over, and others are
+ * dissolved while it has room, the ruined ones first. */
+static void merge(State *state, int one)
+{
+    const Subproblem *sub = state->sub;
+    int vans = sub->van_count, first = random_below(&state->random, vans), heir = NONE;
+    for (int i = 0; i < vans; i++) {
+        int v = (first + i) % vans;
+        if (!state->tours[v]->count && sub->vans[v].fixed > sub->vans[heir == NONE ? one : heir].fixed) {
+            heir = v;
+            if (state_chance(state, 0.5))
+                break;
+        }
+    }
+    if (heir == NONE)
+        return;
+    exchange(state, whole(state, one), whole(state, heir), false);
+    Load room = state->tours[heir]->room;
+    int left = 1 + random_below(&state->random, MOST_MERGED), ruined = state->touched_count;
+    for (int i = 0; left && !state->broken_count && i < ruined + vans; i++) {
+        int v = i < ruined ? state->touched[i] : (first + i) % vans;
+        const Tour *tour = state->tours[v];
+        if (v == heir || !tour->count)
+            continue;
+        if ((room -= load_up_to(sub, tour, tour->count)) < 0)
+            break;
+        dissolve(state, v);
+        left--;
+    }
+}
+
+bool reconnect(State *state)
+{
+    if (!state->gap_count || state->broken_count)
+        return true;
+    const Uses *uses = &state->sub->problem->exact->uses;
+    if (state->unassigned_count && (uses->priorities || uses->optional_stops) &&
+        state_chance(state, CLEAR_RATE)) {
+        clear(state, state->gaps[0].tour);
+        return !state->broken_count;
+    }
+    double dice = random_unit(&state->random);
+    bool mixed = state->sub->mixed;
+    if ((dice -= mixed ? MIXED_DIVIDE_RATE : DIVIDE_RATE) < 0)
+        divide(state, state->gaps[0]);
+    else if (mixed && (dice -= REFIT_RATE) < 0)
+        refit(state, state->gaps[0].tour, state_chance(state, 0.5));
+    else if (mixed && (dice -= MERGE_RATE) < 0)
+        merge(state, state->gaps[0].tour);
+    else if (dice < CROSS_RATE && state->gap_count > 1)
+        cross_gaps(state);
+    return !state->broken_count;
+}

@@ -1,0 +1,139 @@
+#include "base/vectorised.h"
+#include "search/insert/insert.h"
+#include "search/moves/moves.h"
+#include "search/tuning.h"
+
+/* Each key's place is the number of smaller ones: no branches, which pays at this size. */
+VECTORISED static void sort_keys(int *restrict stops, int32_t *restrict keys, int count)
+{
+    for (int i = 0; i < PADDING; i++)
+        keys[count + i] = INT32_MAX;
+    for (int i = 0; i < count; i++) {
+        int place = 0;
+        for (int k = 0; k < padded(count); k++)
+            place += keys[k] < keys[i];
+        stops[place] = keys[i] & KEY_STOP;
+    }
+}
+
+static void order_removed(State *state, bool by_importance)
+{
+    /* NONE is at random. The last five need a clock. */
+    static const int ORDERS[] = {NONE,      NONE,     NONE,     NONE,     LARGEST, LARGEST,
+                                 FARTHEST,  FARTHEST, FARTHEST, FARTHEST, NEAREST, NEAREST,
+                                 NARROWEST, EARLIEST, EARLIEST, LATEST,   LATEST};
+    const Subproblem *sub = state->sub;
+    int order = ORDERS[random_below(&state->random, COUNT_OF(ORDERS) - (sub->clock ? 0 : 5))];
+    int first = state->removed[0], count = state->removed_count;
+    if (state_chance(state, DEAREST_RATE)) {
+        for (int i = 0; i < count; i++) {
+            float noise = 0.5F + (float)random_unit(&state->random);
+            state->keys[i] = state_key(-state->dearness[state->removed[i]] * noise, state->removed[i]);
+        }
+        sort_keys(state->removed, state->keys, count);
+    } else if (order == NONE) {
+        random_shuffle(&state->random, state->removed, count);
+    } else {
+        for (int i = 0; i < count; i++)
+            state->keys[i] = state->orders[order][state->removed[i]];
+        sort_keys(state->removed, state->keys, count);
+    }
+    /* A stop that waits for a place goes first, to take another's. */
+    if (state->unassigned_count && state_chance(state, 0.7))
+        for (int i = 1; i < count; i++)
+            if (state->removed[i] == first)
+                SWAP(state->removed[i], state->removed[0]);
+    /* Stops that outrank others take the room first. */
+    const Uses *uses = &sub->problem->exact->uses;
+    if (!(uses->priorities || uses->optional_stops) || (state_chance(state, 0.2) && !by_importance))
+        return;
+    for (int i = 1; i < count; i++)
+        for (int k = i;
+             k > 0 && sub->importances[state->removed[k]] > sub->importances[state->removed[k - 1]]; k--)
+            SWAP(state->removed[k], state->removed[k - 1]);
+}
+
+static bool is_lost(const State *state, double allowance)
+{
+    return state->importance_change > 0 || (state->importance_change == 0 && !state->broken_count &&
+                                            state->change + state->pressure_change > allowance);
+}
+
+/* A third of all steps put every stop back where it was. The board's rounding hides the difference to the
+ * rare step that gains next to nothing. */
+static bool seems_unchanged(const State *state)
+{
+    const Board *board = state->board;
+    return board && board->count && fabs(state->change) <= 1e-4 * board->scanned && !state->importance_change;
+}
+
+bool recreate(State *state, double allowance)
+{
+    const Subproblem *sub = state->sub;
+    bool optional = sub->problem->exact->uses.optional_stops;
+    order_removed(state, false);
+    Reach usual = state_chance(state, sub->mixed ? MIXED_WIDE_RATE : WIDE_RATE) ? ALL : TOUCHED;
+    /* A new route, or a group of optional stops, pays only once several stops have joined. */
+    bool opening = state_chance(state, sub->mixed ? MIXED_OPENING_RATE : OPENING_RATE);
+    double greed = optional && state_chance(state, GREED_RATE) ? pow(random_unit(&state->random), -2) : 1;
+    for (int i = 0; i < state->removed_count && !is_lost(state, allowance); i++, opening = false) {
+        int stop = state->removed[i];
+        bool worth_leaving_board = sub->importances[stop] || !state->board,
+             unassigned = state_tour_of(state, stop) == NONE;
+        Reach reach = opening ? IDLE : unassigned && worth_leaving_board ? ALL : usual;
+        Placement placement = insert_find(state, stop, reach);
+        if (placement.cost == INFINITY && reach != ALL && (worth_leaving_board || placement.tour != ON_BOARD))
+            placement = insert_find(state, stop, ALL);
+        double worth =
+            sub->importances[stop] || opening ? INFINITY : sub->prices[stop] + state->pressures[stop];
+        state->dearness[stop] +=
+            0.1F * ((float)MIN(fabs(placement.cost), 20 * state->scale) - state->dearness[stop]);
+        if (placement.cost < worth * greed)
+            insert_take(state, stop, placement);
+        else
+            state_leave_out(state, stop);
+        greed = 1 + (greed - 1) * GREED_DECAY;
+    }
+    if (is_lost(state, allowance) || (seems_unchanged(state) && !state_chance(state, LEVEL_RATE)))
+        return false;
+    insert_commit(state);
+    return true;
+}
+
+void recreate_plainly(State *state)
+{
+    const Subproblem *sub = state->sub;
+    order_removed(state, true);
+    for (int i = 0; i < state->removed_count; i++) {
+        int stop = state->removed[i];
+        Placement placement = insert_find(state, stop, ALL);
+        if (placement.cost < (sub->importances[stop] ? INFINITY : sub->prices[stop]))
+            insert_take(state, stop, placement);
+        else
+            state_leave_out(state, stop);
+    }
+}
+
+void scatter(State *state)
+{
+    const Subproblem *sub = state->sub;
+    int index = random_below(&state->random, sub->van_count);
+    for (int i = 0; i < state->removed_count; i++) {
+        if (state_chance(state, 0.4))
+            index = random_below(&state->random, sub->van_count);
+        const Tour *tour = state->tours[index];
+        int stop = state->removed[i], edge = random_below(&state->random, tour->count + 1);
+        bool returning = tour->van->begun > tour->count; /* only a new trip can follow */
+        edge = returning ? tour->count : MAX(edge, tour->van->begun);
+        if (!(returning || tour_can_cut(tour, edge)) ||
+            state_chance(state, state_tour_of(state, stop) == NONE ? 0.3 : 0.1)) {
+            state_leave_out(state, stop);
+            continue;
+        }
+        int32_t visits[] = {tour->van->reload, stop, tour->van->reload};
+        int extra = tour->trip_count < tour->van->max_trips && (returning || state_chance(state, 0.3));
+        tour_splice(state_edit(state, index, true), edge + 1, edge + 1,
+                    visits + !(extra && (returning || state_chance(state, 0.5))), 1 + extra);
+        state_refresh(state, index);
+    }
+}

@@ -1,0 +1,174 @@
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "base/vectorised.h"
+#include "search/moves/moves.h"
+#include "search/tuning.h"
+
+enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20, GONE = INT32_MAX };
+
+/* Fills `keys` with each stop's distance from the centre. */
+VECTORISED static void measure_from(State *state, int centre)
+{
+    const Subproblem *sub = state->sub;
+    const int32_t *restrict row = table_row(sub, sub->vans->cost->from, centre);
+    int32_t *restrict keys = state->keys;
+    for (int stop = 0, count = sub->stride & -PADDING, stops = sub->stop_count; stop < count; stop++) {
+        int32_t key = state_key((float)row[stop], stop);
+        keys[stop] = stop < stops ? key : GONE;
+    }
+}
+
+/* Strikes the stop off `keys`, with those of its tour that are less than `reach` positions away, and returns
+ * the nearest that is left, or NONE. All unassigned stops share a seat. */
+VECTORISED static int next_nearest(State *state, int stop, int reach)
+{
+    const int32_t *restrict seats = state->seats;
+    int32_t *restrict keys = state->keys, nearest = GONE, seat = seats[stop];
+    for (int i = 0, count = state->sub->stride & -PADDING; i < count; i++) {
+        int32_t key = keys[i] | (((abs(seats[i] - seat) < reach) | (i == stop)) ? GONE : 0);
+        keys[i] = key;
+        nearest = key < nearest ? key : nearest;
+    }
+    return nearest == GONE ? NONE : nearest & KEY_STOP;
+}
+
+double ruin_scale(State *state)
+{
+    const Subproblem *sub = state->sub;
+    double sum = 0, count = 0, rate = 0;
+    for (int sample = 0, samples = MIN(SCALE_SAMPLES, sub->stop_count); sample < samples; sample++) {
+        int centre = sample * sub->stop_count / samples, stop = centre;
+        const Van *van = &sub->vans[MAX(state_tour_of(state, centre), 0)];
+        const int32_t *row = table_row(sub, van->cost->from, centre);
+        rate = van->length_rate + van->paid_rate * (van->time == van->cost ? 1 : 0);
+        measure_from(state, centre);
+        /* Stops at one address say nothing of the scale, nor do those that the van may not serve. */
+        for (int found = 0; found < SCALE_NEIGHBOURS && (stop = next_nearest(state, stop, 0)) != NONE;) {
+            bool counts = row[stop] > 0 && row[stop] < HORIZON && van_may_serve(van, stop);
+            sum += counts ? rate * row[stop] : 0;
+            count += counts;
+            found += counts;
+        }
+    }
+    return count > 0 ? sum / count : 0;
+}
+
+/* The tour stays open for further cuts until close_gaps. */
+static const Tour *open_tour(State *state, int index)
+{
+    return state->is_touched[index] ? state->tours[index] : state_edit(state, index, true);
+}
+
+/* Where the stop is now. It was at least as far on before the step. */
+static int position_now(const State *state, int stop)
+{
+    const Tour *tour = state->tours[state_tour_of(state, stop)];
+    int position = MIN(state_position_of(state, stop), tour->count);
+    while (tour->nodes[position] != stop)
+        position--;
+    return position;
+}
+
+/* Cuts the free stops from `first` up to `end` out of the tour. */
+static void cut(State *state, int index, int first, int end)
+{
+    Tour *tour = state->tours[index];
+    for (int at = end - 1; at >= first; end = at--) {
+        for (; at >= first && tour->nodes[at] < state->sub->stop_count; at--)
+            state_remove(state, tour->nodes[at]);
+        if (at + 1 == end)
+            continue;
+        tour_cut(state->sub, tour, at + 1, end);
+        for (Gap *gap = state->gaps; gap < state->gaps + state->gap_count; gap++)
+            gap->edge -= gap->tour == index ? CLAMP(gap->edge - at, 0, end - at - 1) : 0;
+    }
+}
+
+/* A string through the stop. A split one keeps some visits in its middle. */
+static void cut_string(State *state, int stop, double longest)
+{
+    Random *random = &state->random;
+    int index = state_tour_of(state, stop), position = position_now(state, stop);
+    const Tour *tour = open_tour(state, index);
+    int length = (int)(1 + random_unit(random) * MIN(longest, (double)tour->count)), kept = 0;
+    if (length > 1 && length < tour->count && state_chance(state, SPLIT_RATE))
+        kept = (int)MIN(1 + log(random_unit(random)) /
+                                log(state->sub->aim.sharpness > 0 ? MAKESPAN_GROWTH : SPLIT_GROWTH),
+                        (double)(tour->count - length));
+    int span = length + kept;
+    int low = MAX(position - span + 1, 1), high = MIN(position, tour->count - span + 1);
+    int first = low + random_below(random, high - low + 1);
+    int head = kept ? 1 + random_below(random, length - 1) : length;
+    state->gaps[state->gap_count++] = (Gap){index, position - 1};
+    if (kept)
+        cut(state, index, first + head + kept, first + span);
+    cut(state, index, first, first + head);
+}
+
+static void close_gaps(State *state)
+{
+    for (int i = 0; i < state->touched_count; i++) {
+        tour_close(state->sub, state->tours[state->touched[i]]);
+        state_edited(state, state->touched[i]);
+    }
+    /* An emptied trip takes its reload along, so a gap may now lie past the end. */
+    for (Gap *gap = state->gaps; gap < state->gaps + state->gap_count; gap++)
+        gap->edge = MIN(gap->edge, state->tours[gap->tour]->count);
+}
+
+void ruin_at_random(State *state)
+{
+    const Subproblem *sub = state->sub;
+    double rate = random_unit(&state->random) * 1.5;
+    int sure = random_below(&state->random, sub->stop_count);
+    for (int stop = 0; stop < sub->stop_count; stop++) {
+        int tour = state_tour_of(state, stop);
+        if (stop != sure && random_unit(&state->random) >= rate)
+            continue;
+        if (tour == NONE) {
+            state_remove(state, stop);
+            continue;
+        }
+        open_tour(state, tour);
+        int position = position_now(state, stop);
+        cut(state, tour, position, position + 1);
+    }
+    close_gaps(state);
+    random_shuffle(&state->random, state->removed, state->removed_count);
+}
+
+void ruin(State *state)
+{
+    const Subproblem *sub = state->sub;
+    Random *random = &state->random;
+    /* Where vans are barred from stops, it takes less from more of the tours that suit the centre. */
+    bool choosy = state->has_bars && state_chance(state, CHOOSY_RATE);
+    double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
+    int strings = (int)(1 + random_unit(random) *
+                                (4 * (sub->clock ? TIMED_REMOVED : MEAN_REMOVED) / (1 + longest) - 1));
+    int unassigned = 1 + random_below(random, (int)(2 * TIMED_REMOVED));
+    int stop = random_below(random, sub->stop_count);
+    if (state->unassigned_count) {
+        int waiting = state->unassigned[random_below(random, state->unassigned_count)];
+        state_remove(state, waiting);
+        stop = state_chance(state, 0.3) ? waiting : stop;
+    }
+    int centre = stop;
+    measure_from(state, centre);
+    for (strings = MIN(strings, MAX_GAPS); stop != NONE;) {
+        int tour = state_tour_of(state, stop), reach = (int)STRING_DISTANCE;
+        if (tour != NONE) {
+            if (!state->is_removed[stop] && (!choosy || van_may_serve(&sub->vans[tour], centre)))
+                cut_string(state, stop, longest);
+            if (state->gap_count == strings)
+                break;
+        } else {
+            if (!state->is_removed[stop])
+                state_remove(state, stop);
+            reach = --unassigned ? 0 : 1;
+        }
+        stop = next_nearest(state, stop, reach);
+    }
+    close_gaps(state);
+}

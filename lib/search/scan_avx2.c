@@ -1,8 +1,0 @@
-#ifdef __x86_64__
-#define LANES 8
-#define TARGET __attribute__((target("avx2")))
-#include "search/board_lanes.h"
-#include "search/scan_lanes.h"
-
-const Scans SCANS_8 = {scan_tours, scan_board};
-#endif

@@ -1,8 +1,0 @@
-#ifdef __x86_64__
-#define LANES 16
-#define TARGET __attribute__((target("avx512f,avx512dq")))
-#include "search/board_lanes.h"
-#include "search/scan_lanes.h"
-
-const Scans SCANS_16 = {scan_tours, scan_board};
-#endif

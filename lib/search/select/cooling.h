@@ -1,0 +1,12 @@
+/* How the search changes as a run goes on. All of it follows from the plan's stamp. */
+#pragma once
+
+#include "search/subproblem/subproblem.h"
+
+/* For a neighbourhood of the plan; 0 if the plan takes only improvements. */
+double cooling_heat(const Problem *problem, const Plan *plan);
+
+Aim cooling_aim(const Plan *plan);
+
+/* The same for the makespan, given each route's price. `at_bound` says that it cannot get shorter. */
+Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *prices, bool at_bound);

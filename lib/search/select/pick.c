@@ -1,0 +1,364 @@
+#include "search/select/pick.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "search/select/cooling.h"
+#include "search/select/picker.h"
+#include "search/tuning.h"
+
+enum {
+    GROUPS_A_WORKER = 48, /* more would make rounds too coarse for the clock */
+    FEWEST_STOPS = 70,    /* that are worth a worker of their own */
+    FEWEST_STEPS = 2000,
+    MOST_EFFORT = 40,
+    ANCHOR_TRIES = 64,
+    WALK_LIMIT = 20, /* times the size: stops looked at for one neighbourhood */
+};
+
+void neighbourhoods_clear(Neighbourhoods *parts)
+{
+    while (parts->count)
+        neighbourhood_free(&parts->items[--parts->count]);
+}
+
+static int by_close(const void *a, const void *b, void *stops)
+{
+    int one = *(const int *)a, other = *(const int *)b;
+    Ticks difference = ((const ExactStop *)stops)[one].close - ((const ExactStop *)stops)[other].close;
+    return difference ? COMPARE(difference, 0) : one - other;
+}
+
+static int *sort_by_time(const Problem *problem)
+{
+    int *stops = NEW(int, problem->stop_count);
+    for (int stop = 0; stop < problem->stop_count; stop++)
+        stops[stop] = stop;
+    qsort_r(stops, (size_t)problem->stop_count, sizeof *stops, by_close, problem->exact->stops);
+    return stops;
+}
+
+Picker *picker_new(const Problem *problem)
+{
+    Picker *picker = NEW(Picker, 1);
+    int stops = problem->stop_count, vehicles = problem->vehicle_count;
+    picker->problem = problem;
+    picker->nearby = nearby_new(problem, NULL, stops);
+    picker->stop_taken = NEW(int64_t, 2 * (stops + vehicles));
+    picker->stop_claimed = picker->stop_taken + stops;
+    picker->vehicle_taken = picker->stop_claimed + stops;
+    picker->vehicle_claimed = picker->vehicle_taken + vehicles;
+    picker->kind_cursors = NEW(int, problem->exact->kind_count);
+    picker->stops = NEW(int, stops);
+    picker->unassigned = NEW(int, stops);
+    picker->vehicles = NEW(int, MOST_ROUTES + MOST_SPARES + MOST_SPECIALISTS);
+    return picker;
+}
+
+void picker_free(Picker *picker)
+{
+    if (!picker)
+        return;
+    nearby_free(&picker->nearby);
+    walk_free(&picker->walk);
+    free(picker->stop_taken);
+    free(picker->kind_cursors);
+    free(picker->stops);
+    free(picker->unassigned);
+    free(picker->vehicles);
+    free(picker->by_time);
+    free(picker);
+}
+
+static bool is_claimed(const Picker *picker, int stop)
+{
+    const Route *route = picker_route_of(picker, stop);
+    return (route ? picker->vehicle_claimed[route->vehicle] : picker->stop_claimed[stop]) == picker->round;
+}
+
+/* Whether the stop waits and may outrank others, so that it can claim all of one vehicle's room. */
+static bool may_displace(const Picker *picker, int stop)
+{
+    const Problem *problem = picker->problem;
+    return !picker_route_of(picker, stop) &&
+           (problem->stops[stop].priority ||
+            (problem->exact->uses.optional_stops && problem_requires(problem, stop)));
+}
+
+static void take_stop(Picker *picker, Neighbourhood *part, int stop)
+{
+    if (stop != RELOAD && picker->stop_taken[stop] != picker->serial) {
+        picker->stop_taken[stop] = picker->serial;
+        part->stops[part->stop_count++] = stop;
+    }
+}
+
+/* Takes the stop with its vehicle and, unless its route is long, with the whole route. */
+static void take(Picker *picker, Neighbourhood *part, int stop)
+{
+    const Route *route = picker_route_of(picker, stop);
+    if (route && picker->vehicle_taken[route->vehicle] != picker->serial) {
+        if (part->vehicle_count == MOST_ROUTES)
+            return;
+        picker->vehicle_taken[route->vehicle] = picker->serial;
+        part->vehicles[part->vehicle_count++] = route->vehicle;
+        double share = part->vehicle_count == 1 && may_displace(picker, part->anchor) ? 1 : LONG_ROUTE;
+        for (int i = 0; route->count <= share * picker->options.size && i < route->count; i++)
+            take_stop(picker, part, route->visits[i]);
+    }
+    take_stop(picker, part, stop);
+}
+
+/* Takes stops outwards from the anchor. With `choosy`, only those on routes that could serve the anchor. */
+static void gather(Picker *picker, Neighbourhood *part, int size, bool exclusive, bool choosy)
+{
+    const Problem *problem = picker->problem;
+    const NearbyStop *near = picker->nearby.stops;
+    int seen = 0;
+    walk_start(&picker->walk, &picker->nearby, problem->sketch[problem->stops[part->anchor].place]);
+    for (const Box *leaf; part->stop_count < size && seen / WALK_LIMIT < picker->options.size &&
+                          (leaf = walk_next(&picker->walk, INFINITY));
+         seen += leaf->count)
+        for (int i = leaf->first; i < leaf->first + leaf->count && part->stop_count < size; i++) {
+            int stop = near[i].index;
+            const Route *route = picker_route_of(picker, stop);
+            if (picker->stop_taken[stop] != picker->serial && !(exclusive && is_claimed(picker, stop)) &&
+                (!choosy || (route && picker_suits(problem, route->vehicle, part->anchor))))
+                take(picker, part, stop);
+        }
+}
+
+static bool has_long_timed_routes(const Problem *problem)
+{
+    return problem->exact->uses.windows &&
+           problem->stop_count > LONG_ROUTE * PART_STOPS * problem->vehicle_count;
+}
+
+static int first_closing_by(const Picker *picker, Ticks time)
+{
+    int low = 0, high = picker->problem->stop_count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (picker->problem->exact->stops[picker->by_time[middle]].close < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* On a long route, the place for a narrow window is among the stops that are near it in time. Each way, it
+ * goes on to a planned one, so that an edge is free. */
+static void gather_by_time(Picker *picker, Neighbourhood *part)
+{
+    if (!picker->by_time)
+        picker->by_time = sort_by_time(picker->problem);
+    const ExactStop *anchor = &picker->problem->exact->stops[part->anchor];
+    int first = first_closing_by(picker, anchor->open), end = first_closing_by(picker, anchor->close + 1);
+    for (int way = -1; end - first <= picker->options.size && way <= 1; way += 2) {
+        int left = picker->options.size / 3;
+        bool planned = false;
+        for (int i = (first + end) / 2; i >= 0 && i < picker->problem->stop_count && (left > 0 || !planned);
+             i += way, left--) {
+            int stop = picker->by_time[i];
+            if (is_claimed(picker, stop) || (left <= 0 && !picker_route_of(picker, stop)))
+                continue;
+            take(picker, part, stop);
+            planned |= picker_route_of(picker, stop) != NULL;
+        }
+    }
+}
+
+/* Where no vehicle is near or idle, the end of the nearest route can still come over. */
+static void fetch_route(Picker *picker, Neighbourhood *part)
+{
+    const Problem *problem = picker->problem;
+    const Plan *plan = picker->plan;
+    Place at = problem->sketch[problem->stops[part->anchor].place];
+    double least = INFINITY;
+    int nearest = NONE;
+    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
+        if (!route->count || picker->vehicle_claimed[route->vehicle] == picker->round)
+            continue;
+        int last = route->visits[route->count - 1];
+        Place end = problem->sketch[problem->stops[last].place];
+        double distance = hypot(end.x - at.x, end.y - at.y);
+        if (distance < least) {
+            least = distance;
+            nearest = last;
+        }
+    }
+    if (nearest != NONE)
+        take(picker, part, nearest);
+}
+
+static void claim(Picker *picker, const Neighbourhood *part)
+{
+    for (int i = 0; i < part->vehicle_count; i++)
+        picker->vehicle_claimed[part->vehicles[i]] = picker->round;
+    for (int i = 0; i < part->stop_count; i++)
+        picker->stop_claimed[part->stops[i]] = picker->round;
+}
+
+/* A group's further candidates share the spare vehicles of its `leader`, and may overlap anything. */
+static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbourhood *leader)
+{
+    const PickOptions *options = &picker->options;
+    Neighbourhood part = {picker->plan->round,   group, NONE, anchor, .vehicles = picker->vehicles,
+                          .stops = picker->stops};
+    picker->serial++;
+    take(picker, &part, anchor);
+    if (has_long_timed_routes(picker->problem) && !options->by_place && !leader &&
+        picker_is_unassigned(picker, anchor))
+        gather_by_time(picker, &part);
+    if (!picker_route_of(picker, anchor) || random_below(&picker->random, 4) == 0)
+        gather(picker, &part, options->size / 3, !leader, true);
+    gather(picker, &part, options->size, !leader, false);
+    if (!leader) {
+        picker_claim_spares(picker, &part);
+        if (!part.vehicle_count)
+            fetch_route(picker, &part);
+        claim(picker, &part);
+    }
+    for (int i = 0; leader && i < leader->vehicle_count; i++)
+        if (picker->route_of_vehicles[leader->vehicles[i]] == NONE)
+            part.vehicles[part.vehicle_count++] = leader->vehicles[i];
+    part.seed = random_below(&picker->random, INT_MAX);
+    /* The same for all, so that the workers end together. */
+    double steps = options->effort * MIN(options->size, 2 * part.stop_count);
+    part.steps = (int)MIN(ceil(steps), 1e9);
+    part.heat = options->heat * cooling_heat(picker->problem, picker->plan);
+    part.vehicles = CLONE(part.vehicles, part.vehicle_count);
+    part.stops = CLONE(part.stops, part.stop_count);
+    return part;
+}
+
+static int last_tried(const Picker *picker, int stop)
+{
+    return picker_route_of(picker, stop) ? picker_route_of(picker, stop)->tried : picker->plan->round - 1;
+}
+
+static int urgency(const Problem *problem, int stop)
+{
+    return 2 * problem->stops[stop].priority + problem_requires(problem, stop);
+}
+
+/* The most urgent first, and otherwise as they were. */
+static void sort_unassigned(Picker *picker)
+{
+    int firsts[2 * MAX_PRIORITY + 2] = {0}, count = picker->unassigned_count;
+    COPY(picker->stops, picker->unassigned, count);
+    for (int i = 0; i < count; i++)
+        firsts[urgency(picker->problem, picker->stops[i])]++;
+    for (int level = 0, left = count; level < COUNT_OF(firsts); level++)
+        firsts[level] = left -= firsts[level];
+    for (int i = 0; i < count; i++)
+        picker->unassigned[firsts[urgency(picker->problem, picker->stops[i])]++] = picker->stops[i];
+}
+
+/* With priorities, the first ten get as many turns as the next ninety. */
+static int draw_unassigned(Picker *picker)
+{
+    int count = picker->unassigned_count;
+    if (!picker->problem->exact->uses.priorities)
+        return picker->unassigned[random_below(&picker->random, count)];
+    int index = (int)pow(count + 1, random_unit(&picker->random)) - 1;
+    return picker->unassigned[MIN(index, count - 1)];
+}
+
+/* The least recently tried of `rivals` unclaimed stops, or NONE. */
+static int choose_anchor(Picker *picker, int rivals)
+{
+    int anchor = NONE;
+    bool for_unassigned = picker->unassigned_count && random_below(&picker->random, 3) == 0;
+    for (int tries = 0; tries < ANCHOR_TRIES && rivals; tries++) {
+        int stop = for_unassigned && tries < 4 ? draw_unassigned(picker)
+                                               : random_below(&picker->random, picker->problem->stop_count);
+        if (is_claimed(picker, stop))
+            continue;
+        if (for_unassigned && tries < 4)
+            return stop;
+        if (anchor == NONE || last_tried(picker, stop) < last_tried(picker, anchor))
+            anchor = stop;
+        rivals--;
+    }
+    return anchor;
+}
+
+/* Cuts the plan evenly, and gives each worker the same number of pieces. */
+static void fill_defaults(PickOptions *options, const Problem *problem, const Plan *plan)
+{
+    int stops = problem->stop_count, routes = plan->route_count, size = options->size;
+    if (!size) {
+        size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS : PART_STOPS);
+        int pieces = MAX((stops + size / 2) / size, 1), most = MIN(stops / FEWEST_STOPS, routes / 4);
+        pieces = MAX(pieces, MIN(options->workers, most));
+        size = options->groups || options->placing ? MIN(size, stops) : (stops + pieces - 1) / pieces;
+    }
+    options->size = CLAMP(size, 1, MIN(stops, MAX_SUBPROBLEM_STOPS));
+    if (!options->groups) {
+        int pieces = MAX((stops + options->size / 2) / options->size, 1), workers = options->workers;
+        int most =
+            problem->exact->uses.windows ? GROUPS_A_WORKER / 3 : GROUPS_A_WORKER; /* its steps are slower */
+        int each = CLAMP((int)(PART_COVER * pieces) / workers, 1, most);
+        options->groups = MIN(each * workers, pieces);
+    }
+    if (options->effort > 0)
+        return;
+    /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
+    options->effort = MAX(PART_EFFORT, MIN(FEWEST_STEPS, MOST_EFFORT * stops) / (double)options->size);
+    if (options->workers > 1 && stops > FEWEST_STOPS)
+        options->effort *= CLAMP(6.0 * options->workers / options->groups, 1.0, 2.0);
+}
+
+static void pick_leaders(Picker *picker, int rivals, Neighbourhoods *leaders)
+{
+    const PickOptions *options = &picker->options;
+    for (int i = 0; i < (options->placing ? picker->unassigned_count : options->groups); i++) {
+        int anchor = options->placing ? picker->unassigned[i] : choose_anchor(picker, rivals);
+        if (anchor == NONE || is_claimed(picker, anchor))
+            continue;
+        APPEND(leaders->items, leaders->count, leaders->capacity, grow(picker, anchor, leaders->count, NULL));
+        if (options->placing && !leaders->items[leaders->count - 1].vehicle_count)
+            break; /* all are claimed */
+    }
+}
+
+void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbourhoods *parts)
+{
+    const Problem *problem = picker->problem;
+    if (!problem->stop_count || !problem->vehicle_count)
+        return;
+    int rivals = options.groups ? 1 : 4;
+    fill_defaults(&options, problem, plan);
+    picker->plan = plan;
+    picker->options = options;
+    picker->round++;
+    picker->random = random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
+    picker->route_of_stops = plan_route_of_stops(problem, plan);
+    picker->route_of_vehicles = plan_route_of_vehicles(problem, plan);
+    memset(picker->kind_cursors, 0, (size_t)problem->exact->kind_count * sizeof(int));
+    picker->unassigned_count = 0;
+    for (int stop = 0; stop < problem->stop_count; stop++)
+        if (picker_is_unassigned(picker, stop))
+            picker->unassigned[picker->unassigned_count++] = stop;
+    if (options.placing || problem->exact->uses.priorities) {
+        random_shuffle(&picker->random, picker->unassigned, picker->unassigned_count);
+        sort_unassigned(picker);
+    }
+
+    Neighbourhoods leaders = {0};
+    pick_leaders(picker, rivals, &leaders);
+    for (int group = 0; group < leaders.count; group++) {
+        APPEND(parts->items, parts->count, parts->capacity, leaders.items[group]);
+        for (int i = 1; i < options.candidates; i++) {
+            int anchor = random_below(&picker->random, problem->stop_count);
+            APPEND(parts->items, parts->count, parts->capacity,
+                   grow(picker, anchor, group, &leaders.items[group]));
+        }
+    }
+    free(leaders.items);
+    free(picker->route_of_stops);
+    free(picker->route_of_vehicles);
+}

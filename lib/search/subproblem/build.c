@@ -1,0 +1,249 @@
+/* The times, loads and rates of a subproblem's nodes and vans. */
+#include "base/numbers.h"
+#include "model/travel.h"
+#include "search/subproblem/subproblem.h"
+
+enum {
+    PRIORITY_IMPORTANCE = 2 * MAX_SUBPROBLEM_STOPS
+}; /* one point of priority outranks any number of stops */
+
+/* The share of driving that counts beside a tour's duration, to tell equally long tours apart. */
+static const float TIE_BREAK = 0.001F;
+
+static int32_t in_time_units(const Subproblem *sub, Ticks ticks, bool up)
+{
+    Ticks unit = (Ticks)sub->time_unit;
+    return ticks < 0 ? -!up : (int32_t)MIN((ticks + (up ? unit - 1 : 0)) / unit, (Ticks)NEVER);
+}
+
+/* A time that must pass, and one that must not be passed. */
+static int32_t round_need(const Subproblem *sub, Ticks ticks)
+{
+    return CLAMP(in_time_units(sub, ticks, !sub->verified), 0, HORIZON);
+}
+
+static int32_t round_limit(const Subproblem *sub, Ticks ticks)
+{
+    /* A soft window that closed before the first shift still counts all of its lateness. */
+    return ticks < 0 ? -MIN(in_time_units(sub, -ticks, true), HORIZON)
+                     : in_time_units(sub, ticks, sub->verified);
+}
+
+static Timing timing_of(const Subproblem *sub, const ExactStop *stop)
+{
+    bool soft = stop->late_cost != HARD;
+    int32_t due = round_limit(sub, stop->close - sub->origin);
+    Timing timing = {.open = round_need(sub, stop->open - sub->origin),
+                     .close = soft ? NEVER : due,
+                     .due = due,
+                     .release = round_need(sub, stop->release - sub->origin)};
+    if (soft && sub->aim.sharpness == 0)
+        timing.late_rate = (float)(stop->late_cost * sub->time_unit);
+    if (stop->open == stop->close && due >= 0) /* rounding must not shut a window */
+        timing.open = MIN(timing.open, due);
+    return timing;
+}
+
+static void add_loads(Subproblem *sub, int delivered_at, int picked_up_at, int stop)
+{
+    const Exact *exact = sub->problem->exact;
+    for (int loads = sub->load_count, load = 0; load < loads; load++) {
+        sub->deliveries[delivered_at * loads + load] += exact->deliveries[stop * loads + load];
+        sub->pickups[picked_up_at * loads + load] += exact->pickups[stop * loads + load];
+    }
+}
+
+static void build_stop(Subproblem *sub, int node)
+{
+    const Problem *problem = sub->problem;
+    int stop = sub->stops[node];
+    Timing *timing = &sub->timings[node];
+    Span windows = problem->stops[stop].windows;
+    Score loss = score_unplanned(problem, stop);
+    sub->weights[node] = 1;
+    sub->importances[node] = (int)(loss.priority * PRIORITY_IMPORTANCE + loss.missing);
+    sub->prices[node] = (double)loss.cost;
+    add_loads(sub, node, node, stop);
+    *timing = timing_of(sub, &problem->exact->stops[stop]);
+    if (windows.count < 2)
+        return;
+    Window32 *list = ARENA_NEW(sub->arena, Window32, windows.count);
+    for (int i = 0; i < windows.count; i++) {
+        const ExactWindow *window = &problem->exact->windows[windows.first + i];
+        list[i] = (Window32){round_need(sub, window->open - sub->origin),
+                             round_limit(sub, window->close - sub->origin)};
+    }
+    timing->windows = list;
+    timing->window_count = windows.count;
+}
+
+/* The run's first node gets one window and one service that stand for all of its stops (Vidal and others
+ * 2013). Returns that service: all of its time but the driving. */
+static Ticks build_run(Subproblem *sub, int node)
+{
+    const Problem *problem = sub->problem;
+    const FrozenRun *run = &sub->runs[(node - sub->stop_count) / 2];
+    ExactStop whole = {.close = ENDLESS, .late_cost = HARD};
+    Ticks elapsed = 0, service = 0;
+    bool first_trip = true;
+    for (int i = 0, before = NONE; i < run->count; i++) {
+        ExactStop stop = {.close = ENDLESS,
+                          .service = problem->exact->types[run->type].reload_time,
+                          .place = problem->types[run->type].reload_at};
+        first_trip &= run->visits[i] != RELOAD;
+        if (run->visits[i] != RELOAD) {
+            stop = problem->exact->stops[run->visits[i]];
+            sub->weights[node]++;
+        }
+        if (first_trip) {
+            add_loads(sub, node, node + 1, run->visits[i]);
+            whole.release = MAX(whole.release, stop.release);
+        }
+        if (problem->exact->uses.windows) {
+            elapsed += travel_leg(problem, run->type, before, stop.place).time;
+            Ticks wait = MAX(stop.open - elapsed - whole.close, 0);
+            whole.open = MAX(whole.open, stop.open - elapsed) - wait;
+            if (stop.late_cost == HARD)
+                whole.close = MIN(whole.close, stop.close - elapsed);
+            stop.service += wait;
+        }
+        elapsed += stop.service;
+        service += stop.service;
+        before = stop.place;
+    }
+    sub->timings[node] = timing_of(sub, &whole);
+    return service;
+}
+
+static void build_tasks(const Subproblem *sub, Van *van, const int32_t *shared)
+{
+    const Problem *problem = sub->problem;
+    int crew = problem_type(problem, van->vehicle)->crew;
+    for (const Van *other = sub->vans; other < van; other++)
+        if (!problem->exact->uses.crews || problem_type(problem, other->vehicle)->crew == crew) {
+            van->service = other->service;
+            van->setup = other->setup;
+            return;
+        }
+    int32_t *service = ARENA_NEW(sub->arena, int32_t, 2 * sub->node_count);
+    int32_t *setup = service + sub->node_count;
+    COPY(service, shared, sub->node_count);
+    for (int node = 0; node < sub->stop_count; node++) {
+        Task task = route_task(problem, crew, sub->stops[node]);
+        service[node] = round_need(sub, task.service);
+        setup[node] = round_need(sub, task.setup);
+    }
+    van->service = service;
+    van->setup = setup;
+}
+
+static float surcharge_of(const Subproblem *sub, int vehicle, int visit)
+{
+    const Problem *problem = sub->problem;
+    if (visit == RELOAD)
+        return 0;
+    const Stop *stop = &problem->stops[visit];
+    double cost =
+        route_has_skills(problem, vehicle, visit) ? 0 : stop->skill_cost * problem->exact->scales.cost;
+    if (cost == HARD || !route_fits_pin(problem, vehicle, visit))
+        return INFINITY;
+    if (stop->usual_vehicle != NONE && stop->usual_vehicle != vehicle)
+        cost += (double)problem->exact->move_cost;
+    return sub->aim.sharpness > 0 ? 0 : (float)cost;
+}
+
+static void build_matches(const Subproblem *sub, Van *van)
+{
+    for (const Van *other = sub->vans; other < van; other++)
+        if (other->kind == van->kind) {
+            van->surcharge = other->surcharge;
+            return;
+        }
+    float *surcharge = ARENA_NEW(sub->arena, float, sub->node_count);
+    for (int node = 0; node < sub->stop_count; node++)
+        surcharge[node] = surcharge_of(sub, van->vehicle, sub->stops[node]);
+    for (int node = sub->stop_count; node < sub->first_depot; node += 2) {
+        const FrozenRun *run = &sub->runs[(node - sub->stop_count) / 2];
+        for (int i = 0; i < run->count; i++)
+            surcharge[node] += surcharge_of(sub, van->vehicle, run->visits[i]);
+    }
+    van->surcharge = surcharge;
+}
+
+static void build_limits(const Subproblem *sub, Van *van)
+{
+    const Problem *problem = sub->problem;
+    const Vehicle *vehicle = &problem->vehicles[van->vehicle];
+    const ExactType *type = &problem->exact->types[vehicle->type];
+    Ticks start = vehicle->begun.count ? exact_round(vehicle->left_at * problem->exact->scales.time)
+                                       : type->shift_start;
+    van->max_stops = problem->types[vehicle->type].max_stops;
+    van->max_trips = problem->types[vehicle->type].max_trips;
+    van->capacity = type->capacity;
+    van->shift_start = round_need(sub, start - sub->origin);
+    van->latest_start = vehicle->begun.count ? van->shift_start : NEVER;
+    van->shift_end = round_limit(sub, type->shift_end - sub->origin);
+    van->max_duration = round_limit(sub, type->max_duration);
+    van->longest = sub->aim.sharpness > 0 ? NEVER : round_limit(sub, sub->aim.makespan);
+    if (type->rates[TERM_OVERTIME] == HARD)
+        van->longest = MIN(van->longest, van->max_duration);
+    van->max_driving = type->max_driving < ENDLESS ? round_limit(sub, type->max_driving) : ENDLESS;
+    van->max_distance = van->distance ? type->max_distance / (Length)van->distance->unit : ENDLESS;
+}
+
+static void build_rates(const Subproblem *sub, Van *van)
+{
+    const ExactType *type = &sub->problem->exact->types[sub->problem->vehicles[van->vehicle].type];
+    double unit = sub->time_unit, share = sub->aim.sharpness > 0 ? 0 : 1;
+    van->fixed = (float)(share * type->rates[TERM_FIXED]);
+    van->length_rate = (float)(share * van->length_rate * van->cost->unit);
+    van->service_rate = (float)(share * type->rates[TERM_SERVICE] * unit);
+    van->reload_refund = van->service_rate * (float)van->service[van->reload];
+    van->paid_rate = (float)(share > 0 ? type->rates[TERM_PAID] * unit : 1);
+    van->wait_rate = (float)(share * type->rates[TERM_WAITING] * unit);
+    van->hard_shift = type->rates[TERM_OVERTIME] == HARD;
+    van->overtime_rate = van->hard_shift ? 0 : (float)(share * type->rates[TERM_OVERTIME] * unit);
+    for (int load = 0; load < sub->load_count; load++)
+        van->overload_rate[load] =
+            (float)(type->overload_cost[load] == HARD ? HARD : share * type->overload_cost[load]);
+    if (sub->clock < CLOCK_DURATIONS) { /* nobody is paid for waiting */
+        van->length_rate += van->paid_rate;
+        van->service_rate += van->paid_rate;
+        van->paid_rate = van->wait_rate = 0;
+    } else if (sub->aim.sharpness > 0) {
+        van->length_rate = TIE_BREAK;
+    }
+    /* Where driving is free, short routes still make room. One Cost a cell is far below any real price. */
+    if (van->length_rate == 0)
+        van->length_rate = 1;
+}
+
+void subproblem_build(Subproblem *sub)
+{
+    const Problem *problem = sub->problem;
+    Arena *arena = sub->arena;
+    int count = sub->node_count;
+    int32_t *service = ARENA_NEW(arena, int32_t, count);
+    sub->weights = ARENA_NEW(arena, int, count);
+    sub->timings = ARENA_NEW(arena, Timing, count);
+    sub->deliveries = ARENA_NEW(arena, Load, count * MAX(sub->load_count, 1));
+    sub->pickups = ARENA_NEW(arena, Load, count * MAX(sub->load_count, 1));
+    sub->importances = ARENA_NEW(arena, int, sub->stop_count);
+    sub->prices = ARENA_NEW(arena, double, sub->stop_count);
+    for (int node = 0; node < count; node++)
+        sub->timings[node] = (Timing){.close = NEVER, .due = NEVER};
+    for (int node = 0; node < sub->stop_count; node++)
+        build_stop(sub, node);
+    for (int node = sub->stop_count; node < sub->first_depot; node += 2)
+        service[node] = round_need(sub, build_run(sub, node));
+    for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
+        service[van->reload] =
+            round_need(sub, problem->exact->types[problem->vehicles[van->vehicle].type].reload_time);
+    for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
+        build_tasks(sub, van, service);
+        build_limits(sub, van);
+        build_rates(sub, van);
+        if (problem->exact->uses.matching)
+            build_matches(sub, van);
+    }
+}

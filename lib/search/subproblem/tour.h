@@ -1,0 +1,91 @@
+/* A van's route through a subproblem, with the sums that let an insertion be judged in constant time.
+ *
+ * Position 0 is the start and position count + 1 the end. Edge i leads from position i to the next. */
+#pragma once
+
+#include "base/vectorised.h"
+#include "search/subproblem/subproblem.h"
+
+typedef struct {
+    int first, end; /* its edges */
+    int32_t release;
+    Load peak[MAX_LOADS];
+} Trip;
+
+typedef struct {
+    const Van *van;
+    int count, trip_count, stop_count;
+    bool broken;
+    Load room; /* in the first load, on its emptiest trip; ENDLESS if that sets no limit */
+    int64_t length, service, setup, duration;
+    int64_t driving, distance; /* only where they are limited */
+    int32_t overtime;
+    double surcharge, overload, lateness; /* costs; the first is for skills and moves */
+    double linear;                        /* its whole cost, or under a soft maximum its duration */
+    double cost;                          /* what the search minimises */
+    Price price;                          /* in a verified search, once it is accepted */
+
+    int32_t *nodes;
+    int32_t *lengths; /* per edge, in the van's cost table; less BARRED if the edge is sealed */
+    Trip *trips;
+
+    /* With a clock. */
+    int32_t *drives; /* per edge */
+    int32_t *early;  /* the earliest departure */
+    int32_t *late;   /* the latest arrival that breaks no window */
+    int32_t *busy;   /* the time up to the departure, without waiting */
+
+    /* With the full clock; otherwise `punctual` is `late`. */
+    int32_t *punctual; /* the latest arrival that adds no lateness, and keeps every stop in its window */
+    float *late_rates; /* the price of arriving after that */
+} Tour;
+
+/* Empty, with room for any route. */
+Tour *tour_new(const Subproblem *sub, const Van *van);
+/* The full clock's `punctual` and `late_rates` are left out: any change renews them. */
+void tour_copy(const Subproblem *sub, Tour *to, const Tour *from);
+
+/* After any change to `nodes` and `count`: drops empty trips, and derives all the rest. */
+void tour_refresh(const Subproblem *sub, Tour *tour);
+
+/* Puts the stop on the edge, at a place that the scan allows. */
+void tour_insert(const Subproblem *sub, Tour *tour, int edge, int stop);
+
+/* Takes out the free stops from `first` up to `end`. After the last cut, tour_close must follow. */
+void tour_cut(const Subproblem *sub, Tour *tour, int first, int end);
+void tour_close(const Subproblem *sub, Tour *tour);
+
+/* Replaces the positions from `first` up to `end` with the nodes. A refresh must follow. */
+void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count);
+
+/* What the search minimises, for a tour's `linear`. */
+double soft_maximum(const Subproblem *sub, double linear);
+
+/* What the stop on the edge would add to the tour's sum in the table. */
+static inline int64_t tour_detour(const Subproblem *sub, const Table *table, const Tour *tour, int edge,
+                                  int stop)
+{
+    int from = tour->nodes[edge], to = tour->nodes[edge + 1];
+    return (int64_t)table_leg(sub, table, from, stop) + table_leg(sub, table, stop, to) -
+           (tour->count ? table_leg(sub, table, from, to) : 0);
+}
+
+static inline bool tour_can_cut(const Tour *tour, int edge)
+{
+    return edge >= tour->van->begun && tour->lengths[edge] >= 0;
+}
+
+static ALWAYS_INLINE void tour_copy_block(int32_t *to, const int32_t *from)
+{
+    int32_t block[PADDING];
+    __builtin_memcpy(block, from, sizeof block);
+    __builtin_memcpy(to, block, sizeof block);
+}
+
+/* Moves the entries from `first` up to `end` on by one. Whole blocks from the back need no call and few
+ * branches; what they drag along is padding. */
+static ALWAYS_INLINE void tour_make_room(int32_t *cells, int first, int end)
+{
+    for (int at = first + (end - first - 1) / PADDING * PADDING; at >= first; at -= PADDING)
+        tour_copy_block(cells + at + 1, cells + at);
+}
