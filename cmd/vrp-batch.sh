@@ -28,7 +28,7 @@ Options:
 USAGE
 }
 
-# Slurm's default MaxArraySize. In a larger batch, each task takes several items.
+# Sites that allow larger arrays still limit a user's jobs. In a larger batch, each task takes several items.
 readonly MOST_TASKS=1000 MOST_ITEMS=100000
 
 say() {
@@ -45,8 +45,8 @@ parse_options() {
     while (($#)) && [[ $1 != -- ]]; do
         [[ $1 != --*=* ]] || set -- "${1%%=*}" "${1#*=}" "${@:2}"
         case $1 in
-        --help | -h) usage && exit ;;
-        --version) echo 'vrp-batch (Crosstown) @VERSION@' && exit ;;
+        --help | -h) usage; exit ;;
+        --version) echo 'vrp-batch (Crosstown) @VERSION@'; exit ;;
         --slurm) slurm=true ;;
         --into | --cores | --jobs | --join | --sbatch)
             [[ ${2:---} != -- ]] || refuse "$1 needs a value"
@@ -162,14 +162,26 @@ run_on_this_machine() {
     wait $! || wait
 }
 
+# The size of the array: the least of the pending items, our own limit and the site's two.
+count_slurm_tasks() {
+    local config pattern most=$MOST_TASKS
+    config=$(scontrol show config 2>/dev/null) || true
+    for pattern in 'MaxArraySize *= *([0-9]+)' 'max_array_tasks=([0-9]+)'; do
+        [[ ! $config =~ $pattern ]] || most=$((BASH_REMATCH[1] < most ? BASH_REMATCH[1] : most))
+    done
+    most=$((most ? most : 1)) # 0 switches arrays off
+    echo $((${#pending[@]} < most ? ${#pending[@]} : most))
+}
+
 run_on_slurm() {
-    local name
+    local name array=(--array "0-$((tasks - 1))${jobs:+%$jobs}") only=()
+    ((tasks > 1)) || array=() only=(0)
     name=vrp-batch-$(sha256sum <<<"$description" | head -c 12)
     # We hold the folder's lock, so a job of this name is left over from a run that was killed.
     scancel --user "$(id -u)" --name "$name" || true
-    sbatch --wait --job-name "$name" --array "0-$((tasks - 1))${jobs:+%$jobs}" --cpus-per-task "$cores" \
+    sbatch --wait --job-name "$name" "${array[@]}" --cpus-per-task "$cores" \
         --export ALL --output "${into//%/%%}/.slurm.log" --open-mode append "${sbatch_options[@]}" \
-        "$self" --task "$description" >&2 &
+        "$self" --task "$description" "${only[@]}" >&2 &
     trap 'scancel --user "$(id -u)" --name "$name"' INT TERM HUP
     wait $! || wait
 }
@@ -177,7 +189,7 @@ run_on_slurm() {
 run_pending() {
     local scheduler=parallel self description tasks=${#pending[@]}
     if $slurm; then
-        scheduler=sbatch tasks=$((tasks < MOST_TASKS ? tasks : MOST_TASKS))
+        scheduler=sbatch tasks=$(count_slurm_tasks)
     fi
     type -P "$scheduler" >/dev/null || refuse "needs the program $scheduler, which is not installed"
     self=$(realpath "$0")
@@ -220,10 +232,16 @@ join_outputs() {
     for item in "${items[@]}"; do
         printf '%s\0' "$into/${item##*/}/stdout"
     done | xargs -0 cat -- >"$join.partial"
+    if [[ -f $join ]]; then
+        chmod --reference="$join" -- "$join.partial"
+        chown --quiet --reference="$join" -- "$join.partial" || chgrp --quiet --reference="$join" -- "$join.partial" ||
+            chmod g=o -- "$join.partial"
+    fi
     mv -- "$join.partial" "$join"
 }
 
 main() {
+    { true 3>&1; } 2>/dev/null || refuse "cannot write: stdout is closed"
     parse_options "$@"
     list_items
     PATH=$(dirname "$(realpath "$0")"):$PATH

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "pipeline/commands.h"
 #include "pipeline/document.h"
 #include "pipeline/parameters.h"
@@ -19,6 +20,7 @@ int main(int argc, char **argv)
     double began = clock_seconds();
     Error error = {0};
     if (argc < 2) {
+        file_guard_streams();
         pipeline_list(stdout, &error);
         return error_report(&error);
     }

@@ -99,6 +99,30 @@ plan_depots() {
     [ ! -e results/1/.finished ]
 }
 
+@test "an array is no larger than the site allows" {
+    mkdir bin
+    ln -s /bin/true bin/scancel
+    cat >bin/sbatch <<'SCRIPT'
+#!/bin/bash
+last=0
+while [[ $1 != */vrp-batch ]]; do
+    [[ $1 != --array ]] || { last=${2#0-} && echo "$2" >array; }
+    shift
+done
+for task in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$task "$@"; done
+SCRIPT
+    printf '#!/bin/sh\ncat config\n' >bin/scontrol
+    chmod +x bin/sbatch bin/scontrol
+    for row in 'MaxArraySize    = 3:0-2' 'MaxArraySize = 9 max_array_tasks=2:0-1' 'MaxArraySize = 0:none' ':0-4'; do
+        echo "${row%:*}" >config
+        echo none >array
+        rm -rf results
+        PATH=$PWD/bin:$PATH vrp-batch --slurm --into results --join all 1..5 -- echo '{}'
+        [ "$(<array)" = "${row#*:}" ]
+        [ "$(<all)" = "$(seq 5)" ]
+    done
+}
+
 @test "a mistaken description is refused before anything runs" {
     refused "needs --into" batch depots -- echo '{}'
     refused "has no {}" batch --into results depots -- echo

@@ -51,6 +51,29 @@ bool file_read(const char *path, size_t limit, Contents *contents, Error *error)
     return ok;
 }
 
+static void check_stdout(int status, void *unused __attribute__((unused)))
+{
+    if (status == STATUS_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        note("cannot write to stdout: %s", strerror(errno));
+        _exit(STATUS_FAULT);
+    }
+}
+
+void file_guard_streams(void)
+{
+    if (fcntl(STDOUT_FILENO, F_GETFD) < 0) {
+        note("cannot write: stdout is closed");
+        exit(STATUS_BAD_INPUT);
+    }
+    /* Or the next file to be opened would take the place of a closed stdin or stderr. */
+    int fd = STDIN_FILENO;
+    while (fd >= 0 && fd <= STDERR_FILENO)
+        fd = open("/dev/null", O_RDWR);
+    if (fd >= 0)
+        close(fd);
+    on_exit(check_stdout, NULL);
+}
+
 bool file_is_screen(int fd)
 {
     struct termios modes;
@@ -65,15 +88,28 @@ bool file_same(const char *path, const char *other)
 }
 
 /* Beside the target, because a rename cannot leave its file system. */
-static int open_temporary(Output *output, mode_t mode)
+static int open_temporary(Output *output)
 {
     size_t size = strlen(output->path) + sizeof ".XXXXXX";
     output->temporary = NEW(char, size);
     snprintf(output->temporary, size, "%s.XXXXXX", output->path);
-    int fd = mkostemp(output->temporary, O_CLOEXEC);
-    if (fd >= 0)
-        fchmod(fd, mode);
-    return fd;
+    return mkostemp(output->temporary, O_CLOEXEC);
+}
+
+/* Only root may give a file away, and others only to a group of their own. If the group has to change, the
+ * new one gets no more rights than everybody has. */
+static mode_t inherit_owner(int fd, const struct stat *old)
+{
+    if (fchown(fd, old->st_uid, old->st_gid) == 0 || fchown(fd, (uid_t)-1, old->st_gid) == 0)
+        return old->st_mode & 0777;
+    return old->st_mode & (0707 | (old->st_mode & 07) << 3);
+}
+
+static mode_t default_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
 }
 
 static int open_target(Output *output, const char *path)
@@ -81,19 +117,19 @@ static int open_target(Output *output, const char *path)
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return dup(STDOUT_FILENO);
     struct stat status;
-    if (stat(path, &status) != 0) {
-        mode_t mask = umask(0);
-        umask(mask);
-        return open_temporary(output, 0666 & ~mask);
-    }
-    if (!S_ISREG(status.st_mode))
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
         return open(path, O_WRONLY | O_CLOEXEC);
-    char *real = realpath(path, NULL); /* so that a symbolic link stays one */
-    if (!real)
-        return -1;
-    free(output->path);
-    output->path = real;
-    return access(real, W_OK) == 0 ? open_temporary(output, status.st_mode & 0777) : -1;
+    if (exists) {
+        free(output->path);
+        output->path = realpath(path, NULL); /* so that a symbolic link stays one */
+        if (!output->path || access(output->path, W_OK) != 0)
+            return -1;
+    }
+    int fd = open_temporary(output);
+    if (fd >= 0)
+        fchmod(fd, exists ? inherit_owner(fd, &status) : default_mode());
+    return fd;
 }
 
 bool output_open(Output *output, const char *path, Error *error)

@@ -17,11 +17,16 @@ bool file_read(const char *path, size_t limit, Contents *contents, Error *error)
 /* Whether both paths exist and are one regular file. */
 bool file_same(const char *path, const char *other);
 
+/* Exits if stdout is closed, and later turns a success into a failure if something printed there was lost.
+ * options_parse calls it. */
+void file_guard_streams(void);
+
 /* Whether a person sees what is written there. A terminal that passes bytes unchanged is only a channel:
  * `srun --unbuffered` gives its task one as stdout. */
 bool file_is_screen(int fd);
 
-/* Until output_commit succeeds, the old file is untouched. A device or a pipe is written directly. */
+/* Until output_commit succeeds, the old file is untouched. The new one takes over its mode and, where it may,
+ * its owner and group. A device or a pipe is written directly. */
 typedef struct {
     FILE *stream;
     char *path, *temporary;

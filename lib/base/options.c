@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/memory.h"
 
 enum { HELP = 'h', VERSION = 'V', FIRST_OPTION = 256 };
@@ -81,6 +82,7 @@ static bool set_option(const Option *option, const char *value, Error *error)
 
 int options_parse(const Usage *usage, int argc, char **argv)
 {
+    file_guard_streams();
     int count = 0;
     while (usage->options && usage->options[count].name)
         count++;
