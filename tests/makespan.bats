@@ -63,7 +63,8 @@ first_exchange() {
     vrp-gen --stops 60 --rules all --objective makespan >day
     for method in "${METHODS[@]}"; do
         run -0 plan neuro-cross day --method "$method"
-        [[ $output != *rejected* ]]
+        [[ $output != *"refused patch"* ]]
+        vrp-import day --start plan.json | vc-eval --check --max-unplanned 60
         holds "$(makespan) > 0"
     done
 }
