@@ -47,7 +47,7 @@ EOF
         "jobs": [{"id": 18014398509481985, "location_index": 1, "description": "door"}],
         "matrices": {"car": {"durations": [[0, 90], [90, 0]]}}}' | vrp-import - | vrp-export --output=-.json >plan.json
     grep '"id":18014398509481985,"description":"door","location_index":1,' plan.json
-    jq -e '.routes[0] | .vehicle == 7 and (.steps | map(.type)) == ["start", "job"] and (has("distance") | not)' plan.json
+    jq -e '.routes[0] | .vehicle == 7 and (.steps | map(.type)) == ["start", "job", "end"] and (has("distance") | not)' plan.json
 }
 
 @test "text and .sol show the same plan" {

@@ -99,6 +99,30 @@ PYTHON
     vrplib "${NODES[@]}" TIME_WINDOW_SECTION '1 0 9' '2 0 9' '3 0 9' && near "$(tour_cost)" 4.828
 }
 
+@test "a TSP with decimals is rounded, and other types are not" {
+    local nodes=(NODE_COORD_SECTION '1 0 0' '2 1.4 0' '3 0 1.4')
+    vrplib 'TYPE : TSP' "${nodes[@]}" && near "$(tour_cost)" 4
+    near "$(tour_cost --rounding exact)" 4.78
+    vrplib 'TYPE : VRP' "${nodes[@]}" && near "$(tour_cost)" 4.78
+}
+
+@test "LKH's SCALE sets the precision of distances, and leaves the unit" {
+    local nodes=(NODE_COORD_SECTION '1 0 0' '2 2 2' '3 0 4') row type scale cost # 2.8284, 2.8284 and 4
+    for row in 'FLOOR_2D 1 8' 'FLOOR_2D 10 9.6' 'FLOOR_2D 100 9.64' 'EUC_2D 100 9.66' 'CEIL_2D 10 9.8' 'ATT 10 3.1'; do
+        read -r type scale cost <<<"$row"
+        vrplib "EDGE_WEIGHT_TYPE : $type" "SCALE : $scale" "${nodes[@]}"
+        near "$(tour_cost)" "$cost" 1e-6
+    done
+    vrplib 'SCALE : 0' "${nodes[@]}" && refused 'line 3: SCALE must be a whole number' vrp-import day.vrp
+}
+
+@test "a name that is not UTF-8 is mended, so that any stage can read the records" {
+    cp "$EVERY" $'caf\xe9.json'
+    gives '"caf�.json"' .name $'caf\xe9.json'
+    vrplib "${NODES[@]}" && sed -i $'s/: day/: \xfc\xc3\xbc\xc3/' day.vrp
+    gives '"�ü�"' .name day.vrp
+}
+
 @test "GEO has the latitude first, in degrees and minutes" {
     vrplib 'EDGE_WEIGHT_TYPE: GEO' NODE_COORD_SECTION '1 60 0' '2 60 0.30' '3 60 1'
     near "$(tour_cost)" '28 + 28 + 56'

@@ -98,7 +98,7 @@ const char *value_id(Json *json, const Value *value)
 
 Place value_position(Json *json, const Value *value)
 {
-    if (value_as(json, value, VALUE_LIST) && (value->count == 2 || value->count == 3)) /* with an altitude */
+    if (value_as(json, value, VALUE_LIST) && value->count >= 2) /* an altitude may follow */
         return (Place){value_signed(json, value->first, 0), value_signed(json, value->first->next, 0), 0};
     if (value)
         value_fail(json, value, "expected [longitude, latitude]");

@@ -157,6 +157,14 @@ static const char *fail_in_matrix(Builder *builder, const Value *value, const ch
     return NULL;
 }
 
+/* OSRM gives slightly negative cells for places on one piece of road. A time of -1 is more likely someone's
+ * mark for "no way". */
+static bool is_rounding_error(const Builder *builder, const Value *matrix, double number)
+{
+    bool osrm = builder->depth == 2 && !text_is(matrix->key, "matrix");
+    return osrm && number > (text_is(matrix->key, "distances") ? -25 : -1);
+}
+
 /* From just inside the row's bracket to just after it. */
 static const char *read_row(Builder *builder, Value *value, const char *at, size_t row)
 {
@@ -164,6 +172,8 @@ static const char *read_row(Builder *builder, Value *value, const char *at, size
     for (size_t cell = row * size; cell <= last; cell++) {
         double number = INFINITY;
         const char *after = decimal_scan(at = skip_space(at), &number);
+        if (number < 0 && is_rounding_error(builder, value, number))
+            number = 0;
         if (after ? !(number >= 0 && number <= MAX_MAGNITUDE) : strncmp(at, "null", 4) != 0)
             return fail_in_matrix(builder, value, at, cell,
                                   "expected null or a number from 0 to the limit of 1e12");

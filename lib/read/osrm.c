@@ -4,6 +4,7 @@
 
 /* OSRM moves each position onto the nearest road, and reports how far. In metres beyond that: */
 static const double SURELY_SAME = 25, SURELY_OTHER = 1000;
+static const double MAX_SNAP = 1000; /* moved further, a place has the travel times of some other place */
 
 static bool fits_another_row(const Problem *problem, Place road, double within)
 {
@@ -13,30 +14,50 @@ static bool fits_another_row(const Problem *problem, Place road, double within)
     return false;
 }
 
-static bool check_waypoints(Json *json, const Value *waypoints, const Problem *problem)
+static const char *name_of_row(Json *json, const Problem *problem, int row)
+{
+    if (row < problem->type_count)
+        return text_format(&json->arena, "fleet row \"%d\"", row + 1);
+    return text_format(&json->arena, "stop \"%.80s\"", problem->stops[row - problem->type_count].id);
+}
+
+/* A stop that is far from every road is left out. If a depot is, or most stops are, the map is wrong. */
+static bool check_waypoints(Json *json, const Value *waypoints, Problem *problem)
 {
     if (!value_as(json, waypoints, VALUE_LIST))
         return !json->error->status;
     if ((int)waypoints->count != problem->place_count)
         return value_fail(json, waypoints, "%d places, but the fleet and the stops have %d rows",
                           waypoints->count, problem->place_count);
-    int row = 0;
+    int row = 0, off_road = 0;
     for (const Value *waypoint = value_first(problem->geometry == GEOMETRY_GLOBE ? waypoints : NULL);
-         waypoint; waypoint = waypoint->next) {
+         waypoint; waypoint = waypoint->next, row++) {
+        Stop *stop = row < problem->type_count ? NULL : &problem->stops[row - problem->type_count];
+        if (stop && stop->bad_position)
+            continue;
         const Value *object = value_as(json, waypoint, VALUE_OBJECT);
-        Place road = value_position(json, value_at(object, "location")), ours = problem->places[row++];
-        double moved = value_amount(json, value_at(object, "distance"), 0), apart = globe_metres(road, ours);
-        double excess = apart - moved;
+        Place road = value_position(json, value_at(object, "location"));
+        double moved = value_amount(json, value_at(object, "distance"), 0);
+        double apart = globe_metres(road, problem->places[row]), excess = apart - moved;
         if (excess > SURELY_OTHER ||
             (excess > SURELY_SAME && fits_another_row(problem, road, moved + excess / 10)))
+            return value_fail(json, waypoint,
+                              "place %d is %.0f m from %s; the table must list the fleet's rows, then the "
+                              "stops, in file order",
+                              row + 1, apart, name_of_row(json, problem, row));
+        if (moved <= MAX_SNAP)
+            continue;
+        if (!stop || 2 * ++off_road > problem->stop_count)
             return value_fail(
                 json, waypoint,
-                "place %d is %.0f m from %s \"%.80s\"; the table must list the fleet's rows, then the "
-                "stops, in file order",
-                row, apart, row <= problem->type_count ? "fleet row" : "stop",
-                row <= problem->type_count ? text_numeral(&json->arena, row)
-                                           : problem->stops[row - 1 - problem->type_count].id);
+                "%s is %.1f km from the server's nearest road%s, so the table is not for this map",
+                name_of_row(json, problem, row), moved / KILOMETRE,
+                stop ? ", and most stops are over 1 km from one" : "");
+        stop->bad_position = true;
     }
+    if (off_road)
+        problem_warn(problem, "%d of the stops are over 1 km from the table's nearest road, and are left out",
+                     off_road);
     return !json->error->status;
 }
 
@@ -67,9 +88,13 @@ static bool read_table(Json *json, Problem *problem)
         return error_input(json->error, "an OSRM table needs \"durations\" or \"distances\"");
     if (!value_at(json->root, "sources"))
         note("the matrix has no \"sources\", so the order of its rows is not checked");
+    const Value *guessed = value_as(json, value_at(json->root, "fallback_speed_cells"), VALUE_LIST);
+    if ((problem->estimated = guessed && guessed->count))
+        problem_warn(problem, "the server found no road for %d of the table's cells, which are estimates",
+                     guessed->count);
     for (int i = 0; matrices[MATRIX_DURATION].present && i < problem->type_count; i++)
         problem->types[i].pace = 1;
-    return true;
+    return !json->error->status;
 }
 
 bool osrm_read(const Input *input, Problem *problem, Error *error)

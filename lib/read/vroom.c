@@ -24,7 +24,7 @@
     X(release) X(late_cost_per_hour) X(unmet_skill_cost) X(unplanned_cost) X(vehicle)
 #define VEHICLE(X) X(id) X(start) X(start_index) X(end) X(end_index) X(capacity) X(costs) X(skills) X(type) \
     X(profile) X(description) X(time_window) X(breaks) X(speed_factor) X(max_tasks) X(max_travel_time) \
-    X(max_distance) X(steps) X(count) X(speed) X(max_duration) X(trips) X(reload)
+    X(max_distance) X(steps) X(count) X(speed) X(max_duration) X(max_overtime) X(trips) X(reload)
 #define COSTS(X) X(fixed) X(per_hour) X(per_task_hour) X(per_km) \
     X(per_paid_hour) X(per_wait_hour) X(per_overtime_hour) X(overload)
 #define STEP(X) X(type) X(id) X(service_at) X(service_after) X(service_before)
@@ -113,7 +113,10 @@ static void read_costs(Vroom *vroom, const Value *object, VehicleType *type)
     if (vroom->problem->profiles[type->profile].matrices[MATRIX_COST].present) {
         if (type->rates[TERM_DRIVING] != 1)
             value_fail(json, costs.per_hour, "cannot be combined with a matrix of costs");
-        type->rates[TERM_DRIVING] = 0;
+        if (type->rates[TERM_DISTANCE] > 0 && !vroom->noted_per_km++)
+            note("line %d: per_km is ignored, as in VROOM: a matrix of costs replaces it",
+                 costs.per_km->line);
+        type->rates[TERM_DRIVING] = type->rates[TERM_DISTANCE] = 0;
     }
     for (const Value *member = value_first(object); member; member = member->next)
         for (int i = 0; i < COUNT_OF(EXTRAS) && member->kind != VALUE_NULL; i++) {
@@ -142,7 +145,7 @@ static void read_pace(Vroom *vroom, const Van *van, VehicleType *type)
         value_fail(json, van->speed_factor, "must be above 0 and at most 5");
     if (speed < 1e-6)
         value_fail(json, van->speed, "must be above 0");
-    type->pace = 1 / factor;
+    type->pace = round(1 / factor * 100) / 100; /* two decimals, as in VROOM */
     if (!vroom->problem->profiles[type->profile].matrices[MATRIX_DURATION].present)
         type->pace /= isnan(speed) ? DEFAULT_SPEED : speed * KILOMETRE / HOUR;
 }
@@ -173,6 +176,7 @@ static bool read_vehicle(Vroom *vroom, const Value *object)
     type->max_driving = value_amount(json, van.max_travel_time, INFINITY);
     type->max_distance = value_amount(json, van.max_distance, INFINITY);
     type->max_duration = value_amount(json, van.max_duration, INFINITY);
+    type->max_overtime = value_amount(json, van.max_overtime, 2 * HOUR);
     type->max_trips = value_whole(json, van.trips, 1, INT_MAX, 1);
     type->reload_time = value_amount(json, van.reload, 0);
     memset(type->capacity, 0, (size_t)problem->load_count * sizeof(double));
@@ -205,6 +209,36 @@ static void read_task_times(Vroom *vroom, const Job *job, Stop *stop)
         }
 }
 
+/* What a failed address search leaves behind: null, [] or [null, null]. */
+static bool is_empty_location(const Value *job)
+{
+    const Value *location = value_first(job);
+    while (location && !text_is(location->key, "location"))
+        location = location->next;
+    if (!location || location->kind != VALUE_LIST)
+        return location && location->kind == VALUE_NULL;
+    return !location->count || location->first->kind == VALUE_NULL;
+}
+
+static bool place_job(Vroom *vroom, const Value *object, const Job *job, Stop *stop)
+{
+    const Value *location = is_empty_location(object) ? NULL : job->location;
+    if (is_empty_location(object) && !vroom->indexed) {
+        stop->bad_position = true;
+        stop->place = draft_place(&vroom->draft, (Place){NAN, 0, 0});
+        return true;
+    }
+    if ((stop->place = vroom_place(vroom, location, job->location_index)) == NONE)
+        return value_fail(&vroom->json, object, "a job needs a \"%s\"",
+                          vroom->indexed ? "location_index" : "location");
+    if (location && vroom->indexed) { /* others may share the index */
+        Place own = value_position(&vroom->json, location);
+        stop->x = own.x;
+        stop->y = own.y;
+    }
+    return true;
+}
+
 static bool read_job(Vroom *vroom, const Value *object)
 {
     Json *json = &vroom->json;
@@ -213,11 +247,8 @@ static bool read_job(Vroom *vroom, const Value *object)
     int index = problem->stop_count;
     const char *id = value_members(json, object, JobKeys, job.all) ? read_id(vroom, object, job.id) : NULL;
     Stop *stop = id ? draft_stop(&vroom->draft, id) : NULL;
-    if (!stop)
+    if (!stop || !place_job(vroom, object, &job, stop))
         return false;
-    if ((stop->place = vroom_place(vroom, job.location, job.location_index)) == NONE)
-        return value_fail(json, object, "a job needs a \"%s\"",
-                          vroom->indexed ? "location_index" : "location");
     stop->service = value_amount(json, job.service, 0);
     stop->setup = value_amount(json, job.setup, 0);
     stop->priority = value_whole(json, job.priority, 0, MAX_PRIORITY, 0);

@@ -13,6 +13,7 @@ typedef struct {
     /* For messages: the first place with no position, and the first that is off the globe. */
     const Value *unplaced, *off_globe;
     Names crews;
+    int noted_per_km;
 } Vroom;
 
 /* Finds the profiles that the vehicles use, takes their matrices, and makes room for the places. */

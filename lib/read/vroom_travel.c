@@ -5,10 +5,16 @@
 
 static const char DEFAULT_PROFILE[] = "car";
 
+static const char *profile_name(Vroom *vroom, const Value *vehicle)
+{
+    const char *name = value_text(&vroom->json, value_at(vehicle, "profile"), "");
+    return *name ? name : DEFAULT_PROFILE;
+}
+
 int vroom_profile(Vroom *vroom, const Value *vehicle)
 {
     const Problem *problem = vroom->problem;
-    const char *name = value_text(&vroom->json, value_at(vehicle, "profile"), DEFAULT_PROFILE);
+    const char *name = profile_name(vroom, vehicle);
     int profile = 0;
     while (profile < problem->profile_count && !text_is(problem->profiles[profile].name, name))
         profile++;
@@ -28,7 +34,7 @@ static bool add_profile(Vroom *vroom, const Value *vehicle, const Value **tables
         [MATRIX_DISTANCE] = "distances", [MATRIX_DURATION] = "durations", [MATRIX_COST] = "costs", NULL};
     Json *json = &vroom->json;
     Problem *problem = vroom->problem;
-    const char *name = value_text(json, value_at(vehicle, "profile"), DEFAULT_PROFILE);
+    const char *name = profile_name(vroom, vehicle);
     problem->profiles[problem->profile_count++].name = draft_keep(&vroom->draft, name);
     if (!value_members(json, value_at(vroom->matrices, name), KEYS, tables))
         return false;
@@ -100,7 +106,7 @@ int vroom_place(Vroom *vroom, const Value *location, const Value *index)
         problem->geometry = vroom->off_globe ? GEOMETRY_NONE : GEOMETRY_GLOBE;
     if (!vroom->indexed)
         return draft_place(&vroom->draft, position);
-    if (location)
+    if (location && isnan(problem->places[place].x))
         problem->places[place] = position;
     return place;
 }

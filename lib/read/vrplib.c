@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "model/geometry.h"
+#include "model/matrix.h"
 #include "read/text.h"
 
 /* The others add rules that no section shows, such as the order of pickups and deliveries. */
@@ -15,18 +17,22 @@ static const char *const TYPES[] = {"TSP",     "ATSP",    "MTSP",   "TSPTW",   "
 static const struct {
     const char *name;
     int geometry, rounding, axes;
+    bool floored;
 } WEIGHT_TYPES[] = {
-    {"EUC_2D", GEOMETRY_EUCLID, NONE, 2},
-    {"EXPLICIT", GEOMETRY_EUCLID, ROUNDING_EXACT, 0},
-    {"EUC_3D", GEOMETRY_EUCLID, ROUNDING_NINT, 3},
-    {"CEIL_2D", GEOMETRY_EUCLID, ROUNDING_CEIL, 2},
-    {"EXACT_2D", GEOMETRY_EUCLID, ROUNDING_EXACT, 2},
-    {"MAN_2D", GEOMETRY_MANHATTAN, ROUNDING_NINT, 2},
-    {"MAN_3D", GEOMETRY_MANHATTAN, ROUNDING_NINT, 3},
-    {"MAX_2D", GEOMETRY_MAXIMUM, ROUNDING_NINT, 2},
-    {"MAX_3D", GEOMETRY_MAXIMUM, ROUNDING_NINT, 3},
-    {"ATT", GEOMETRY_ATT, ROUNDING_EXACT, 2},
-    {"GEO", GEOMETRY_GEO, ROUNDING_EXACT, 2},
+    {"EUC_2D", GEOMETRY_EUCLID, NONE, 2, false},
+    {"EXPLICIT", GEOMETRY_EUCLID, ROUNDING_EXACT, 0, false},
+    {"EUC_3D", GEOMETRY_EUCLID, ROUNDING_NINT, 3, false},
+    {"CEIL_2D", GEOMETRY_EUCLID, ROUNDING_CEIL, 2, false},
+    {"CEIL_3D", GEOMETRY_EUCLID, ROUNDING_CEIL, 3, false},
+    {"FLOOR_2D", GEOMETRY_EUCLID, ROUNDING_EXACT, 2, true},
+    {"FLOOR_3D", GEOMETRY_EUCLID, ROUNDING_EXACT, 3, true},
+    {"EXACT_2D", GEOMETRY_EUCLID, ROUNDING_EXACT, 2, false},
+    {"MAN_2D", GEOMETRY_MANHATTAN, ROUNDING_NINT, 2, false},
+    {"MAN_3D", GEOMETRY_MANHATTAN, ROUNDING_NINT, 3, false},
+    {"MAX_2D", GEOMETRY_MAXIMUM, ROUNDING_NINT, 2, false},
+    {"MAX_3D", GEOMETRY_MAXIMUM, ROUNDING_NINT, 3, false},
+    {"ATT", GEOMETRY_ATT, ROUNDING_EXACT, 2, false},
+    {"GEO", GEOMETRY_GEO, ROUNDING_EXACT, 2, false},
 };
 
 typedef struct {
@@ -82,6 +88,47 @@ static bool check_type(const Vrplib *file, Error *error)
     return true;
 }
 
+/* TSPLIB rounds EUC_2D. Files of other types with decimals or windows are published with exact costs. */
+static int default_rounding(const Vrplib *file, bool whole)
+{
+    bool rounds = has_type(file, "TSP") || file->scale || (whole && !width(file, TABLE_TIME_WINDOW));
+    return rounds ? ROUNDING_NINT : ROUNDING_EXACT;
+}
+
+/* LKH multiplies distances and times alike by SCALE before it rounds, so SCALE sets only the precision.
+ * What no Rounding can express becomes a matrix. */
+static bool apply_scale(Mapping *mapping, bool floored)
+{
+    Problem *problem = mapping->problem;
+    double scale = MAX(mapping->file.scale, 1);
+    bool rounded = problem->rounding != ROUNDING_EXACT || problem->geometry == GEOMETRY_ATT;
+    if (!floored && (scale == 1 || !rounded))
+        return true;
+    if (floored && scale == 10) {
+        problem->rounding = ROUNDING_DIMACS;
+        return true;
+    }
+    if (problem->place_count > MAX_MATRIX_PLACES)
+        return error_input(mapping->error, "%s: more than the limit of %d nodes in a matrix",
+                           floored ? mapping->file.weight_type : "SCALE", MAX_MATRIX_PLACES);
+    Place *scaled = ARENA_NEW(&mapping->file.arena, Place, problem->place_count);
+    for (int node = 0; node < problem->place_count; node++) {
+        Place place = problem->places[node];
+        scaled[node] = (Place){place.x * scale, place.y * scale, place.z * scale};
+    }
+    Matrix *matrix = &problem->profiles->matrices[MATRIX_DISTANCE];
+    *matrix = matrix_new(problem->place_count);
+    size_t size = (size_t)problem->place_count;
+    for (size_t from = 0; from < size; from++)
+        for (size_t to = 0; to < size; to++) {
+            double length = floor(geometry_distance(problem, &scaled[from], &scaled[to])) / scale;
+            if (length > MAX_MAGNITUDE)
+                return error_input(mapping->error, "a distance is above the limit of 1e12");
+            matrix_set(matrix, from * size + to, length);
+        }
+    return true;
+}
+
 static bool map_places(Mapping *mapping)
 {
     Vrplib *file = &mapping->file;
@@ -112,12 +159,12 @@ static bool map_places(Mapping *mapping)
     }
     problem->geometry = width(file, positions) ? WEIGHT_TYPES[found].geometry : GEOMETRY_NONE;
     problem->rounding = WEIGHT_TYPES[found].rounding;
-    if (problem->rounding == NONE)
-        problem->rounding = mapping->options->rounding != NONE         ? mapping->options->rounding
-                            : whole && !width(file, TABLE_TIME_WINDOW) ? ROUNDING_NINT
-                                                                       : ROUNDING_EXACT;
     SWAP(problem->profiles[0].matrices[MATRIX_DISTANCE], file->weights);
-    return true;
+    if (problem->rounding == NONE && (problem->rounding = mapping->options->rounding) != NONE)
+        return true;
+    if (problem->rounding == NONE)
+        problem->rounding = default_rounding(file, whole);
+    return apply_scale(mapping, WEIGHT_TYPES[found].floored);
 }
 
 static bool find_depots(Mapping *mapping)

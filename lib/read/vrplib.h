@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     const char *name, *type, *weight_type, *weight_format; /* NULL if not stated */
-    int dimension, vehicles;                               /* 0 if not stated */
+    int dimension, vehicles, scale;                        /* 0 if not stated */
     Table tables[TABLE_COUNT];
     double *numbers;
     int number_count, number_capacity;

@@ -213,9 +213,11 @@ static bool read_keyword(Parser *parser, const char *name)
     if (word || text_among(name, REMARKS))
         return true;
     int found = find_table(name, strlen(name));
-    bool nodes = strcasecmp(name, "DIMENSION") == 0;
-    bool vehicles = text_among(name, "VEHICLES SALESMEN");
-    if (!nodes && !vehicles && (found == NONE || SECTIONS[found].fewest != 1))
+    int *count = text_among(name, "DIMENSION")           ? &file->dimension
+                 : text_among(name, "VEHICLES SALESMEN") ? &file->vehicles
+                 : text_among(name, "SCALE")             ? &file->scale
+                                                         : NULL;
+    if (!count && (found == NONE || SECTIONS[found].fewest != 1))
         return error_input(parser->error, "line %d: the keyword %s is not supported", parser->line, name);
     double value = 0;
     if (!read_number(parser, name, false, &value))
@@ -223,11 +225,11 @@ static bool read_keyword(Parser *parser, const char *name)
     skip_blanks(parser);
     if (!at_line_end(parser))
         return error_input(parser->error, "line %d: %s takes one number", parser->line, name);
-    if (nodes ? file->dimension : vehicles ? file->vehicles : file->tables[found].shared)
+    if (count ? *count : file->tables[found].shared)
         return error_input(parser->error, "line %d: %s is given twice", parser->line, name);
-    if (nodes || vehicles)
-        return set_count(parser, name, value, nodes ? MAX_STOPS + 1 : MAX_VEHICLES,
-                         nodes ? &file->dimension : &file->vehicles);
+    if (count)
+        return set_count(parser, name, value, count == &file->dimension ? MAX_STOPS + 1 : MAX_VEHICLES,
+                         count);
     file->tables[found].name = name;
     file->tables[found].shared = true;
     file->tables[found].value = value;

@@ -1,7 +1,9 @@
 /* Writing records. */
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "stream/record.h"
 
 enum { MAP16 = 0xde };
@@ -20,7 +22,10 @@ static int append(void *buffer, const char *bytes, size_t size)
 
 static void put_text(msgpack_packer *writer, const char *text)
 {
-    msgpack_pack_str_with_body(writer, text ? text : "", text ? strlen(text) : 0);
+    char *mended = text ? utf8_mended(text) : NULL; /* other languages' libraries refuse bad UTF-8 */
+    text = mended ? mended : text ? text : "";
+    msgpack_pack_str_with_body(writer, text, strlen(text));
+    free(mended);
 }
 
 msgpack_packer pack_key(Packer *packer, const char *key)

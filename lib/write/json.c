@@ -4,8 +4,17 @@
 
 /* VROOM's word where it has one. */
 static const char *const CAUSES[RULE_COUNT] = {
-    "begun",     "pin",          "skills",          "unreachable", "load", "max_trips",
-    "max_tasks", "max_distance", "max_travel_time", "delay",       "delay"};
+    [RULE_BEGUN] = "begun",
+    [RULE_POSITION] = "position",
+    [RULE_PIN] = "pin",
+    [RULE_SKILL] = "skills",
+    [RULE_UNREACHABLE] = "unreachable",
+    [RULE_CAPACITY] = "load",
+    [RULE_TRIPS] = "max_trips",
+    [RULE_STOP_LIMIT] = "max_tasks",
+    [RULE_DISTANCE] = "max_distance",
+    [RULE_DRIVING] = "max_travel_time",
+};
 
 static void open_violation(Emitter *json, const char *cause)
 {
@@ -27,18 +36,46 @@ static void put_violations(Emitter *json, unsigned broken, double delay)
 {
     emit_open(json, "violations", '[');
     put_delay(json, delay);
-    for (int rule = 0; rule < RULE_WINDOW; rule++)
-        if (broken >> rule & 1) {
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (broken >> rule & 1 && CAUSES[rule]) {
             open_violation(json, CAUSES[rule]);
             emit_close(json, '}');
         }
     emit_close(json, ']');
 }
 
+static double delay_at_end(const Tour *tour)
+{
+    return tour->totals.overtime + (tour->broken >> RULE_SHIFT & 1 ? tour->breaches[RULE_SHIFT].excess : 0);
+}
+
 static double delay_of(const Tour *tour)
 {
-    return tour->totals.lateness + tour->totals.overtime +
-           (tour->broken >> RULE_SHIFT & 1 ? tour->breaches[RULE_SHIFT].excess : 0);
+    return tour->totals.lateness + delay_at_end(tour);
+}
+
+/* Those of the tour's broken rules that show at this step. A limit shows from where it is passed. */
+static unsigned broken_at(const Problem *problem, const Tour *tour, const Step *step)
+{
+    const VehicleType *type = problem_type(problem, tour->vehicle);
+    bool at[RULE_COUNT] = {[RULE_TRIPS] = step_is_reload(tour, step) && step->trip >= type->max_trips,
+                           [RULE_DISTANCE] = step->distance > type->max_distance,
+                           [RULE_DRIVING] = step->driving > type->max_driving};
+    for (int load = 0; load < problem->load_count; load++)
+        at[RULE_CAPACITY] |= step->load[load] > type->capacity[load] && type->overload_cost[load] == HARD;
+    if (step->visit != RELOAD) {
+        const Stop *stop = &problem->stops[step->visit];
+        at[RULE_BEGUN] = tour->breaches[RULE_BEGUN].stop == step->visit;
+        at[RULE_UNREACHABLE] = tour->breaches[RULE_UNREACHABLE].stop == step->visit;
+        at[RULE_POSITION] = stop->bad_position;
+        at[RULE_PIN] = !stop->bad_position && !route_fits_pin(problem, tour->vehicle, step->visit);
+        at[RULE_SKILL] = stop->skill_cost == HARD && !route_has_skills(problem, tour->vehicle, step->visit);
+        at[RULE_STOP_LIMIT] = step - tour->steps - step->trip > type->max_stops;
+    }
+    unsigned broken = 0;
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        broken |= (unsigned)at[rule] << rule;
+    return broken & tour->broken;
 }
 
 static void put_totals(Emitter *json, const Report *report, const Totals *totals)
@@ -82,7 +119,7 @@ static void put_summary(Emitter *json, const Report *report)
         emit_number(json, "moved", report->moved);
     if (report->is_rounded)
         emit_text(json, "rounding", ROUNDING_NAMES[problem->rounding]);
-    emit_raw(json, "estimate", report->is_estimate ? "true" : "false");
+    emit_raw(json, "estimate", report->is_estimate || problem->estimated ? "true" : "false");
     unsigned broken = 0;
     double delay = 0;
     for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++) {
@@ -93,14 +130,20 @@ static void put_summary(Emitter *json, const Report *report)
     emit_close(json, '}');
 }
 
-static void put_place(Emitter *json, const Problem *problem, int place)
+static bool has_matrix(const Problem *problem)
 {
-    Place at = problem->places[place];
+    for (int i = 0; i < problem->profile_count * MATRIX_KINDS; i++)
+        if (problem->profiles[i / MATRIX_KINDS].matrices[i % MATRIX_KINDS].present)
+            return true;
+    return false;
+}
+
+static void put_place(Emitter *json, const Problem *problem, int place, int visit)
+{
+    Place at = visit == RELOAD ? problem->places[place] : problem_position(problem, visit);
     if (!isnan(at.x))
         emit_numbers(json, "location", (double[]){at.x, at.y}, 2);
-    const Matrix *matrices = problem->profiles[0].matrices;
-    if (problem->source != SOURCE_CSV &&
-        (matrices[MATRIX_DURATION].present || matrices[MATRIX_DISTANCE].present))
+    if (problem->source != SOURCE_CSV && has_matrix(problem))
         emit_number(json, "location_index", place);
 }
 
@@ -130,7 +173,10 @@ static void put_step(Emitter *json, const Report *report, const Tour *tour, cons
         put_stop(json, problem, step->visit);
     if (step_has_moved(tour, step, problem))
         emit_id(json, "moved_from", problem, problem->vehicles[problem->stops[step->visit].usual_vehicle].id);
-    put_place(json, problem, step->place);
+    const Step *shown = step->place != NONE   ? step
+                        : step == tour->steps ? step + 1
+                                              : step - 1; /* an open end */
+    put_place(json, problem, shown->place, shown->visit);
     emit_number(json, "arrival", step->arrival);
     emit_number(json, "waiting_time", step->wait);
     emit_number(json, "setup", step->setup);
@@ -141,7 +187,8 @@ static void put_step(Emitter *json, const Report *report, const Tour *tour, cons
         emit_number(json, "distance", step->distance);
     if (problem->load_count)
         emit_numbers(json, "load", step->load, problem->load_count);
-    put_violations(json, 0, step->lateness);
+    put_violations(json, tour->broken ? broken_at(problem, tour, step) : 0,
+                   step == tour->steps + tour->step_count - 1 ? delay_at_end(tour) : step->lateness);
     emit_close(json, '}');
 }
 
@@ -157,8 +204,7 @@ static void put_tour(Emitter *json, const Report *report, const Tour *tour)
     put_violations(json, tour->broken, delay_of(tour));
     emit_open(json, "steps", '[');
     for (int i = 0; i < tour->step_count; i++)
-        if (tour->steps[i].place != NONE)
-            put_step(json, report, tour, &tour->steps[i]);
+        put_step(json, report, tour, &tour->steps[i]);
     emit_close(json, ']');
     emit_close(json, '}');
 }
@@ -168,7 +214,7 @@ static void put_omission(Emitter *json, const Problem *problem, const Omission *
     emit_break(json);
     emit_open(json, NULL, '{');
     put_stop(json, problem, omission->stop);
-    put_place(json, problem, problem->stops[omission->stop].place);
+    put_place(json, problem, problem->stops[omission->stop].place, omission->stop);
     emit_number(json, "cost", omission->cost);
     emit_text(json, "rule", omission->rule);
     emit_text(json, "reason", omission->reason);
