@@ -137,6 +137,18 @@ static double carry(Pricer *pricer, const ExactType *type, const int *visits, in
     return over ? type->overload_cost[load] * (double)over : 0;
 }
 
+/* A leg that a vehicle has begun takes the time that it really took. */
+static void add_delays(const Problem *problem, const int *visits, int count, Leg *legs)
+{
+    for (int i = 0; i < count; i++) {
+        if (visits[i] == RELOAD)
+            continue;
+        const Stop *stop = &problem->stops[visits[i]];
+        legs[i].time = MAX(legs[i].time + llround(stop->delay_in * problem->exact->scales.time), 0);
+        legs[i + 1].time = MAX(legs[i + 1].time + llround(stop->delay_out * problem->exact->scales.time), 0);
+    }
+}
+
 static void travel(Pricer *pricer, int type_index, const int *visits, int count)
 {
     const Problem *problem = pricer->problem;
@@ -150,6 +162,8 @@ static void travel(Pricer *pricer, int type_index, const int *visits, int count)
     }
     places[count + 1] = travel_end(problem, type_index, places[count]);
     travel_legs(problem, type_index, places, count + 1, pricer->legs);
+    if (exact->uses.begun)
+        add_delays(problem, visits, count, pricer->legs);
     Leg sum = {0};
     for (int i = 0; i <= count; i++) {
         sum.distance += pricer->legs[i].distance;

@@ -79,6 +79,7 @@ static Bounds bound(const Problem *problem, const Exact *exact)
     for (int i = 0; i < problem->stop_count; i++) {
         most.moment = MAX(most.moment, problem->stops[i].release);
         most.task = MAX(most.task, problem->stops[i].service + problem->stops[i].setup);
+        most.task = MAX(most.task, fabs(problem->stops[i].delay_in) + fabs(problem->stops[i].delay_out));
     }
     return most;
 }
