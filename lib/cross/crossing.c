@@ -60,8 +60,7 @@ static float *new_legs(const Tour tours[2], int from, int t)
 
 static bool drive_alike(const Tour tours[2])
 {
-    const VehicleType *a = &tours->problem->types[tours[0].type], *b = &tours->problem->types[tours[1].type];
-    return a->profile == b->profile && a->pace == b->pace;
+    return types_drive_alike(&tours->problem->types[tours[0].type], &tours->problem->types[tours[1].type]);
 }
 
 static double delivered(const Tour *tour, int load, int from, int to)

@@ -59,6 +59,7 @@ static ExactType convert_type(const Problem *problem, Exact *exact, const Vehicl
     };
     const Matrix *distances = &matrices[MATRIX_DISTANCE], *durations = &matrices[MATRIX_DURATION];
     result.cell_length = distances->present ? scales->length * matrix_unit(distances) : 0;
+    result.slow_length = distances->present || durations->present ? 0 : type->slow_length * scales->length;
     result.pace =
         type->pace * scales->time * (durations->present ? matrix_unit(durations) : 1 / scales->length);
     for (int term = 0; term < RATE_COUNT; term++) {

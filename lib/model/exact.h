@@ -28,6 +28,7 @@ typedef struct {
     Length max_distance;
     double rates[RATE_COUNT]; /* Cost per step of each quantity, with the extras */
     double pace;              /* Ticks per Length, or per cell of the duration matrix */
+    double slow_length;       /* as a Length; 0 if the profile has matrices */
     double cell_length;       /* Length per cell of the distance matrix */
     Load capacity[MAX_LOADS];
     double overload_cost[MAX_LOADS]; /* Cost per Load, or HARD */

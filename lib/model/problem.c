@@ -114,7 +114,8 @@ static bool check_type(const Problem *problem, const VehicleType *type, Error *e
     REQUIRE(within(type->reload_at, type->max_trips > 1 ? 0 : NONE, problem->place_count));
     REQUIRE(within(type->profile, 0, problem->profile_count));
     REQUIRE(spans(type->skills, problem->skill_count));
-    REQUIRE(amount(type->pace) && amount(type->reload_time));
+    REQUIRE(amount(type->pace) && amount(type->slow_length) && amount(type->speed));
+    REQUIRE(amount(type->reload_time) && (type->slow_length == 0 || problem->geometry == GEOMETRY_GLOBE));
     REQUIRE(amount(type->shift_start) && limit(type->shift_end) && type->shift_start <= type->shift_end);
     REQUIRE(limit(type->max_duration) && limit(type->max_overtime));
     REQUIRE(limit(type->max_driving) && limit(type->max_distance));

@@ -155,6 +155,10 @@ typedef struct {
     int max_trips, max_stops; /* INT_MAX for no limit */
     Span skills;              /* in Problem.skills */
     double pace;              /* see Profile */
+    /* Short legs are slow, as they keep to small streets: an estimated leg of length d takes as long as
+     * d + sqrt(slow_length * d) would at the pace. 0 for a steady pace; no use with matrices. */
+    double slow_length;
+    double speed; /* as the fleet states it, or 0; vrp-roads makes it a cap on a leg's average */
     double shift_start, shift_end, max_duration;
     double max_overtime; /* the hard cap on overtime that has a price */
     double max_driving, max_distance;
@@ -215,6 +219,7 @@ typedef struct Problem {
 
     int place_count, stop_count, type_count, vehicle_count, profile_count;
     Place *places;
+    const char **addresses; /* per place: what vrp-roads is to look up, or ""; NULL if there is none */
     Stop *stops;
     VehicleType *types;
     Vehicle *vehicles;
@@ -264,6 +269,12 @@ static inline Place problem_position(const Problem *problem, int index)
 static inline const VehicleType *problem_type(const Problem *problem, int vehicle)
 {
     return &problem->types[problem->vehicles[vehicle].type];
+}
+
+/* Whether both take the same time over every leg. */
+static inline bool types_drive_alike(const VehicleType *a, const VehicleType *b)
+{
+    return a->profile == b->profile && a->pace == b->pace && a->slow_length == b->slow_length;
 }
 
 /* Whether a plan that leaves the stop out ranks below any that serves it. */

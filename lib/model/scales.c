@@ -49,7 +49,8 @@ static void bound_type(Bounds *most, const Problem *problem, const VehicleType *
     for (int term = 0; term < RATE_COUNT; term++)
         rates[term] = priced(scales_full_rate(problem, type, term));
     double length = largest_entry(&matrices[MATRIX_DISTANCE], diameter);
-    double drive = type->pace * largest_entry(&matrices[MATRIX_DURATION], length);
+    double drive =
+        type->pace * largest_entry(&matrices[MATRIX_DURATION], length + sqrt(type->slow_length * length));
     most->length = MAX(most->length, length);
     most->drive = MAX(most->drive, drive);
     most->leg_cost =

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/vectorised.h"
+
 /* What the legs of one vehicle type are made from. */
 typedef struct {
     const Problem *problem;
@@ -30,10 +32,12 @@ static inline __attribute__((always_inline)) Leg leg_between(const Roads *roads,
                                      : exact->scales.length * geometry_distance(problem, &exact->points[from],
                                                                                 &exact->points[to]);
     Leg leg = {.distance = (Length)(length + 0.5), .toll = toll};
+    double way = roads->durations ? duration : (double)leg.distance;
+    if (roads->type->slow_length > 0)
+        way += sqrt(roads->type->slow_length * way);
     /* Down, so that legs of a third of an hour still add up to no more than an hour; the factor undoes the
      * error of the product itself. */
-    double time = (roads->durations ? duration : (double)leg.distance) * roads->type->pace;
-    leg.time = (Ticks)(time * (1 + 1e-15));
+    leg.time = (Ticks)(way * roads->type->pace * (1 + 1e-15));
     return leg;
 }
 
@@ -85,6 +89,12 @@ static void add_cells(double *row, const uint32_t *cells, const Points *to, doub
     }
 }
 
+VECTORISED static void add_roots(double *row, int count, double weight)
+{
+    for (int i = 0; i < count; i++)
+        row[i] += weight * sqrt(row[i]);
+}
+
 double travel_row(const Problem *problem, int type, int from, const Points *to, const double weights[3],
                   double *row)
 {
@@ -99,6 +109,8 @@ double travel_row(const Problem *problem, int type, int from, const Points *to, 
         memset(row, 0, (size_t)to->count * sizeof *row);
     if (from < 0)
         return factor;
+    if (roads.type->slow_length > 0 && per_cell > 0)
+        add_roots(row, to->count, per_cell / per_length * sqrt(problem->types[type].slow_length));
     size_t at = (size_t)from * (size_t)problem->place_count;
     if (roads.distances)
         add_cells(row, roads.distances + at, to, per_length * roads.type->cell_length);

@@ -67,13 +67,14 @@ static const Table TYPES = {
     "types",
     sizeof(VehicleType),
     &DEFAULT_TYPE,
-    {OF(start, BLOCK_I32),        OF(end, BLOCK_I32),          OF(reload_at, BLOCK_I32),
-     OF(profile, BLOCK_I32),      OF(crew, BLOCK_I32),         OF(max_trips, BLOCK_I32),
-     OF(max_stops, BLOCK_I32),    OF(skills, BLOCK_I32),       OF(pace, BLOCK_F64),
-     OF(shift_start, BLOCK_F64),  OF(shift_end, BLOCK_F64),    OF(max_duration, BLOCK_F64),
-     OF(max_overtime, BLOCK_F64), OF(max_driving, BLOCK_F64),  OF(max_distance, BLOCK_F64),
-     OF(reload_time, BLOCK_F64),  OF(rates, BLOCK_F64),        OF(extra_rates, BLOCK_F64),
-     OF(capacity, BLOCK_F64),     OF(overload_cost, BLOCK_F64)}};
+    {OF(start, BLOCK_I32),        OF(end, BLOCK_I32),           OF(reload_at, BLOCK_I32),
+     OF(profile, BLOCK_I32),      OF(crew, BLOCK_I32),          OF(max_trips, BLOCK_I32),
+     OF(max_stops, BLOCK_I32),    OF(skills, BLOCK_I32),        OF(pace, BLOCK_F64),
+     OF(shift_start, BLOCK_F64),  OF(shift_end, BLOCK_F64),     OF(max_duration, BLOCK_F64),
+     OF(max_overtime, BLOCK_F64), OF(max_driving, BLOCK_F64),   OF(max_distance, BLOCK_F64),
+     OF(reload_time, BLOCK_F64),  OF(rates, BLOCK_F64),         OF(extra_rates, BLOCK_F64),
+     OF(capacity, BLOCK_F64),     OF(overload_cost, BLOCK_F64), OF(slow_length, BLOCK_F64),
+     OF(speed, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(Vehicle, member, type)
 static const Table VEHICLES = {
@@ -246,6 +247,8 @@ void pack_problem(Packer *packer, const Problem *problem)
     pack_flag(packer, "leave_early", problem->leave_early);
     pack_remarks(packer, problem);
     pack_table(packer, &PLACES, problem->places, problem->place_count);
+    if (problem->addresses)
+        pack_texts(packer, "addresses", problem->addresses, problem->place_count);
     if (!geometry_is_complete(problem))
         pack_table(packer, &SKETCH, problem->sketch, problem->place_count);
     pack_table(packer, &STOPS, problem->stops, problem->stop_count);
@@ -307,6 +310,8 @@ bool unpack_problem(const Record *record, Problem *problem, Error *error)
     problem->leave_early = !field_find(fields, "leave_early") || field_flag(fields, "leave_early");
     unpack_remarks(fields, problem);
     problem->places = unpack_table(fields, &PLACES, &problem->place_count, MAX_PLACES, arena);
+    if (field_find(fields, "addresses"))
+        problem->addresses = field_texts(fields, "addresses", &(int){problem->place_count}, arena);
     if (field_find(fields, SKETCH.key)) {
         int count = 0;
         problem->sketch = unpack_table(fields, &SKETCH, &count, MAX_PLACES, arena);

@@ -94,6 +94,11 @@ static Ticks build_run(Subproblem *sub, int node)
         if (run->visits[i] != RELOAD) {
             stop = problem->exact->stops[run->visits[i]];
             sub->weights[node]++;
+            const Stop *own = &problem->stops[run->visits[i]]; /* the tables of legs lack its delays */
+            Ticks delay = llround(own->delay_in * problem->exact->scales.time);
+            elapsed += delay;
+            service += delay;
+            stop.service += llround(own->delay_out * problem->exact->scales.time);
         }
         if (first_trip) {
             add_loads(sub, node, node + 1, run->visits[i]);
@@ -234,8 +239,10 @@ void subproblem_build(Subproblem *sub)
         sub->timings[node] = (Timing){.close = NEVER, .due = NEVER};
     for (int node = 0; node < sub->stop_count; node++)
         build_stop(sub, node);
-    for (int node = sub->stop_count; node < sub->first_depot; node += 2)
-        service[node] = round_need(sub, build_run(sub, node));
+    for (int node = sub->stop_count; node < sub->first_depot; node += 2) {
+        Ticks work = build_run(sub, node); /* negative if the vehicle was that much quicker than planned */
+        service[node] = work < 0 ? round_limit(sub, work) : round_need(sub, work);
+    }
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
         service[van->reload] =
             round_need(sub, problem->exact->types[problem->vehicles[van->vehicle].type].reload_time);

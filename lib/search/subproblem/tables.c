@@ -20,7 +20,8 @@ static bool is_alike(double a, double b)
 static bool ends_alike(const Problem *problem, int type, int table_type)
 {
     const ExactType *a = &problem->exact->types[type], *b = &problem->exact->types[table_type];
-    bool alike = problem->types[table_type].end == ANY_DEPOT && a->pace == b->pace;
+    bool alike = problem->types[table_type].end == ANY_DEPOT &&
+                 types_drive_alike(&problem->types[type], &problem->types[table_type]);
     for (int term = TERM_DISTANCE; term <= TERM_PAID; term++)
         alike &= a->rates[term] == b->rates[term];
     return alike || problem->types[type].end != ANY_DEPOT;
@@ -32,7 +33,7 @@ static const Table *find_table(Subproblem *sub, Table wanted)
     for (const Table *table = sub->tables; table < sub->tables + sub->table_count; table++)
         if (types[table->type].profile == type->profile && is_alike(table->distance, wanted.distance) &&
             is_alike(table->time, wanted.time) && is_alike(table->toll, wanted.toll) &&
-            (table->time == 0 || types[table->type].pace == type->pace) &&
+            (table->time == 0 || types_drive_alike(&types[table->type], type)) &&
             ends_alike(sub->problem, wanted.type, table->type))
             return table;
     sub->tables[sub->table_count] = wanted;
@@ -48,7 +49,7 @@ static void choose_cost_table(Subproblem *sub, Van *van, int type)
     bool has_distances = matrices[MATRIX_DISTANCE].present || problem->geometry != GEOMETRY_NONE;
     double distance = has_distances ? exact->rates[TERM_DISTANCE] : 0, time = exact->rates[TERM_DRIVING];
     double toll = matrices[MATRIX_COST].present ? exact->rates[TERM_TRAVEL] : 0;
-    if (!matrices[MATRIX_DURATION].present && exact->pace > 0) {
+    if (!matrices[MATRIX_DURATION].present && exact->pace > 0 && exact->slow_length == 0) {
         time += distance / exact->pace;
         distance = 0;
     }
