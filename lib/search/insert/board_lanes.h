@@ -10,8 +10,7 @@ typedef struct {
 
 INLINE Detour next_detour(Legs *legs, const int32_t *cells, bool symmetric)
 {
-    Ints to_stop = gather(legs->to_stop, cells),
-         in = __builtin_shufflevector(legs->last, to_stop, PREVIOUS_LANES);
+    Ints to_stop = gather(legs->to_stop, cells), in = SHUFFLE(legs->last, to_stop, PREVIOUS_LANES);
     legs->last = to_stop;
     return (Detour){in, symmetric ? to_stop : gather(legs->from_stop, cells)};
 }

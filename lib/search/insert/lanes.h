@@ -15,6 +15,13 @@ typedef float Floats __attribute__((vector_size(4 * LANES)));
 #define ALL(value) ((Ints){0} + (value))
 #define ALL_FLOATS(value) ((value) - (Floats){0})
 
+/* The listed lanes of two vectors, which are numbered on from the first to the second. */
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Ints){__VA_ARGS__})
+#endif
+
 #if LANES == 4
 #define FOURS FOUR(0)
 #define NEXT_LANES 1, 2, 3, 0
@@ -68,7 +75,7 @@ INLINE Ints choose(Ints mask, Ints yes, Ints no)
 /* The least lane, in every lane. */
 INLINE Ints least_of_all(Ints lanes)
 {
-#define FOLD(...) lanes = least(lanes, __builtin_shufflevector(lanes, lanes, __VA_ARGS__));
+#define FOLD(...) lanes = least(lanes, SHUFFLE(lanes, lanes, __VA_ARGS__));
     FOLDS(FOLD)
     return lanes;
 }

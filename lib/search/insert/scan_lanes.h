@@ -9,7 +9,7 @@ INLINE Detour detour(const Subproblem *sub, const Table *table, int stop, const 
                      bool symmetric)
 {
     Ints in = gather(table_row(sub, table->to, stop), nodes);
-    return (Detour){in, symmetric ? __builtin_shufflevector(in, in, NEXT_LANES)
+    return (Detour){in, symmetric ? SHUFFLE(in, in, NEXT_LANES)
                                   : gather(table_row(sub, table->from, stop), nodes + 1)};
 }
 

@@ -1,53 +1,44 @@
 /* Ruin and recreate moves a few stops at a time. These moves carry whole stretches, and the recreation that
  * follows mends the joins. */
 #include "base/numbers.h"
+#include "search/moves/cross.h"
 #include "search/moves/moves.h"
 #include "search/tuning.h"
 
 enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
 
-/* The visits of a tour that lie between two of its edges. */
-typedef struct {
-    int tour, from, to;
-} Stretch;
-
-static void reverse(int32_t *nodes, int count)
+static int index_of(const State *state, Stretch stretch)
 {
-    for (int i = 0; i < count / 2; i++)
-        SWAP(nodes[i], nodes[count - 1 - i]);
+    return (int)(stretch.tour->van - state->sub->vans);
 }
 
-static bool can_cut(const State *state, Stretch stretch)
+/* The same stretch in the buffer that the step may write to. */
+static Stretch edit(State *state, Stretch stretch)
 {
-    const Tour *tour = state->tours[stretch.tour];
-    return tour_can_cut(tour, stretch.from) && tour_can_cut(tour, stretch.to);
+    return (Stretch){state_edit(state, index_of(state, stretch), true), stretch.from, stretch.to};
 }
 
-static void reverse_stretch(State *state, Stretch stretch)
+static void reverse(State *state, Stretch stretch)
 {
-    if (!state->sub->reversible || !can_cut(state, stretch))
+    if (!state->sub->reversible || !stretch_can_cut(stretch))
         return;
-    reverse(state_edit(state, stretch.tour, true)->nodes + stretch.from + 1, stretch.to - stretch.from);
-    state_refresh(state, stretch.tour);
+    stretch_reverse(edit(state, stretch));
+    state_refresh(state, index_of(state, stretch));
 }
 
-/* CROSS exchange (Taillard and others 1997). An empty stretch makes it a relocation, and two that reach their
- * tours' ends a swap of tails. */
 static void exchange(State *state, Stretch a, Stretch b, bool backwards)
 {
-    if (!can_cut(state, a) || !can_cut(state, b))
+    if (!stretch_can_cut(a) || !stretch_can_cut(b))
         return;
-    Tour *one = state_edit(state, a.tour, true), *other = state_edit(state, b.tour, true);
-    int a_count = a.to - a.from, b_count = b.to - b.from;
+    a = edit(state, a);
+    b = edit(state, b);
     if (backwards) {
-        reverse(one->nodes + a.from + 1, a_count);
-        reverse(other->nodes + b.from + 1, b_count);
+        stretch_reverse(a);
+        stretch_reverse(b);
     }
-    COPY(state->buffer, one->nodes + a.from + 1, a_count);
-    tour_splice(one, a.from + 1, a.to + 1, other->nodes + b.from + 1, b_count);
-    tour_splice(other, b.from + 1, b.to + 1, state->buffer, a_count);
-    state_refresh(state, a.tour);
-    state_refresh(state, b.tour);
+    stretch_exchange(a, b, state->buffer);
+    state_refresh(state, index_of(state, a));
+    state_refresh(state, index_of(state, b));
 }
 
 /* From the edge to the next gap of its tour, to the end of its trip, or a few visits on. */
@@ -60,7 +51,7 @@ static Stretch stretch_from(State *state, int index, int edge)
             end = state->gaps[i].edge;
     for (int t = tour->trip_count - 1; tour->trip_count > 1 && t >= 0 && tour->trips[t].end > edge; t--)
         end = tour->trips[t].end - 1;
-    return (Stretch){index, edge, MIN(end, tour->count)};
+    return (Stretch){state->tours[index], edge, MIN(end, tour->count)};
 }
 
 static Load load_up_to(const Subproblem *sub, const Tour *tour, int position)
@@ -106,8 +97,17 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
         }
     }
     if (best != NONE)
-        exchange(state, (Stretch){index, edge, a->count},
-                 backwards ? (Stretch){other, 0, best} : (Stretch){other, best, b->count}, backwards);
+        exchange(state, (Stretch){state->tours[index], edge, a->count},
+                 backwards ? (Stretch){state->tours[other], 0, best}
+                           : (Stretch){state->tours[other], best, b->count},
+                 backwards);
+}
+
+static void exchange_short_stretches(State *state, Gap a, Gap b)
+{
+    /* Not as arguments of one call, whose order of evaluation differs between compilers. */
+    Stretch second = stretch_from(state, b.tour, b.edge), first = stretch_from(state, a.tour, a.edge);
+    exchange(state, first, second, false);
 }
 
 static void cross_gaps(State *state)
@@ -116,17 +116,17 @@ static void cross_gaps(State *state)
     Gap a = state->gaps[pick];
     Gap b = state->gaps[(pick + 1 + random_below(&state->random, state->gap_count - 1)) % state->gap_count];
     int way = random_below(&state->random, 5);
-    Stretch a_tail = {a.tour, a.edge, state->tours[a.tour]->count};
+    Stretch a_tail = {state->tours[a.tour], a.edge, state->tours[a.tour]->count};
     if (a.tour == b.tour)
-        reverse_stretch(state, (Stretch){a.tour, MIN(a.edge, b.edge), MAX(a.edge, b.edge)});
+        reverse(state, (Stretch){state->tours[a.tour], MIN(a.edge, b.edge), MAX(a.edge, b.edge)});
     else if (state_chance(state, TAIL_RATE))
         swap_tails(state, a.tour, a.edge, b.tour, -state->change * TAIL_BUDGET * random_unit(&state->random));
     else if (way == 0)
-        exchange(state, stretch_from(state, a.tour, a.edge), stretch_from(state, b.tour, b.edge), false);
+        exchange_short_stretches(state, a, b);
     else if (way <= 2 && state->sub->reversible)
-        exchange(state, a_tail, (Stretch){b.tour, 0, b.edge}, true);
+        exchange(state, a_tail, (Stretch){state->tours[b.tour], 0, b.edge}, true);
     else
-        exchange(state, a_tail, (Stretch){b.tour, b.edge, state->tours[b.tour]->count}, false);
+        exchange(state, a_tail, (Stretch){state->tours[b.tour], b.edge, state->tours[b.tour]->count}, false);
 }
 
 /* Removes stops, one after the other from a random one, until the tour is legal. */
@@ -149,7 +149,7 @@ static void shed(State *state, int index)
 
 static Stretch whole(const State *state, int tour)
 {
-    return (Stretch){tour, 0, state->tours[tour]->count};
+    return (Stretch){state->tours[tour], 0, state->tours[tour]->count};
 }
 
 /* The tour changes vehicles with one of another kind: an idle one, or else preferably a ruined one. */
@@ -186,7 +186,7 @@ static void divide(State *state, Gap gap)
     for (int i = 0, first = random_below(&state->random, sub->van_count); i < sub->van_count; i++) {
         int idle = (first + i) % sub->van_count;
         if (idle != gap.tour && !state->tours[idle]->count) {
-            exchange(state, (Stretch){gap.tour, edge, tour->count}, whole(state, idle), false);
+            exchange(state, (Stretch){state->tours[gap.tour], edge, tour->count}, whole(state, idle), false);
             if (sub->mixed && state_chance(state, 0.7))
                 refit(state, gap.tour, true);
             return;
