@@ -113,6 +113,138 @@ store() {
     near "$(jq '.routes[0].steps[1].departure' later.json)" '8.5 * 3600' 1
 }
 
+# replan ARGUMENT...: solves from --start ARGUMENT... into new.json, new.csv and new.checkpoint.
+replan() {
+    vrp-run solve "${SHEETS[@]}" --rounds 2 --quiet --start "$@" --output new.json --output new.csv \
+        --checkpoint new.checkpoint 2>notes || { cat notes && false; }
+}
+
+# calls EXPECTED: each stop's vehicle, id, arrival and departure in new.json, and then the unplanned.
+calls() {
+    local actual
+    actual=$(jq -r 'def clock: round | strftime("%H:%M"); [(.routes[] | .vehicle as $v | .steps[] | select(.id)
+        | "\($v) \(.id) \(.arrival | clock)-\(.departure | clock)"), "no \(.unassigned[].id)"] | join(", ")' new.json)
+    [[ $actual == "$1" ]] || { echo "$actual" >&2 && false; }
+}
+
+timed() { lines_to plan.csv vehicle,id,arrival,departure,status "$@"; }
+one_van() { lines_to fleet.csv id,x,y,capacity,speed,shift,trips "van-1,0,0,9,60,08:00-17:00,${1:-1}"; }
+
+@test "a van that runs late or early is planned on from its real times" {
+    one_van
+    stops A,10,0,1,5, B,20,0,1,5, C,30,0,1,5,9:00
+    timed van-1,A,8:20,9:00 van-1,B,9:15,9:20 van-1,C,9:30,9:35
+    replan plan.csv --now 9:17
+    calls 'van-1 A 08:20-09:00, van-1 B 09:15-09:20, no C'
+    # A delay that was typed into one cell moves all that follows.
+    timed van-1,A,8:10,8:50 van-1,B,8:25,8:30 van-1,C,8:40,8:45
+    replan plan.csv --now 8:48
+    calls 'van-1 A 08:10-08:50, van-1 B 09:00-09:05, no C'
+    stops A,10,0,1,0, B,20,0,1,0, C,30,0,1,0, N,31,0,0,0,8:22
+    lines_to plan.csv vehicle,id,trip_start,arrival,departure van-1,A,8:00,8:05,8:05 van-1,B,8:00,8:09,8:09 van-1,C,8:00,,
+    replan plan.csv --now 8:10
+    calls 'van-1 A 08:05-08:05, van-1 B 08:09-08:09, van-1 C 08:19-08:19, van-1 N 08:20-08:20'
+}
+
+@test "a row that was moved up by hand does not keep its old time" {
+    one_van
+    stops A,10,0,1,5, B,20,0,1,5, C,30,0,1,5,
+    timed van-1,A,8:10,8:15 van-1,C,15:00,15:05 van-1,B,8:25,8:30
+    replan plan.csv --now 8:20
+    calls 'van-1 A 08:10-08:15, van-1 C 08:35-08:40, van-1 B 08:50-08:55'
+}
+
+@test "what a van served stays served after it has left the fleet, re-plan after re-plan" {
+    store plan.csv
+    lines_to fleet.csv id,x,y,capacity,speed,shift spare,0,0,9,60,08:00-17:00
+    local format served='van-1 A 08:10-08:15, van-1 B 08:25-08:30'
+    for format in csv json checkpoint; do
+        replan "out.$format" --now 9:10
+        contains "$(jq -c '[.routes[] | [.vehicle, .cost, .steps[].id // empty]]' new.json)" '["van-1",0,"A","B"]'
+        for now in 9:20 12:00; do
+            cp "new.$format" "again.$format"
+            replan "again.$format" --now $now
+            calls "spare C 09:40-09:45, spare D 09:55-10:00, $served" ||
+                calls "spare D 09:50-09:55, spare C 10:05-10:10, $served"
+        done
+    done
+    replan plan.csv --now 9:10
+    contains "$(cat notes)" 'no times for vehicle van-1'
+    [ "$(jq -c '[.routes[1].steps[].id // empty]' new.json)" = '["A","B"]' ]
+}
+
+@test "a checkpoint keeps its times when the matrix has grown" {
+    day() {
+        jq -n --argjson size "$1" --argjson van "$2" '{vehicles: [{id: $van, start_index: 0, time_window: [$van, 9000]}],
+            jobs: [range(1; $size) | {id: ., location_index: .}],
+            matrices: {car: {durations: [range($size) as $i | [range($size) | 1000 * (. - $i | fabs)]]}}}' >day.json
+    }
+    day 4 500
+    vrp-run solve day.json --rounds 1 --quiet --output old.json --checkpoint old.checkpoint
+    day 5 7
+    vrp-run solve day.json --rounds 1 --quiet --start old.checkpoint --now 2600 --output new.json
+    [ "$(jq -c '.routes[1] | [.vehicle, (.steps[] | select(.id) | [.id, .arrival | round])]' new.json)" = '[500,[1,1500],[2,2500]]' ]
+}
+
+@test "done overrides the times, in the plan or in the stops" {
+    one_van
+    stops A,10,0,1,5, B,20,0,1,5, C,30,0,1,5,
+    local expected='van-1 A 08:10-08:15, van-1 C 08:19-08:20, van-1 B 08:30-08:35'
+    timed van-1,A,8:10,8:15, van-1,B,8:25,8:30, van-1,C,8:40,8:45,DONE
+    replan plan.csv --now 8:20
+    calls "$expected"
+    cp new.csv again.csv
+    replan again.csv --now 8:20
+    calls "$expected"
+    fails 'stop C has the status done' plan.csv
+    timed van-1,A,8:10,8:15, van-1,B,8:25,8:30, van-1,C,8:40,8:45,
+    store plan.csv
+    jq '.routes[0].steps[3].status = "done"' out.json >edited.json
+    replan edited.json --now 8:20
+    calls "$expected"
+    lines_to stops.csv id,x,y,demand,service,Status A,10,0,1,5, B,20,0,1,5,open C,30,0,1,5,Done N,5,0,1,5,done
+    replan out.checkpoint --now 8:20
+    calls "$expected, (unknown) N 08:20-08:20"
+    contains "$(cat notes)" '"open" is neither done nor failed'
+}
+
+@test "a failed stop has taken its time, and is tried again after a pause or listed" {
+    one_van
+    stops A,10,0,1,5, B,20,0,1,5, C,30,0,1,5,
+    timed van-1,A,8:10,8:15, van-1,B,8:25,8:45,Failed van-1,C,8:55,9:00,
+    replan plan.csv --now 8:50
+    calls 'van-1 A 08:10-08:15, van-1 C 08:55-09:00, van-1 B 09:10-09:20'
+    # Its goods come back with the van, which needs a second trip for them.
+    timed van-1,A,8:10,8:15, van-1,B,8:25,8:30, van-1,C,8:40,8:45,failed
+    replan plan.csv --now 8:50
+    calls 'van-1 A 08:10-08:15, van-1 B 08:25-08:30, no C'
+    one_van 2
+    lines_to stops.csv id,x,y,demand,service,status A,10,0,1,5, B,20,0,1,5, C,30,0,1,5,failed
+    local retried='van-1 A 08:10-08:15, van-1 B 08:25-08:30, van-1 C 09:45-09:50'
+    replan plan.csv --now 8:50
+    calls "$retried"
+    stops A,10,0,1,5, B,20,0,1,5, C,30,0,1,5,
+    cp new.csv again.csv
+    replan again.csv --now 11:00
+    calls "$retried"
+}
+
+@test "times may be spelt as a spreadsheet saves them, and --now refuses one that is none" {
+    one_van
+    stops A,10,0,1,5, B,20,0,1,5,
+    lines_to plan.csv 'Vehicle;ID;Arrival;Wait;Departure' 'van-1;A;8:10:00 AM;0,5;02.01.2027 13:00' 'van-1;B;1:10 pm;0;13h15'
+    replan plan.csv --now 14:00
+    calls 'van-1 A 08:10-13:00, van-1 B 13:10-13:15'
+    timed van-1,A,8:10,10.50
+    reads '[0]' .plan.visits plan.csv
+    fails 'plan.csv: line 2: departure: "10.50" is not a clock time' plan.csv --now 11:00
+}
+
+@test "random days keep the promises of re-planning" {
+    run -0 python3 -B "$ROOT/tests/replanned_days.py" "${FIRST_SEED:-1}" "${PROBLEMS:-12}"
+    contains "$output" aboard ' done' early failed late 'served by a former van'
+}
+
 @test "what has begun is never against the rules" {
     fleet 1 8:20
     stops A,10,0,1,5,8:05 B,20,0,1,5,

@@ -4,29 +4,40 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
+#include "model/freeze.h"
 #include "read/draft.h"
 
 /* Half way through the annealing, the search mends a plan without melting it. */
 static const double GENTLE = 0.5;
 
-static void lay_routes(const Itinerary *itinerary, Plan *plan)
+/* The vehicle that gets the credit for a stop that is done, and was on no route. */
+static const char UNKNOWN_VEHICLE[] = "(unknown)";
+
+static void lay_routes(const Timetable *timetable, const Problem *problem, Plan *plan)
 {
-    int *visits = NEW(int, 2 * itinerary->count), count = 0, trip = 0;
-    for (int i = 0; i < itinerary->count; i++) {
-        const Visit *visit = &itinerary->visits[i];
-        if (visit->stop != NONE && visit->vehicle != NONE) {
-            if (count && visit->trip != trip)
-                visits[count++] = RELOAD;
-            visits[count++] = visit->stop;
-            trip = visit->trip;
-        }
-        if (i + 1 == itinerary->count || visit[1].vehicle != visit->vehicle) {
-            plan_add_route(plan, visit->vehicle, visits, count);
-            count = 0;
-        }
+    int *visits = NEW(int, 2 * timetable->count);
+    for (int first = 0, count; first < timetable->count; first += count) {
+        const Call *calls = timetable->calls + first;
+        count = timetable_run(timetable, first);
+        if (calls->vehicle != NONE && calls->vehicle < problem->vehicle_count)
+            plan_add_route(plan, calls->vehicle, visits, timetable_visits(calls, count, visits));
     }
     free(visits);
-    plan_sort(plan);
+}
+
+/* For a plan that came with its problem, and has no times of its own. */
+static void list_calls(const Plan *plan, const Problem *problem, Timetable *timetable)
+{
+    timetable->calls = NEW(Call, problem->stop_count);
+    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
+        Call call = CALL_DEFAULTS;
+        call.vehicle = route->vehicle;
+        for (int i = 0; i < route->count; i++) {
+            call.trip += route->visits[i] == RELOAD;
+            if ((call.stop = route->visits[i]) != RELOAD)
+                timetable->calls[timetable->count++] = call;
+        }
+    }
 }
 
 bool start_from(const Itinerary *itinerary, Problem *problem, Plan *plan, Error *error)
@@ -35,7 +46,7 @@ bool start_from(const Itinerary *itinerary, Problem *problem, Plan *plan, Error 
     if (itinerary->resumes)
         *plan = plan_clone(&itinerary->checkpoint);
     else
-        lay_routes(itinerary, plan);
+        lay_routes(&itinerary->timetable, problem, plan);
     if (!plan_check_shape(problem, plan, error))
         return false;
     problem->replanning = itinerary->resumes ? itinerary->usual_vehicles != NULL : plan->route_count > 0;
@@ -49,6 +60,106 @@ bool start_from(const Itinerary *itinerary, Problem *problem, Plan *plan, Error 
                                  : plan->routes[route_of[stop]].vehicle;
     free(route_of);
     return problem_finish(problem, error);
+}
+
+/* Per stop, the greater of its marks in the plan and in the stops' own column. The new plan carries that
+ * column along, so `failed` there becomes STATUS_RETRY: a later re-plan must not take it for news. The caller
+ * frees the result. */
+static Mark *gather_marks(Itinerary *itinerary, Problem *problem, bool retry)
+{
+    Mark *marks = NEW(Mark, problem->stop_count);
+    for (int column = 0; column < problem->column_count; column++) {
+        if (!text_among(problem->column_names[column], "status"))
+            continue;
+        for (int stop = 0; stop < problem->stop_count; stop++) {
+            const char **cell =
+                &problem->cells[(size_t)stop * (size_t)problem->column_count + (size_t)column];
+            Mark mark = itinerary_mark(itinerary, *cell);
+            marks[stop] = MAX(marks[stop], mark);
+            *cell = retry && mark == MARK_FAILED ? STATUS_RETRY : *cell;
+        }
+    }
+    const Timetable *timetable = &itinerary->timetable;
+    for (const Call *call = timetable->calls; call < timetable->calls + timetable->count; call++)
+        if (call->stop != NONE)
+            marks[call->stop] = MAX(marks[call->stop], call->mark);
+    return marks;
+}
+
+/* As Call.vehicle. An earlier re-plan may have named it already. */
+static int unknown_vehicle(Timetable *timetable, const Problem *problem)
+{
+    int former = 0;
+    while (former < timetable->former_count && !text_is(timetable->former_ids[former], UNKNOWN_VEHICLE))
+        former++;
+    if (former == timetable->former_count) {
+        int capacity = former;
+        APPEND(timetable->former_ids, timetable->former_count, capacity, UNKNOWN_VEHICLE);
+    }
+    return problem->vehicle_count + former;
+}
+
+/* Gives each call its stop's mark. A stop that is done without one gets a call that ends now. */
+static void apply_marks(Timetable *timetable, const Problem *problem, Mark *marks, double now)
+{
+    Call *calls = NEW(Call, timetable->count + problem->stop_count);
+    int count = 0, unknown = unknown_vehicle(timetable, problem);
+    for (int pass = 0; pass < 2; pass++) { /* the unknown vehicle's calls go last, to meet its new ones */
+        for (const Call *call = timetable->calls; call < timetable->calls + timetable->count; call++) {
+            if (call->vehicle == NONE || (call->vehicle == unknown) != pass)
+                continue;
+            calls[count++] = *call;
+            if (call->stop != NONE) {
+                calls[count - 1].mark = marks[call->stop];
+                marks[call->stop] = MARK_NONE;
+            }
+        }
+    }
+    for (int stop = 0; stop < problem->stop_count; stop++)
+        if (marks[stop] == MARK_DONE)
+            calls[count++] = (Call){unknown, stop, INT_MAX, MARK_DONE, now, now, now, now, true};
+    free(timetable->calls);
+    timetable->calls = calls;
+    timetable->count = count;
+}
+
+bool start_freeze(Itinerary *itinerary, double now, Problem *problem, Plan *plan, Error *error)
+{
+    Timetable *timetable = &itinerary->timetable;
+    Mark *marks = gather_marks(itinerary, problem, true);
+    apply_marks(timetable, problem, marks, now);
+    free(marks);
+    if (itinerary->odd_status)
+        problem_warn(problem,
+                     "a status such as \"%s\" is neither done nor failed, so the plan's times decide",
+                     itinerary->odd_status);
+    for (const Call *call = timetable->calls; call < timetable->calls + timetable->count; call++) {
+        if (call->vehicle < problem->vehicle_count || call->mark || !isnan(call->arrival))
+            continue;
+        problem_warn(
+            problem,
+            "the plan has no times for vehicle %.80s, which has left the fleet, so what it has served "
+            "is an estimate; mark its stops as done or failed",
+            timetable->former_ids[call->vehicle - problem->vehicle_count]);
+        break;
+    }
+    timetable->precision = problem->source == SOURCE_VRPLIB ? 1e-3 : 1;
+    return freeze(problem, timetable, now, plan, error);
+}
+
+/* Without --now nothing is frozen, and what has happened would be planned again. */
+static bool check_nothing_begun(const char *path, Itinerary *itinerary, Problem *problem, Error *error)
+{
+    if (itinerary->frozen)
+        return error_input(error, "%s has vehicles under way; give --now again", path);
+    Mark *marks = gather_marks(itinerary, problem, false);
+    for (int stop = 0; stop < problem->stop_count && !problem->exact->uses.begun; stop++)
+        if (marks[stop] == MARK_DONE)
+            error_input(error,
+                        "stop %.80s has the status done; give the time as --now, or it would be served again",
+                        problem->stops[stop].id);
+    free(marks);
+    return !error->status;
 }
 
 /* A clock time, or a number in the units of a JSON or VRPLIB file. */
@@ -88,10 +199,19 @@ bool start_apply(const ImportOptions *options, Problem *problem, Plan *plan, boo
     bool ok = !options->now || read_now(options->now, problem, &now, error);
     if (ok && options->start)
         ok = read_start(options->start, &itinerary, problem, plan, error);
-    if (ok && itinerary.frozen && !options->now)
-        ok = error_input(error, "%s has vehicles under way; give --now again", options->start);
+    else if (ok && options->now)
+        list_calls(plan, problem, &itinerary.timetable);
+    if (ok && itinerary.timetable.former_count)
+        note(
+            "%s: the input does not have some of its vehicles, such as \"%.80s\"; what they have not served is "
+            "planned anew",
+            options->start, itinerary.timetable.former_ids[0]);
+    if (ok && options->now && itinerary.bad_time.status)
+        ok = error_input(error, "%s: %s", options->start, itinerary.bad_time.message);
     if (ok && options->now)
         ok = start_freeze(&itinerary, now, problem, plan, error);
+    else if (ok && options->start)
+        ok = check_nothing_begun(options->start, &itinerary, problem, error);
     itinerary_free(&itinerary);
     return ok;
 }

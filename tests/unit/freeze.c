@@ -1,6 +1,6 @@
 /* --now on random routes under random mixes of all rules. */
+#include "model/freeze.h"
 #include "check.h"
-#include "read/start.h"
 #include "sample.h"
 
 static int current_seed;
@@ -50,6 +50,21 @@ static void check_futures(Sample *sample, Pricer *pricer, double now, const Step
     }
 }
 
+/* Of vehicle 0, without times. */
+static Timetable list_calls(const Step *steps, int count, Call *calls)
+{
+    Timetable timetable = {calls, .precision = 1e-3};
+    for (const Step *step = steps + 1; step <= steps + count; step++) {
+        Call call = CALL_DEFAULTS;
+        call.vehicle = 0;
+        call.stop = step->visit;
+        call.trip = step->trip;
+        if (step->visit != RELOAD)
+            calls[timetable.count++] = call;
+    }
+    return timetable;
+}
+
 static void check_freezing(Sample *sample, Coverage *coverage)
 {
     Problem *problem = &sample->problem;
@@ -61,7 +76,9 @@ static void check_freezing(Sample *sample, Coverage *coverage)
     Step *past = CLONE(before.steps, before.step_count);
     double now = past[pick(sample, 0, count + 1)].departure + minutes(sample, 0, 3);
     Error error = {0};
-    if (start_freeze(&(Itinerary){0}, now, problem, &plan, &error)) {
+    Call calls[SAMPLE_VISITS];
+    Timetable timetable = list_calls(past, count, calls);
+    if (freeze(problem, &timetable, now, &plan, &error)) {
         int begun = MIN(problem->vehicles[0].begun.count, count);
         assert_int_equal(begun > 0, past[0].departure < now);
         assert_int_equal(
