@@ -14,7 +14,7 @@ LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread -Wl,--as-needed
 
 # msgpack-c's pkg-config name changed in version 6. BLIS and libcsv have none on Debian.
 MSGPACK = $(shell pkg-config --libs msgpack-c 2>/dev/null || pkg-config --libs msgpack)
-LDLIBS = $(MSGPACK) -lyaml -ljansson -lcsv -lblis -lm
+LDLIBS = $(MSGPACK) -lyaml -lcsv -lblis -lm
 
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c))

@@ -23,14 +23,12 @@ static void pack(Packer *out, Error *error)
     char *line = NULL;
     size_t capacity = 0;
     bool ended = false;
-    for (ssize_t length, number = 1; !error->status && (length = getline(&line, &capacity, stdin)) > 0;
-         number++) {
-        if (strspn(line, " \t\r\n") == (size_t)length)
-            continue;
-        if (json_line_pack(out, line, (size_t)length, &ended, error))
+    ssize_t length = 0;
+    for (int number = 1; !error->status && (length = getline(&line, &capacity, stdin)) > 0; number++) {
+        length -= line[length - 1] == '\n'; /* or a fault at its end would be blamed on the next line */
+        if (strspn(line, " \t\r") < (size_t)length &&
+            json_line_pack(out, line, (size_t)length, number, &ended, error))
             stream_flush(out, STDOUT_FILENO, error);
-        else
-            error_within(error, "line %zd", number);
     }
     if (!ended || !feof(stdin))
         error_input(error, "the lines are cut short: the last must be an 'end' record");

@@ -2,7 +2,7 @@
 # make setup-lint   installs the linters and the fuzzer's compiler too
 # make demo         plans the sample day
 
-BUILD_PACKAGES += gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libjansson-dev libcsv-dev \
+BUILD_PACKAGES += gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libcsv-dev \
                   libblis-serial-dev libyajl-dev libutf8proc-dev nettle-dev scdoc
 TEST_PACKAGES += bats libcmocka-dev jq parallel procps python3 python3-msgpack python3-sklearn dpkg-dev
 # For the page's test. Ubuntu has Chromium only as a snap.

@@ -16,6 +16,7 @@ END='{"type":"end","version":1}'
 @test "every kind of value survives" {
     line='{"type":"x","version":1,"a":[null,true,-5,2.0,0.1,1e+300,"é\n\"",{"float":["-inf"]},{"i32":1}],'
     line+='"b":{"f32":[0.1,"nan",16777216.0]},"c":{"i64":[-9223372036854775807]},"d":{"u32":[4294967295]},'
+    line+=$'"i":"e\xcc\x81\\u0000z","durations":[[-1]],'
     line+='"e":{"bytes":[0,255]},"f":{"raw_text":[233]},"g":{"i32":[-1]},"h":{"f64":[0.30000000000000004]}}'
     [ "$(printf '%s\r\n\n' "$line" "$END" | vrp-dump --pack | vrp-dump | head -n 1)" = "$line" ]
 }
@@ -27,8 +28,10 @@ END='{"type":"end","version":1}'
 
 @test "lines that are no stream are refused with their place" {
     pack() { printf '%s\n' "$@" | vrp-dump --pack; }
-    refused "line 2: column" pack "$END" '{"type":'
+    refused "line 2: not valid JSON" pack "$END" '{"type":'
     refused "line 1: field 'v': item 2 is no i32" pack '{"type":"x","version":1,"v":{"i32":[1,2147483648]}}' "$END"
+    refused "line 1: the key 'v' is repeated" pack '{"type":"x","version":1,"v":1,"v":2}' "$END"
+    refused "9223372036854775808 is out of range" pack '{"type":"x","version":1,"v":9223372036854775808}' "$END"
     refused "item 1 is no u32" pack '{"type":"x","version":1,"v":{"u32":[-1]}}' "$END"
     refused "has no type" pack '{"version":1}' "$END"
     refused "version 2 needs a newer Crosstown" pack '{"type":"x","version":2}' "$END"

@@ -23,21 +23,15 @@ static void release(int *fd)
     *fd = -1;
 }
 
-static bool open_pipe(int *read_end, int *write_end, Error *error)
+static bool open_pipe(int *read_end, int *write_end, bool wide, Error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_fault(error, "cannot make a pipe: %s", strerror(errno));
     *read_end = ends[0];
     *write_end = ends[1];
-    return true;
-}
-
-static bool open_wide_pipe(int *read_end, int *write_end, Error *error)
-{
-    if (!open_pipe(read_end, write_end, error))
-        return false;
-    fcntl(*write_end, F_SETPIPE_SZ, PIPE_BYTES);
+    if (wide)
+        fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
     return true;
 }
 
@@ -60,16 +54,15 @@ static _Noreturn void become_stage(const Command *command, int input, int output
 static bool spawn(Process *process, int input, int output, Error *error)
 {
     int lifeline = -1;
-    if (!open_pipe(&lifeline, &process->lifeline, error))
+    if (!open_pipe(&lifeline, &process->lifeline, false, error))
         return false;
     process->pid = fork();
     if (process->pid == 0)
         become_stage(process->command, input, output, lifeline);
     if (process->pid < 0)
         error_fault(error, "cannot start %s: %s", process->command->path, strerror(errno));
-    else
-        setpgid(process->pid,
-                process->pid); /* here too, so that the group exists whichever of us runs first */
+    else /* here too, so that the group exists whichever of us runs first */
+        setpgid(process->pid, process->pid);
     close(lifeline);
     return process->running = process->pid > 0;
 }
@@ -87,13 +80,13 @@ bool chain_start(Chain *chain, const Lineup *lineup, int input, int output, Sign
     for (int i = 0; i < chain->count; i++)
         chain->processes[i] = (Process){lineup->commands[i], .input = -1, .output = -1, .lifeline = -1};
     if (chain->count && input == TO_RUNNER &&
-        open_wide_pipe(&chain->processes[0].input, &chain->input, error))
+        open_pipe(&chain->processes[0].input, &chain->input, true, error))
         fcntl(chain->input, F_SETFL, O_NONBLOCK);
     for (int i = 0; i < chain->count && !error->status; i++) {
         Process *process = &chain->processes[i];
         bool last = i + 1 == chain->count;
         if (!last || output == TO_RUNNER)
-            open_wide_pipe(last ? &chain->output.fd : &process[1].input, &process->output, error);
+            open_pipe(last ? &chain->output.fd : &process[1].input, &process->output, true, error);
         if (!error->status)
             chain->running += spawn(process, process->input >= 0 ? process->input : input,
                                     process->output >= 0 ? process->output : output, error);

@@ -89,34 +89,27 @@ bool commands_check(Pipeline *pipeline, Error *error)
     return true;
 }
 
-/* Takes the `item`th value of a repeated parameter. Returns the length, and writes the text if `out` is
- * given. */
-static size_t write_word(Pipeline *pipeline, const char *word, int item, char *out, Error *error)
+/* Takes the `item`th value of a repeated parameter. */
+static const char *expand(Pipeline *pipeline, const char *word, int item, size_t *spent, Error *error)
 {
-    size_t length = 0;
-    for (Piece piece; length <= MAX_PIPELINE_BYTES && next_piece(pipeline, &word, &piece, error);) {
+    char *text = NULL;
+    int length = 0, capacity = 0;
+    ++*spent;
+    for (Piece piece; *spent <= MAX_PIPELINE_BYTES && next_piece(pipeline, &word, &piece, error);) {
         if (piece.parameter) {
             const TextList *values = &piece.parameter->values;
             piece.text = values->count ? values->items[MIN(item, values->count - 1)] : "";
             piece.length = strlen(piece.text);
         }
-        if (out)
-            memcpy(out + length, piece.text, piece.length);
-        length += piece.length;
+        *spent += piece.length;
+        for (size_t i = 0; i < piece.length; i++)
+            APPEND(text, length, capacity, piece.text[i]);
     }
-    return length;
-}
-
-static const char *expand(Pipeline *pipeline, const char *word, int item, size_t *spent, Error *error)
-{
-    size_t length = write_word(pipeline, word, item, NULL, error);
-    if ((*spent += length + 1) > MAX_PIPELINE_BYTES)
+    if (*spent > MAX_PIPELINE_BYTES)
         error_input(error, "the parameters make this longer than the limit of %d bytes", MAX_PIPELINE_BYTES);
-    if (error->status)
-        return "";
-    char *text = ARENA_NEW(&pipeline->arena, char, length + 1);
-    write_word(pipeline, word, item, text, error);
-    return text;
+    const char *copy = error->status ? "" : arena_text(&pipeline->arena, text, (size_t)length);
+    free(text);
+    return copy;
 }
 
 const char *text_expand(Pipeline *pipeline, const char *text, Error *error)

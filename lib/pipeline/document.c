@@ -1,7 +1,6 @@
 #include "pipeline/document.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -100,10 +99,7 @@ Origin node_origin(const Document *document, Node node)
 bool node_invalid(Document *document, Node node, const char *format, ...)
 {
     char why[700];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(why, sizeof why, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(why, format);
     return refuse(document, node ? node->start_mark.line : 0, why);
 }
 

@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "pipeline/commands.h"
 #include "pipeline/shipped.h"
+#include "read/text.h"
 
 size_t parameter_name_length(const char *text)
 {
@@ -47,9 +48,7 @@ static void add_value(Pipeline *pipeline, Parameter *parameter, const char *valu
 
 static void add_number(Pipeline *pipeline, Parameter *parameter, double number)
 {
-    char text[32];
-    snprintf(text, sizeof text, "%.15g", number);
-    add_value(pipeline, parameter, text);
+    add_value(pipeline, parameter, text_format(&pipeline->arena, "%.15g", number));
 }
 
 void parameters_declare_constants(Pipeline *pipeline)
@@ -79,10 +78,7 @@ static const char *help_of(Pipeline *pipeline, const Parameter *parameter)
 {
     if (!*parameter->preset || strchr(parameter->preset, '$'))
         return parameter->help;
-    size_t size = strlen(parameter->help) + strlen(parameter->preset) + sizeof " (default: )";
-    char *help = ARENA_NEW(&pipeline->arena, char, size);
-    snprintf(help, size, "%s (default: %s)", parameter->help, parameter->preset);
-    return help;
+    return text_format(&pipeline->arena, "%s (default: %s)", parameter->help, parameter->preset);
 }
 
 static Option option_of(Pipeline *pipeline, Parameter *parameter, Slot *slot)

@@ -146,19 +146,9 @@ static int report(Runner *runner, bool has_result)
     return runner->refusal.status || runner->lapse.status ? STATUS_FAULT : STATUS_OK;
 }
 
-/* Never 0, 1 or 2: if one of those is closed it is filled, so that no pipe of ours can take its place. */
-static int open_nothing(void)
-{
-    int fd = 0;
-    while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
-        continue;
-    fcntl(fd, F_SETFD, FD_CLOEXEC);
-    return fd;
-}
-
 int pipeline_run(Pipeline *pipeline, double began)
 {
-    int nothing = open_nothing();
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     bool replaying = *parameter_text(pipeline, "replay");
     Runner runner = {
         .pipeline = pipeline,

@@ -36,22 +36,16 @@ char *shipped_folder(const char *kind)
 {
     /* From bin's parent: an installation, build/bin, and a variant such as build/asan/bin. */
     static const char *const ROOTS[] = {"../share/crosstown", "../..", "../../.."};
-    char *tools = shipped_tools(), *folder = NULL;
-    for (int i = 0; !folder && i < COUNT_OF(ROOTS); i++) {
-        char *root = path_join(tools, ROOTS[i]), *landmark = path_join(root, "pipelines/solve.yaml");
-        char real[PATH_MAX];
-        if (access(landmark, F_OK) == 0 && realpath(root, real))
-            folder = path_join(real, kind);
-        free(root);
-        free(landmark);
+    char *tools = shipped_tools(), path[PATH_MAX + 64], root[PATH_MAX];
+    bool found = false;
+    for (int i = 0; !found && i < COUNT_OF(ROOTS); i++) {
+        snprintf(path, sizeof path, "%s/%s/pipelines/solve.yaml", tools, ROOTS[i]);
+        found = access(path, F_OK) == 0 && realpath(dirname(dirname(path)), root);
     }
-    if (!folder) {
-        char *root = path_join(tools, ROOTS[0]);
-        folder = path_join(root, kind);
-        free(root);
-    }
+    if (!found)
+        snprintf(root, sizeof root, "%s/%s", tools, ROOTS[0]);
     free(tools);
-    return folder;
+    return path_join(root, kind);
 }
 
 char *shipped_file(const char *kind, const char *name)

@@ -1,10 +1,11 @@
 #include "pipeline/trace.h"
 
-#include <jansson.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "read/json.h"
 
 #define SIGNATURE "# Crosstown trace, version "
 #define HEADER "problem,round,seconds,progress,best_cost,cost,best_makespan,routes,unplanned"
@@ -83,25 +84,31 @@ static bool add_row(Replay *replay, double problem, double progress, double cost
     return ok;
 }
 
-static double json_number_or_nan(const json_t *list, size_t index)
+static double number_or_nan(const Value *value)
 {
-    const json_t *value = json_array_get(list, index);
-    return json_is_number(value) ? json_number_value(value) : NAN;
+    return value && value->kind == VALUE_NUMBER ? strtod(value->text, NULL) : NAN;
+}
+
+static bool read_plan(Replay *replay, Json *json)
+{
+    const Value *run = value_as(json, value_at(json->root, "run"), VALUE_OBJECT);
+    const Value *trace = value_as(json, value_at(run, "trace"), VALUE_OBJECT);
+    const Value *rounds = value_as(json, value_at(trace, "progress"), VALUE_LIST);
+    const Value *cost = value_first(value_as(json, value_at(trace, "cost"), VALUE_LIST));
+    bool ok = rounds && !json->error->status;
+    for (const Value *progress = value_first(rounds); ok && progress; progress = progress->next) {
+        ok = add_row(replay, 0, number_or_nan(progress), number_or_nan(cost));
+        cost = cost ? cost->next : NULL;
+    }
+    return ok || error_input(json->error, "run.trace.progress is not a list of numbers from 0 to 1");
 }
 
 static bool parse_plan(Replay *replay, const char *text, size_t size, Error *error)
 {
-    json_error_t failure;
-    json_t *plan = json_loadb(text, size, 0, &failure);
-    if (!plan)
-        return error_input(error, "line %d: %s", failure.line, failure.text);
-    const json_t *trace = json_object_get(json_object_get(plan, "run"), "trace");
-    const json_t *progress = json_object_get(trace, "progress"), *cost = json_object_get(trace, "cost");
-    bool ok = json_is_array(progress);
-    for (size_t i = 0; ok && i < json_array_size(progress); i++)
-        ok = add_row(replay, 0, json_number_or_nan(progress, i), json_number_or_nan(cost, i));
-    json_decref(plan);
-    return ok || error_input(error, "run.trace.progress is not a list of numbers from 0 to 1");
+    Json json;
+    bool ok = json_parse_verbatim(text, size, 1, &json, error) && read_plan(replay, &json);
+    json_free(&json);
+    return ok;
 }
 
 static bool parse_row(Replay *replay, const char *line)

@@ -1,8 +1,5 @@
 #include "read/json.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "base/decimal.h"
 
 enum { MAX_NOTES = 20 };
@@ -20,10 +17,7 @@ bool value_blame(Json *json, const Value *value)
 bool value_fail(Json *json, const Value *value, const char *format, ...)
 {
     char why[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(why, sizeof why, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(why, format);
     return error_input(json->error, "line %d: %.80s: %s", value->line, value->key, why);
 }
 

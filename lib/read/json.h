@@ -1,5 +1,5 @@
 /* JSON as a compact tree whose values know their lines. Travel matrices, which can be a thousand times the
- * size of the rest, go straight into cells. Private to lib/read. */
+ * size of the rest, go straight into cells. */
 #pragma once
 
 #include "model/problem.h"
@@ -27,7 +27,7 @@ typedef struct Value {
         Matrix *matrix;      /* whoever takes its cells sets them to NULL */
     };
     int line;
-    unsigned kind : 4, count : 28; /* of items, members or rows */
+    unsigned kind : 4, count : 28; /* of items, members or rows, or the bytes of a verbatim text */
 } Value;
 
 /* Of a list or an object, which may be NULL. */
@@ -42,14 +42,14 @@ typedef struct {
     Value *root; /* an object */
     Matrix **matrices;
     int matrix_count, matrix_capacity;
-    Names keys; /* to an index in `spellings` */
-    const char **spellings;
-    int spelling_capacity;
     Names ignored; /* the unknown keys that have been named */
 } Json;
 
 /* The caller frees the result, also after a failure. */
 bool json_parse(const Input *input, Json *json, Error *error);
+/* For JSON that we wrote: texts stay byte for byte, no list is a matrix, and lists may be far longer. The
+ * text has a terminator, and begins on line `line` of its file. */
+bool json_parse_verbatim(const char *text, size_t size, int line, Json *json, Error *error);
 void json_free(Json *json);
 
 /* In what follows a value may be NULL, for one that is absent. A failure names the value's line and key, and

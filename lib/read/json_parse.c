@@ -4,11 +4,15 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
+#include "base/utf8.h"
 #include "model/matrix.h"
 #include "read/json.h"
 
+enum { MAX_COUNT = (1 << 28) - 1 }; /* that a Value holds */
+
 typedef struct {
     Json *json;
+    bool verbatim;
     yajl_handle yajl;
     const char *piece, *end; /* what YAJL is reading, and the end of the file */
     const char *counted;     /* `line` is the line of this byte */
@@ -16,8 +20,6 @@ typedef struct {
     size_t fed;
     const char *key;
     Value *open[MAX_JSON_DEPTH], *last[MAX_JSON_DEPTH];
-    char *latest; /* the latest key, with a terminator */
-    int latest_capacity;
 } Builder;
 
 static int line_at(Builder *builder, const char *at)
@@ -39,13 +41,14 @@ static Value *add(Builder *builder, ValueKind kind)
 {
     Value *value = ARENA_NEW(&builder->json->arena, Value, 1);
     *value = (Value){.key = "the file", .line = current_line(builder), .kind = kind & 15U};
-    if (++builder->values > MAX_JSON_VALUES)
-        error_input(builder->json->error, "more than the limit of %d values", MAX_JSON_VALUES);
+    int most = builder->verbatim ? MAX_COUNT : MAX_JSON_VALUES;
+    if (++builder->values > most)
+        error_input(builder->json->error, "more than the limit of %d values", most);
     if (!builder->depth)
         return builder->json->root = value;
     Value *parent = builder->open[builder->depth - 1], **last = &builder->last[builder->depth - 1];
     value->key = parent->kind == VALUE_OBJECT ? builder->key : parent->key;
-    if (parent->count == MAX_JSON_ITEMS)
+    if (parent->count == MAX_JSON_ITEMS && !builder->verbatim)
         value_fail(builder->json, parent, "more than the limit of %d items", MAX_JSON_ITEMS);
     *(parent->count++ ? &(*last)->next : &parent->first) = value;
     return *last = value;
@@ -77,7 +80,11 @@ static int on_number(void *context, const char *text, size_t length)
 
 static const char *clean(Builder *builder, const unsigned char *text, size_t length)
 {
-    const char *copy = text_clean(&builder->json->arena, (const char *)text, length);
+    Arena *arena = &builder->json->arena;
+    const char *bytes = (const char *)text;
+    const char *copy = !builder->verbatim             ? text_clean(arena, bytes, length)
+                       : utf8_is_valid(bytes, length) ? arena_text(arena, bytes, length)
+                                                      : NULL;
     if (!copy)
         error_input(builder->json->error, "line %d: the text is not UTF-8", current_line(builder));
     return copy ? copy : "";
@@ -85,24 +92,20 @@ static const char *clean(Builder *builder, const unsigned char *text, size_t len
 
 static int on_text(void *builder, const unsigned char *text, size_t length)
 {
-    add(builder, VALUE_TEXT)->text = clean(builder, text, length);
+    Value *value = add(builder, VALUE_TEXT);
+    value->text = clean(builder, text, length);
+    value->count = length & MAX_COUNT;
+    if (length > MAX_COUNT)
+        value_fail(((Builder *)builder)->json, value, "a text is above the limit of %d bytes", MAX_COUNT);
     return carry_on(builder);
 }
 
-/* A few keys recur in every job, so each is stored once. */
 static int on_key(void *context, const unsigned char *text, size_t length)
 {
     Builder *builder = context;
-    Json *json = builder->json;
-    RESERVE(builder->latest, builder->latest_capacity, (int)length + 1);
-    COPY(builder->latest, text, length);
-    builder->latest[length] = '\0';
-    int known = names_find(&json->keys, builder->latest);
-    builder->key = known == NONE ? clean(builder, text, length) : json->spellings[known];
-    if (known == NONE) {
-        RESERVE(json->spellings, json->spelling_capacity, json->keys.count + 1);
-        json->spellings[names_add(&json->keys, builder->key, json->keys.count)] = builder->key;
-    }
+    if (memchr(text, 0, length))
+        error_input(builder->json->error, "line %d: a key holds \\u0000", current_line(builder));
+    builder->key = clean(builder, text, length);
     return carry_on(builder);
 }
 
@@ -202,7 +205,7 @@ static const char *read_matrix(Builder *builder, Value *value, const char *at)
     if (json->error->status)
         return NULL;
     value->kind = VALUE_MATRIX;
-    value->count = size & 0xfffffffU;
+    value->count = size & MAX_COUNT;
     value->matrix = ARENA_NEW(&json->arena, Matrix, 1);
     *value->matrix = matrix_new((int)size);
     APPEND(json->matrices, json->matrix_count, json->matrix_capacity, value->matrix);
@@ -266,8 +269,9 @@ static bool check(Builder *builder, yajl_status status)
 static bool feed(Builder *builder)
 {
     for (const char *at = builder->piece; at < builder->end;) {
-        const char *pause = next_pause(builder->piece = at, builder->end);
-        if ((builder->fed += (size_t)(pause - at)) > MAX_TEXT_BYTES)
+        builder->piece = at;
+        const char *pause = builder->verbatim ? builder->end : next_pause(at, builder->end);
+        if (!builder->verbatim && (builder->fed += (size_t)(pause - at)) > MAX_TEXT_BYTES)
             return error_input(builder->json->error, "more than the limit of %zu bytes outside matrices",
                                MAX_TEXT_BYTES);
         if (!check(builder, yajl_parse(builder->yajl, (const unsigned char *)at, (size_t)(pause - at))))
@@ -281,21 +285,29 @@ static bool feed(Builder *builder)
     return check(builder, yajl_complete_parse(builder->yajl));
 }
 
-bool json_parse(const Input *input, Json *json, Error *error)
+static bool parse(const char *text, size_t size, int line, bool verbatim, Json *json, Error *error)
 {
     static const yajl_callbacks CALLBACKS = {on_null,   on_flag, NULL,   NULL,    on_number, on_text,
                                              on_object, on_key,  on_end, on_list, on_end};
     *json = (Json){.error = error};
-    Builder builder = {json, .piece = input->bytes, .end = input->bytes + input->size,
-                       .counted = input->bytes, .line = 1};
+    Builder builder = {json, verbatim, .piece = text, .end = text + size, .counted = text, .line = line};
     if (!(builder.yajl = yajl_alloc(&CALLBACKS, NULL, &builder)))
         return error_fault(error, "out of memory");
     yajl_config(builder.yajl, yajl_allow_comments, 1);
-    yajl_config(builder.yajl, yajl_dont_validate_strings, 1); /* text_clean does */
+    yajl_config(builder.yajl, yajl_dont_validate_strings, 1); /* utf8proc does */
     bool ok = feed(&builder) && value_as(json, json->root, VALUE_OBJECT);
     yajl_free(builder.yajl);
-    free(builder.latest);
     return ok;
+}
+
+bool json_parse(const Input *input, Json *json, Error *error)
+{
+    return parse(input->bytes, input->size, 1, false, json, error);
+}
+
+bool json_parse_verbatim(const char *text, size_t size, int line, Json *json, Error *error)
+{
+    return parse(text, size, line, true, json, error);
 }
 
 void json_free(Json *json)
@@ -303,8 +315,6 @@ void json_free(Json *json)
     for (int i = 0; i < json->matrix_count; i++)
         free(json->matrices[i]->cells);
     free(json->matrices);
-    free(json->spellings);
-    names_free(&json->keys);
     names_free(&json->ignored);
     arena_free(&json->arena);
 }

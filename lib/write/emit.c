@@ -1,88 +1,98 @@
 #include "write/emit.h"
 
+#include <assert.h>
+#include <stdlib.h>
 #include <string.h>
+#include <yajl/yajl_gen.h>
 
+#include "base/utf8.h"
 #include "write/words.h"
 
-/* The length of the UTF-8 sequence that begins with a byte above 127, or 0 if it is malformed. */
-static int decode(const unsigned char *bytes, unsigned *code)
-{
-    static const unsigned LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    int length = bytes[0] >= 0xf8 || bytes[0] < 0xc0 ? 0 : 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    *code = bytes[0] & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (bytes[i] & 0x3fU);
-    }
-    return *code >= LEAST[length] && *code <= 0x10ffff && (*code < 0xd800 || *code > 0xdfff) ? length : 0;
-}
+enum { FLUSH_TOKENS = 4096 };
 
-static void put_string(FILE *out, const char *text)
+/* Adds the two things that YAJL lacks: a line break after a comma, and an escape for '<'. */
+static void flush(Emitter *json)
 {
-    putc_unlocked('"', out);
-    for (const unsigned char *c = (const unsigned char *)text; *c;) {
-        unsigned code = *c;
-        int length = code < 0x80 ? 1 : decode(c, &code);
-        if (code == '"' || code == '\\')
-            putc_unlocked('\\', out);
-        if (!length)
-            fputs("\\ufffd", out);
-        else if (code == '\n')
-            fputs("\\n", out);
-        else if (code < ' ' || code == '<' || code == 0x7f || code == 0x2028 || code == 0x2029)
-            fprintf(out, "\\u%04x", code);
-        else
-            for (int i = 0; i < length; i++)
-                putc_unlocked(c[i], out);
-        c += length ? length : 1;
+    const unsigned char *at = NULL;
+    size_t size = 0;
+    yajl_gen_get_buf(json->yajl, &at, &size);
+    if (!size)
+        return;
+    const unsigned char *end = at + size;
+    if (json->newline) {
+        fputs(*at == ',' ? ",\n" : "\n", json->out);
+        at += *at == ',';
     }
-    putc_unlocked('"', out);
-}
-
-static void begin_value(Emitter *json, const char *key)
-{
-    if (json->comma)
-        putc_unlocked(',', json->out);
-    if (json->newline)
-        putc_unlocked('\n', json->out);
-    json->comma = true;
+    for (const unsigned char *less; (less = memchr(at, '<', (size_t)(end - at))); at = less + 1) {
+        fwrite(at, 1, (size_t)(less - at), json->out);
+        fputs("\\u003c", json->out);
+    }
+    fwrite(at, 1, (size_t)(end - at), json->out);
+    yajl_gen_clear(json->yajl);
     json->newline = false;
-    if (key) {
-        put_string(json->out, key);
-        putc_unlocked(':', json->out);
-    }
+}
+
+static void put(Emitter *json, yajl_gen_status status __attribute__((unused)))
+{
+    assert(status == yajl_gen_status_ok);
+    if (++json->tokens % FLUSH_TOKENS == 0)
+        flush(json);
+}
+
+void emit_utf8(Emitter *json, const char *text, size_t length)
+{
+    put(json, yajl_gen_string(json->yajl, (const unsigned char *)text, length));
+}
+
+static void put_text(Emitter *json, const char *text)
+{
+    if (!text)
+        return;
+    char *mended = utf8_mended(text);
+    emit_utf8(json, mended ? mended : text, strlen(mended ? mended : text));
+    free(mended);
 }
 
 void emit_open(Emitter *json, const char *key, char bracket)
 {
-    begin_value(json, key);
-    putc_unlocked(bracket, json->out);
-    json->comma = false;
+    if (!json->depth++ && !(json->yajl = yajl_gen_alloc(NULL)))
+        abort();
+    put_text(json, key);
+    put(json, bracket == '{' ? yajl_gen_map_open(json->yajl) : yajl_gen_array_open(json->yajl));
 }
 
 void emit_close(Emitter *json, char bracket)
 {
-    putc_unlocked(bracket, json->out);
-    json->comma = true;
+    put(json, bracket == '}' ? yajl_gen_map_close(json->yajl) : yajl_gen_array_close(json->yajl));
+    if (--json->depth)
+        return;
+    flush(json);
+    emit_abandon(json);
+}
+
+void emit_abandon(Emitter *json)
+{
+    if (json->yajl)
+        yajl_gen_free(json->yajl);
+    *json = (Emitter){.out = json->out};
 }
 
 void emit_break(Emitter *json)
 {
+    flush(json);
     json->newline = true;
 }
 
 void emit_text(Emitter *json, const char *key, const char *text)
 {
-    begin_value(json, key);
-    put_string(json->out, text);
+    put_text(json, key);
+    put_text(json, text);
 }
 
 void emit_raw(Emitter *json, const char *key, const char *literal)
 {
-    begin_value(json, key);
-    for (; *literal; literal++)
-        putc_unlocked(*literal, json->out);
+    put_text(json, key);
+    put(json, yajl_gen_number(json->yajl, literal, strlen(literal)));
 }
 
 void emit_number(Emitter *json, const char *key, double value)

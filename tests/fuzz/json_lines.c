@@ -23,7 +23,10 @@ static char *print(const void *bytes, size_t size)
 static char *reprint(const char *line, size_t length)
 {
     Packer packer = {0};
-    bool ok = json_line_pack(&packer, line, length, &(bool){false}, &(Error){0});
+    Arena arena = {0};
+    bool ok =
+        json_line_pack(&packer, arena_text(&arena, line, length), length, 1, &(bool){false}, &(Error){0});
+    arena_free(&arena);
     char *again = ok ? print(packer.bytes.data, packer.bytes.size) : NULL;
     packer_free(&packer);
     if (ok && !again)

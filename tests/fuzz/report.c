@@ -1,7 +1,7 @@
 /* A stream, as vrp-export reads it. Whatever plan is accepted is then written, and its JSON must parse. */
-#include <jansson.h>
 #include <stdlib.h>
 
+#include "read/json.h"
 #include "write/last.h"
 #include "write/page/page.h"
 #include "write/verdict.h"
@@ -14,10 +14,10 @@ static void write_everything(const Report *report, void *context __attribute__((
     FILE *out = open_memstream(&text, &size);
     write_json(out, report);
     fflush(out);
-    json_t *json = json_loadb(text, size, JSON_DECODE_INT_AS_REAL, NULL);
-    if (!json)
+    Json json;
+    if (!json_parse_verbatim(text, size, 1, &json, &(Error){0}))
         abort();
-    json_decref(json);
+    json_free(&json);
     write_csv(out, report);
     write_sol(out, report);
     write_text(out, report);
