@@ -6,6 +6,19 @@ export_day() {
     vrp-import "$day/stops.csv" --fleet "$day/fleet.csv" --start "$day/plan.csv" | vrp-export --quiet "$@"
 }
 
+# The same day as a reader might leave it: the piano is at 0, 0 and flagged, Wairiki has a position of its own beside
+# its place, and there is much to remark on.
+export_odd_day() {
+    local day=$TESTDATA/page
+    vrp-import "$day/stops.csv" --fleet "$day/fleet.csv" --start "$day/plan.csv" | vrp-dump | jq -c '
+        if .type == "problem" then
+            .stops.place.i32[4] as $piano | .places.x.f64[$piano] = 0 | .places.y.f64[$piano] = 0
+            | .stops += {bad_position: {i32: [0, 0, 0, 0, 1]}, x: {f64: ["nan", "nan", "nan", 179.81, "nan"]},
+                         y: {f64: [0, 0, 0, -16.96, 0]}}
+            | . + {estimated: true, default_wait_cost: true, warnings: ["<b>mind</b> the gap"]}
+        else . end' | vrp-dump --pack | vrp-export "$@"
+}
+
 # features KIND FILTER: the filter's results on those features of plan.geojson, on one line.
 features() {
     jq -c --arg kind "$1" "[.features[] | select(.properties.kind == \$kind) | $2]" plan.geojson
@@ -20,6 +33,7 @@ matrix_problem() {
 @test "the page works in a browser, on a desk and on a phone" {
     command -v chromium-headless-shell || command -v chromium || skip "Chromium is not installed"
     export_day --output plan.html
+    export_odd_day --quiet --output odd.html
     matrix_problem | vrp-run solve - --rounds 3 --output matrix.html
     timeout 120 python3 -B "$ROOT/tests/page/visit.py"
 }
@@ -40,6 +54,24 @@ matrix_problem() {
     [ "$(features route .properties.cost)" = "$(jq -c '[.routes[].cost]' plan.json)" ]
     [ "$(features route .geometry | jq -c '.[1]')" = \
         '{"type":"LineString","coordinates":[[179.9,-16.8],[179.8,-16.95],[179.9,-16.8]]}' ]
+}
+
+@test "the summary and the text say what was assumed, and what was not read" {
+    export_odd_day --output plan.txt 2>summary
+    local file
+    for file in summary plan.txt; do
+        contains "$(cat $file)" ', waiting 1 h' 'what 15 km cost' wait_cost_per_hour 'times are partly an estimate' \
+            'unread: "<b>note</b>"'
+    done
+    matrix_problem | vrp-run solve - --rounds 1 --output plain.txt
+    run ! grep -i 'unread\|waiting\|estimate' plain.txt
+}
+
+@test "GeoJSON shows a stop at its own position, and nowhere if that is bad" {
+    export_odd_day --output plan.geojson
+    [ "$(features unplanned .geometry)" = '[null]' ]
+    [ "$(features stop .geometry.coordinates | jq -c '.[3]')" = '[179.81,-16.96]' ]
+    [ "$(features route .geometry.coordinates | jq -c '.[1][1]')" = '[179.81,-16.96]' ]
 }
 
 @test "GeoJSON cuts a route at the date line" {

@@ -98,6 +98,7 @@ static int add_former_vehicle(Freezer *freezer, Call *calls, int count)
     *type = TYPE_DEFAULTS;
     type->profile = like->profile;
     type->pace = like->pace;
+    type->slow_length = like->slow_length;
     type->rates[TERM_TRAVEL] = 0;
     type->max_stops = served;
     type->shift_start = calls->arrival;

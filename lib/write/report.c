@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/numbers.h"
 #include "model/bound.h"
@@ -102,8 +103,6 @@ static void keep_items_that_cost(Report *report)
 
 static void describe_distances(Report *report)
 {
-    static const char *const ROUNDINGS[ROUNDING_COUNT] = {"unrounded", "rounded to the nearest integer",
-                                                          "cut to one decimal", "rounded up"};
     const Problem *problem = report->problem;
     bool by_geometry = false;
     for (int i = 0; i < problem->type_count; i++) {
@@ -114,12 +113,46 @@ static void describe_distances(Report *report)
     report->is_estimate = by_geometry && problem->geometry == GEOMETRY_GLOBE;
     report->is_rounded =
         by_geometry && problem->source == SOURCE_VRPLIB && problem->geometry <= GEOMETRY_MAXIMUM;
+}
+
+/* The user's columns that no rule has read, or NULL. A re-plan reads `status`. */
+static const char *list_unread_columns(Report *report)
+{
+    enum { MOST_NAMED = 20 };
+    const Problem *problem = report->problem;
+    const char *list = NULL;
+    int count = 0;
+    for (int column = 0; problem->source == SOURCE_CSV && column < problem->column_count; column++) {
+        const char *name = problem->column_names[column];
+        bool read = problem->exact->uses.begun && strcasecmp(name, "status") == 0;
+        if (!read && count++ < MOST_NAMED)
+            list = words_print(&report->arena, "%s%s\"%s\"", list ? list : "", list ? ", " : "", name);
+    }
+    return count > MOST_NAMED ? words_print(&report->arena, "%s and %d more", list, count - MOST_NAMED)
+                              : list;
+}
+
+static void add_remarks(Report *report)
+{
+    static const char *const ROUNDINGS[ROUNDING_COUNT] = {"unrounded", "rounded to the nearest integer",
+                                                          "cut to one decimal", "rounded up"};
+    const Problem *problem = report->problem;
+    Arena *arena = &report->arena;
+    const char **next = report->remarks, *unread = list_unread_columns(report);
     if (report->is_estimate)
-        report->measure = words_print(&report->arena, "distances are an estimate: the great circle times %s",
-                                      say_number(problem->stretch).text);
+        *next++ = words_print(arena, "The distances are an estimate: the great circle times %s",
+                              say_number(problem->stretch).text);
     else if (report->is_rounded)
-        report->measure = words_print(&report->arena, "distances are %s (%s)", ROUNDINGS[problem->rounding],
-                                      ROUNDING_NAMES[problem->rounding]);
+        *next++ = words_print(arena, "The distances are %s (%s)", ROUNDINGS[problem->rounding],
+                              ROUNDING_NAMES[problem->rounding]);
+    if (problem->estimated)
+        *next++ = "The times are partly an estimate: some legs have no time by road";
+    if (problem->default_wait_cost)
+        *next++ = "Waiting has its default price: an hour costs what 15 km cost that vehicle; "
+                  "a column wait_cost_per_hour in the fleet changes it";
+    if (unread)
+        *next++ = words_print(arena, "Columns carried along unread: %s", unread);
+    report->remark_count = (int)(next - report->remarks);
 }
 
 Report report_new(const Problem *problem, const Plan *plan, const Run *run)
@@ -139,6 +172,7 @@ Report report_new(const Problem *problem, const Plan *plan, const Run *run)
         report.bound = (double)bound_makespan(problem, plan) / problem->exact->scales.time;
     keep_items_that_cost(&report);
     describe_distances(&report);
+    add_remarks(&report);
     return report;
 }
 

@@ -9,6 +9,7 @@
 
 /* The model's terms, then the named extras. */
 enum { MAX_ITEMS = TERM_COUNT + MAX_EXTRAS };
+enum { MAX_REMARKS = 4 };
 
 /* Sums over a route, or over the plan. */
 typedef struct {
@@ -57,7 +58,10 @@ typedef struct {
     bool has_distances; /* false if the input gives only times */
     bool is_rounded;    /* distances are computed by Problem.rounding, which the user may choose */
     bool is_estimate;   /* distances are great circles times Problem.stretch */
-    const char *measure; /* a sentence on the rounding or the estimate; NULL if there is nothing to say */
+    /* Sentences, without their full stop, on what the user may not expect of the plan: rounded or estimated
+     * travel, a default price, unread columns. They may hold users' text. */
+    const char *remarks[MAX_REMARKS];
+    int remark_count;
 } Report;
 
 /* The plan must be of sound shape, and may break rules. Needs the matrices' cells. */

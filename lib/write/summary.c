@@ -12,6 +12,8 @@ static void put_headline(FILE *out, const Report *report)
             plural(totals->stops), report->tour_count, plural(report->tour_count));
     if (report->has_distances)
         fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
+    if (totals->waiting > 0)
+        fprintf(out, ", waiting %s", say_duration(problem, totals->waiting).text);
     if (totals->lateness > 0)
         fprintf(out, ", lateness %s", say_duration(problem, totals->lateness).text);
     if (totals->overtime > 0)
@@ -25,8 +27,10 @@ static void put_headline(FILE *out, const Report *report)
             fprintf(out, "; the lower bound is %s", say_duration(problem, report->bound).text);
         fputc('\n', out);
     }
-    if (report->measure)
-        fprintf(out, "The %s\n", report->measure);
+    for (int i = 0; i < report->remark_count; i++) {
+        text_put(out, report->remarks[i]);
+        fputc('\n', out);
+    }
 }
 
 /* Takes a text that may hold the user's. */

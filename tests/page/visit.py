@@ -105,6 +105,22 @@ def check_no_coordinates(page):
     assert "1,700" in page.each(".chart text", "it.textContent")
 
 
+def check_remarks(page):
+    remarks = page.each(".remark")
+    assert remarks[0] == "<b>mind</b> the gap"
+    for words in "partly an estimate", "what 15 km cost", 'unread: "<b>note</b>"':
+        assert any(words in remark for remark in remarks), words
+    assert "Waiting" in page.each("header dt", "it.textContent")
+
+
+def check_bad_position(page):
+    # The stop at 0, 0 is half the world away, and must not shrink the routes to a speck.
+    assert page.each("#scale")[0] in {"2 km", "5 km", "10 km"}, page.each("#scale")
+    page.click(".item button")
+    assert page.each(".chosen .what b") == ["piano"]
+    assert "Position" not in page.each(".chosen dt")
+
+
 def visit(page, path, width, *checks):
     page.open(path, width, 640)
     for check in checks:
@@ -118,4 +134,5 @@ def visit(page, path, width, *checks):
 with Browser() as browser:
     visit(browser, "plan.html", 1280, check_overview, check_pan_and_zoom, check_choosing, check_sheets)
     visit(browser, "plan.html", 360, check_phone)
+    visit(browser, "odd.html", 1280, check_remarks, check_bad_position)
     visit(browser, "matrix.html", 1280, check_no_coordinates)

@@ -15,11 +15,8 @@ static double degrees(double radians)
     return round(radians * 180 / M_PI * 1e4) / 1e4;
 }
 
-Place atlas_position(const Problem *problem, int place)
+static Place projected(const Problem *problem, Place at)
 {
-    if (place < 0)
-        return (Place){.x = NAN};
-    Place at = problem->places[place];
     if (problem->geometry == GEOMETRY_GEO) {
         at = geometry_point(GEOMETRY_GEO, at);
         at = (Place){.x = degrees(at.x), .y = degrees(at.y)};
@@ -27,6 +24,17 @@ Place atlas_position(const Problem *problem, int place)
     if (!atlas_is_globe(problem))
         return at;
     return fabs(at.y) <= 90 ? (Place){.x = remainder(at.x, 360), .y = at.y} : (Place){.x = NAN};
+}
+
+Place atlas_position(const Problem *problem, int place)
+{
+    return place < 0 ? (Place){.x = NAN} : projected(problem, problem->places[place]);
+}
+
+Place atlas_stop(const Problem *problem, int stop)
+{
+    return problem->stops[stop].bad_position ? (Place){.x = NAN}
+                                             : projected(problem, problem_position(problem, stop));
 }
 
 /* By position. Places without one come first, and no two of them are the same. */

@@ -3,9 +3,6 @@
 const EQUATOR = 40075017; // metres
 const RADIANS = Math.PI / 180;
 
-const known = places.filter(Boolean);
-const depots = plan.depots.map((place) => places[place]).filter(Boolean);
-
 // Mercator, centred on the places, so that a day across the date line stays in one piece.
 function projectPlaces() {
   const sum = (wave) => known.reduce((total, place) => total + wave(place.x * RADIANS), 0);

@@ -17,9 +17,12 @@ typedef struct {
     int unplaced; /* points without a geometry */
 } Collection;
 
-static Place lon_lat(const Problem *problem, int place)
+/* Of the stop or, if that is NONE, of the place. */
+static Place lon_lat(const Problem *problem, int stop, int place)
 {
-    return atlas_position(problem, atlas_is_globe(problem) ? place : NONE);
+    if (!atlas_is_globe(problem))
+        return (Place){.x = NAN};
+    return stop == NONE ? atlas_position(problem, place) : atlas_stop(problem, stop);
 }
 
 static void put_position(Emitter *json, double longitude, double latitude)
@@ -78,7 +81,7 @@ static void close_as_line(Collection *all, const Tour *tour)
     Place *points = NEW(Place, tour->step_count);
     int count = 0;
     for (int i = 0; i < tour->step_count; i++) {
-        points[count] = lon_lat(all->problem, tour->steps[i].place);
+        points[count] = lon_lat(all->problem, tour->steps[i].visit, tour->steps[i].place);
         count += !isnan(points[count].x);
     }
     emit_close(&all->json, '}');
@@ -90,10 +93,11 @@ static void close_as_line(Collection *all, const Tour *tour)
     free(points);
 }
 
-static void close_as_point(Collection *all, int place)
+static void close_as_point(Collection *all, int stop, int place)
 {
     Emitter *json = &all->json;
-    Place at = lon_lat(all->problem, place), flat = all->problem->places[place];
+    Place at = lon_lat(all->problem, stop, place);
+    Place flat = stop == NONE ? all->problem->places[place] : problem_position(all->problem, stop);
     if (isnan(at.x) && !isnan(flat.x)) {
         emit_number(json, "x", flat.x);
         emit_number(json, "y", flat.y);
@@ -139,7 +143,7 @@ static void close_as_stop(Collection *all, int stop)
     }
     for (int column = 0; column < problem->column_count; column++)
         emit_text(&all->json, all->column_keys[column], stop_cell(problem, stop, column));
-    close_as_point(all, problem->stops[stop].place);
+    close_as_point(all, stop, problem->stops[stop].place);
 }
 
 static void put_stops(Collection *all, const Tour *tour)
@@ -175,7 +179,7 @@ static void put_depots(Collection *all)
     int *depots = atlas_depots(all->problem, &count);
     for (int i = 0; i < count; i++) {
         open_feature(&all->json, "depot");
-        close_as_point(all, depots[i]);
+        close_as_point(all, NONE, depots[i]);
     }
     free(depots);
 }
@@ -216,7 +220,8 @@ void write_geojson(FILE *out, const Report *report)
         note("the GeoJSON has no geometries, because the input has no longitudes and latitudes; "
              "an .html output can draw x and y");
     else if (all.unplaced)
-        note("the GeoJSON lacks the geometry of %d point%s for which the input has no longitude and latitude",
-             all.unplaced, plural(all.unplaced));
+        note(
+            "the GeoJSON lacks the geometry of %d point%s for which the input has no usable longitude and latitude",
+            all.unplaced, plural(all.unplaced));
     arena_free(&all.arena);
 }

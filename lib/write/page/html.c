@@ -38,25 +38,24 @@ static void put_flag(Emitter *json, const char *key, bool value)
     emit_raw(json, key, value ? "true" : "false");
 }
 
+static void put_position(Emitter *json, Place at)
+{
+    if (isnan(at.x))
+        emit_raw(json, NULL, "null");
+    else
+        emit_numbers(json, NULL, (double[]){at.x, at.y}, 2);
+}
+
 static void put_places(Emitter *json, const Problem *problem)
 {
     bool measured = problem->geometry >= GEOMETRY_EUCLID && problem->geometry <= GEOMETRY_MAXIMUM;
     put_flag(json, "globe", atlas_is_globe(problem));
     emit_number(json, "unit", measured ? problem->stretch : 0); /* the distance from x = 0 to 1, if known */
-    emit_open(json, "places", '[');
-    for (int place = 0; place < problem->place_count; place++) {
-        Place at = atlas_position(problem, place);
-        if (isnan(at.x))
-            emit_raw(json, NULL, "null");
-        else
-            emit_numbers(json, NULL, (double[]){at.x, at.y}, 2);
-    }
-    emit_close(json, ']');
     int count;
     int *depots = atlas_depots(problem, &count);
     emit_open(json, "depots", '[');
     for (int i = 0; i < count; i++)
-        emit_number(json, NULL, depots[i]);
+        put_position(json, atlas_position(problem, depots[i]));
     emit_close(json, ']');
     free(depots);
 }
@@ -69,7 +68,7 @@ static void put_stop(Emitter *json, const Problem *problem, int index)
     emit_break(json);
     emit_open(json, NULL, '[');
     emit_text(json, NULL, stop->id);
-    emit_number(json, NULL, stop->place);
+    put_position(json, atlas_stop(problem, index));
     emit_open(json, NULL, '[');
     for (int i = 0; i < stop->windows.count; i++) {
         Window window = problem->windows[stop->windows.first + i];
@@ -87,11 +86,14 @@ static void put_stop(Emitter *json, const Problem *problem, int index)
 
 static void put_step(Emitter *json, const Problem *problem, const Tour *tour, const Step *step)
 {
-    const double figures[] = {
-        step->visit,     step->place,   step->arrival, step->wait, step->setup + step->service,
-        step->departure, step->lateness};
+    const double figures[] = {step->visit,     step->arrival, step->wait, step->setup + step->service,
+                              step->departure, step->lateness};
     emit_break(json);
     emit_open(json, NULL, '[');
+    if (step->visit != RELOAD || step->place == NONE)
+        emit_raw(json, NULL, "0"); /* no depot */
+    else
+        put_position(json, atlas_position(problem, step->place));
     for (int i = 0; i < COUNT_OF(figures); i++)
         emit_raw(json, NULL, say_decimal(figures[i], problem->source == SOURCE_VRPLIB ? 6 : 2).text);
     emit_numbers(json, NULL, step->load, problem->load_count);
@@ -112,6 +114,7 @@ static void put_tour(Emitter *json, const Report *report, const Tour *tour, Aren
     emit_number(json, "cost", tour->totals.cost);
     emit_numbers(json, "costs", tour->totals.items, report->item_count);
     emit_number(json, "distance", tour->totals.distance);
+    emit_number(json, "waiting", tour->totals.waiting);
     emit_number(json, "overtime", tour->totals.overtime);
     emit_numbers(json, "shift", (double[]){type->shift_start, type->shift_end}, 2);
     emit_open(json, "breaches", '[');
@@ -151,7 +154,9 @@ static void put_summary(Emitter *json, const Report *report)
     emit_text(json, "name", problem->name ? problem->name : "");
     emit_text(json, "objective", OBJECTIVE_NAMES[problem->objective]);
     put_flag(json, "metric", problem->source != SOURCE_VRPLIB);
-    emit_text(json, "measure", report->measure ? report->measure : "");
+    put_texts(json, "remarks", report->remarks, report->remark_count);
+    put_texts(json, "warnings", problem->warnings, problem->warning_count);
+    emit_number(json, "waiting", report->totals.waiting);
     emit_number(json, "cost", report->totals.cost);
     put_texts(json, "terms", report->item_names, report->item_count);
     emit_numbers(json, "costs", report->totals.items, report->item_count);

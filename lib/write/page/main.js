@@ -13,6 +13,7 @@ function showHeader() {
     ["Unplanned", whole(unplanned.length), unplanned.length > 0],
     late > 0 && ["Late", whole(late), true],
     distance > 0 && ["Distance", length(distance)],
+    plan.waiting > 0 && ["Waiting", duration(plan.waiting)],
     ["Longest route", duration(plan.makespan)],
   ]));
 }

@@ -64,6 +64,7 @@ function routePanel(route) {
       route.description && make("p.muted", route.description),
       make("dl.figures", figureItems([
         ...routeFigures(route),
+        route.waiting > 0 && ["Waiting", duration(route.waiting)],
         route.lateCount > 0 && ["Late", counted(route.lateCount, "stop"), true],
         route.overtime > 0 && ["Overtime", duration(route.overtime), true]])),
       breachLines(route)),
@@ -76,19 +77,20 @@ function planPanel() {
   const broken = routes.filter((route) => route.breaches.length);
   const late = stops.filter((stop) => stop.step?.lateness > 0).sort((a, b) => b.step.lateness - a.step.lateness);
   return [
+    plan.warnings.length > 0 && section("Warnings", whole(plan.warnings.length), pagedList(plan.warnings, (text) => make("p.remark.alarm", text), 5, 0)),
     broken.length > 0 && section("Broken rules", counted(broken.length, "route"), pagedList(broken, (route) =>
       make("div.item", button("", () => choose(route, null, "panel"), make("div", breachLines(route)))), 10, 0)),
     section("Unplanned stops", whole(unplanned.length), unplanned.length
       ? pagedList(unplanned, unplannedItem, 10, unplanned.indexOf(chosen.stop))
       : make("p.muted", "Every stop is planned.")),
     section("Cost by term", money(plan.cost), termBars(plan.costs)),
+    plan.remarks.length > 0 && section("Good to know", "", plan.remarks.map((text) => make("p.remark.muted", `${text}.`))),
     watchList("Late stops", late),
     watchList("Moved to another vehicle", stops.filter((stop) => stop.step?.movedFrom)),
     plan.trace.length > 1 && section("Cost over time", `${money(plan.trace[0][1])} → ${money(plan.trace.at(-1)[1])}`, traceChart()),
     make("section.muted", make("p", [
       plan.objective === "makespan" && "The aim is to keep the longest route short.",
       plan.bound !== null && `It cannot be under ${duration(plan.bound)}.`,
-      plan.measure && `The ${plan.measure}.`,
       `Planned by Crosstown ${plan.release}.`,
     ].filter(Boolean).join(" "))),
   ];
