@@ -16,13 +16,19 @@ typedef struct {
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 /* In a PRINTF_LIKE function: prints its arguments into a char array, cut short if need be. */
-#define FORMAT_ARGUMENTS(array, format) do { va_list arguments; va_start(arguments, format); vsnprintf(array, sizeof(array), format, arguments); va_end(arguments); } while (0)
+#define FORMAT_ARGUMENTS(array, format)                     \
+    do {                                                    \
+        va_list arguments;                                  \
+        va_start(arguments, format);                        \
+        vsnprintf(array, sizeof(array), format, arguments); \
+        va_end(arguments);                                  \
+    } while (0)
 
 /* All return false, for `return error_input(...)`. */
 bool error_set(Error *error, Status status, const char *format, ...) PRINTF_LIKE(3);
 #define error_input(error, ...) error_set(error, STATUS_BAD_INPUT, __VA_ARGS__) /* the user can mend it */
-#define error_fault(error, ...) error_set(error, STATUS_FAULT, __VA_ARGS__) /* we or a stage went wrong */
-bool error_within(Error *error, const char *format, ...) PRINTF_LIKE(2); /* prefixes "context: " */
+#define error_fault(error, ...) error_set(error, STATUS_FAULT, __VA_ARGS__)     /* we or a stage went wrong */
+bool error_within(Error *error, const char *format, ...) PRINTF_LIKE(2);        /* prefixes "context: " */
 
 /* Prints the failure, if there is one, and returns the exit status. */
 int error_report(const Error *error);
