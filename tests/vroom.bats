@@ -67,7 +67,7 @@ table() {
 
 @test "a job whose location is empty is left out" {
     jq -n '{vehicles: [{id: 1, start: [5, 52]}],
-            jobs: [[5.1, 52], null, [], [null, null]] | to_entries | map({id: .key, location: .value})}' >day.json
+            jobs: [[5.1, 52], null, [], [5, null]] | to_entries | map({id: .key, location: .value})}' >day.json
     vrp-run solve day.json --rounds 1 --output plan.json
     shows '[[1,null],[2,null],[3,null]]' '.unassigned | map([.id, .location])'
     shows '[null,0,null]' '.steps | map(.id)'

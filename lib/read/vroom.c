@@ -209,7 +209,7 @@ static void read_task_times(Vroom *vroom, const Job *job, Stop *stop)
         }
 }
 
-/* What a failed address search leaves behind: null, [] or [null, null]. */
+/* What a failed address search leaves behind: null, [], or null for a coordinate. */
 static bool is_empty_location(const Value *job)
 {
     const Value *location = value_first(job);
@@ -217,13 +217,15 @@ static bool is_empty_location(const Value *job)
         location = location->next;
     if (!location || location->kind != VALUE_LIST)
         return location && location->kind == VALUE_NULL;
-    return !location->count || location->first->kind == VALUE_NULL;
+    const Value *longitude = location->first, *latitude = longitude ? longitude->next : NULL;
+    return !longitude || longitude->kind == VALUE_NULL || (latitude && latitude->kind == VALUE_NULL);
 }
 
 static bool place_job(Vroom *vroom, const Value *object, const Job *job, Stop *stop)
 {
-    const Value *location = is_empty_location(object) ? NULL : job->location;
-    if (is_empty_location(object) && !vroom->indexed) {
+    bool empty = is_empty_location(object);
+    const Value *location = empty ? NULL : job->location;
+    if (empty && !vroom->indexed) {
         stop->bad_position = true;
         stop->place = draft_place(&vroom->draft, (Place){NAN, 0, 0});
         return true;
