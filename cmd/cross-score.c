@@ -14,26 +14,20 @@ typedef struct {
 
 static void score(Stage *stage, Scorer *scorer, const Neighbourhood *part)
 {
-    Pricer *pricer = pricer_new(&stage->problem);
-    Tour tours[2];
-    for (int t = 0; t < 2; t++)
-        tours[t] = tour_open(pricer, &stage->problem, &stage->plan, part, t);
-    Crossing crossing = crossing_open(tours);
     arena_reset(&scorer->scratch);
+    plan_sort(&stage->plan);
+    Crossing *crossing = crossing_open(&scorer->scratch, &stage->problem, &stage->plan, part);
     if (scorer->label) {
         stage_pass(stage);
-        cross_label(&stage->out, &scorer->model, dataset_split(scorer->problems - 1), &crossing, pricer,
+        cross_label(&stage->out, &scorer->model, dataset_split(scorer->problems - 1), crossing,
                     &scorer->scratch);
     } else {
-        Starts starts = cross_score(&scorer->model, &crossing, scorer->top, &scorer->scratch);
+        Starts starts = cross_score(&scorer->model, crossing, scorer->top, &scorer->scratch);
         pack_begin_copy(&stage->out, &stage->record, (const char *[]){"starts", NULL});
         pack_block(&stage->out, "starts", BLOCK_I32, starts.pairs, 2 * (size_t)starts.count);
         pack_end(&stage->out);
     }
-    crossing_free(&crossing);
-    tour_free(&tours[0]);
-    tour_free(&tours[1]);
-    pricer_free(pricer);
+    crossing_close(crossing);
 }
 
 int main(int argc, char **argv)

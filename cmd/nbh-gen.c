@@ -2,7 +2,7 @@
 
 #include "base/options.h"
 #include "base/parallel.h"
-#include "cross/cross.h"
+#include "search/select/extremes.h"
 #include "search/select/pick.h"
 #include "stream/stage.h"
 
@@ -23,8 +23,8 @@ static int write_tours(int method, int perturbations)
             continue;
         Neighbourhood part = {0};
         found = method == METHOD_EXTREMES
-                    ? cross_choose_extremes(&stage.problem, &stage.plan, perturbations, &part)
-                    : method == METHOD_UNTRIED && cross_choose_untried(&stage.problem, &stage.plan, &part);
+                    ? select_extremes(&stage.problem, &stage.plan, perturbations, &part)
+                    : method == METHOD_UNTRIED && select_untried(&stage.problem, &stage.plan, &part);
         if (found)
             pack_neighbourhood(&stage.out, &part);
         neighbourhood_free(&part);

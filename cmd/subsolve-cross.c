@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/parallel.h"
-#include "cross/cross.h"
+#include "search/anneal/cross_step.h"
 #include "search/anneal/round.h"
 #include "search/select/pick.h"
 #include "stream/stage.h"
@@ -13,6 +13,7 @@ static const char *const METHODS[] = {"anneal", "cross", NULL};
 
 typedef struct {
     Workers pool;
+    Arena scratch;
     bool all;
     int method, repeats;
     Neighbourhoods parts;
@@ -84,6 +85,7 @@ static Starts starts_of(const Record *record, Arena *arena, Error *error)
 
 static void exchange_round(Stage *stage, Solver *solver)
 {
+    plan_sort(&stage->plan);
     Arena arena = {0};
     int count = solver->parts.count, *chosen = ARENA_NEW(&arena, int, count);
     Starts *starts = ARENA_NEW(&arena, Starts, count);
@@ -94,8 +96,8 @@ static void exchange_round(Stage *stage, Solver *solver)
     int taken = round_choose(&stage->problem, solver->parts.items, count, chosen);
     for (int i = 0; i < taken && !stage->error.status; i++) {
         Patch patch = {0};
-        if (cross_solve(&stage->problem, &stage->plan, &solver->parts.items[chosen[i]], starts[chosen[i]],
-                        &patch, &stage->error))
+        if (cross_step(&solver->scratch, &stage->problem, &stage->plan, &solver->parts.items[chosen[i]],
+                       starts[chosen[i]], &patch, &stage->error))
             pack_patch(&stage->out, &patch);
         patch_free(&patch);
     }
@@ -150,5 +152,6 @@ int main(int argc, char **argv)
     free(solver.parts.items);
     packer_free(&solver.held);
     workers_free(&solver.pool);
+    arena_free(&solver.scratch);
     return stage_close(&stage);
 }

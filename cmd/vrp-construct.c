@@ -1,7 +1,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
-#include "cross/cross.h"
 #include "search/construct/construct.h"
+#include "search/construct/greedy.h"
 #include "stream/stage.h"
 
 enum { METHOD_AUTO, METHOD_GREEDY };
@@ -17,7 +17,7 @@ static void write_plan(Stage *stage)
     const Settings *settings = stage->context;
     Score score;
     stage->plan.seed = settings->seed;
-    if (settings->method == METHOD_GREEDY && !cross_greedy(&stage->problem, &stage->plan, &stage->error))
+    if (settings->method == METHOD_GREEDY && !construct_greedy(&stage->problem, &stage->plan, &stage->error))
         return;
     if (!construct(&stage->problem, &stage->plan, settings->workers, &score, &stage->error))
         return;

@@ -67,7 +67,7 @@ VECTORISED static void offer_row(const Crossing *crossing, int row, Candidate *h
             detours[lane] = out[lane] + back[lane] - crossing->removed[0][row] - removed[lane];
             hits += detours[lane] < heap->detour;
         }
-        for (int lane = 0; hits && lane < LANES && first + lane <= crossing->tours[1].size; lane++)
+        for (int lane = 0; hits && lane < LANES && first + lane <= crossing->sizes[1]; lane++)
             if (detours[lane] < heap->detour)
                 replace_top(heap, count, (Candidate){.pair = {{row, first + lane}}, .detour = detours[lane]});
     }
@@ -78,7 +78,7 @@ static int select_candidates(const Crossing *crossing, Candidate *heap, int want
 {
     for (int i = 0; i < wanted; i++)
         heap[i].detour = INFINITY;
-    for (int row = 0; row <= crossing->tours[0].size; row++)
+    for (int row = 0; row <= crossing->sizes[0]; row++)
         offer_row(crossing, row, heap, wanted);
     int count = wanted;
     for (int last = wanted - 1; last >= 0; last--) {
@@ -96,9 +96,9 @@ static float compress(float value)
     return value / sqrtf(1 + fabsf(value) * (1 + fabsf(value) / 16));
 }
 
-static float span(const Encoder *encoder, float ticks)
+static float span(const Encoder *encoder, float time)
 {
-    return compress(ticks / encoder->result.unit);
+    return compress(time / encoder->result.unit);
 }
 
 float cross_graph_decrement(const CrossGraph *graph, float makespan)
@@ -150,19 +150,18 @@ static PairFeatures describe_pair(const Encoder *encoder, int node)
     const CrossGraph *graph = &encoder->result;
     const Candidate *candidate = &encoder->candidates[node];
     const int *cut = candidate->pair.cut, l = encoder->longer, s = !l;
-    const Tour *tours = crossing->tours;
-    float before[2] = {(float)tours[0].price.duration, (float)tours[1].price.duration};
-    Exchange tails = {candidate->pair, {{tours[0].size, tours[1].size}}};
+    const float *before = crossing->durations;
+    Exchange tails = {candidate->pair, {{crossing->sizes[0], crossing->sizes[1]}}};
     float balanced = (before[0] + before[1] + candidate->detour + candidate->least_detour) / 2;
     return (PairFeatures){
         .added_long = span(encoder, crossing_leg(crossing, &crossing->head[l], candidate->pair) / 4),
         .added_short = span(encoder, crossing_leg(crossing, &crossing->head[s], candidate->pair) / 4),
         .removed_long = span(encoder, crossing->removed[l][cut[l]] / 4),
         .removed_short = span(encoder, crossing->removed[s][cut[s]] / 4),
-        .left_long = compress((float)(tours[l].size - cut[l]) / 8),
-        .left_short = compress((float)(tours[s].size - cut[s]) / 8),
-        .last_long = cut[l] == tours[l].size,
-        .last_short = cut[s] == tours[s].size,
+        .left_long = compress((float)(crossing->sizes[l] - cut[l]) / 8),
+        .left_short = compress((float)(crossing->sizes[s] - cut[s]) / 8),
+        .last_long = cut[l] == crossing->sizes[l],
+        .last_short = cut[s] == crossing->sizes[s],
         .detour = span(encoder, (candidate->detour - encoder->candidates->detour) / 2),
         .rank = compress((float)node / 10),
         .ceiling = cross_graph_decrement(graph, balanced),
@@ -177,15 +176,14 @@ static PairFeatures describe_pair(const Encoder *encoder, int node)
 
 CrossGraph cross_graph_encode(const Crossing *crossing, Arena *arena)
 {
-    const Tour *tours = crossing->tours;
-    int wanted = BASE_NODES + (tours[0].size + tours[1].size) / 2;
-    float total = (float)(tours[0].price.duration + tours[1].price.duration);
+    int wanted = BASE_NODES + (crossing->sizes[0] + crossing->sizes[1]) / 2;
+    const float *before = crossing->durations;
     Encoder encoder = {crossing, .candidates = ARENA_NEW(arena, Candidate, wanted),
-                       .longer = tours[1].price.duration > tours[0].price.duration};
+                       .longer = before[1] > before[0]};
     CrossGraph *result = &encoder.result;
     int count = result->count = select_candidates(crossing, encoder.candidates, wanted);
-    result->reference = (float)tours_makespan(tours);
-    result->unit = 1 + total / (float)(tours[0].count + tours[1].count + 2) / 4;
+    result->reference = MAX(before[0], before[1]);
+    result->unit = 1 + (before[0] + before[1]) / (float)(crossing->visit_count + 2) / 4;
     result->pairs = ARENA_NEW(arena, CutPair, count);
     result->best_ends = ARENA_NEW(arena, float, count);
 

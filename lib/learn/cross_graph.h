@@ -1,8 +1,8 @@
 /* Two tours as a sparse graph whose nodes are pairs of cuts. docs/makespan.md describes the features. */
 #pragma once
 
-#include "cross/crossing.h"
 #include "nn/graph.h"
+#include "search/moves/crossing.h"
 
 extern const Schema CROSS_SCHEMA; /* one node type */
 
@@ -11,7 +11,7 @@ typedef struct {
     CutPair *pairs;   /* per node, by rising detour */
     float *best_ends; /* per node, the largest decrement along its edges */
     int count;
-    float reference, unit; /* Ticks: the least makespan along any edge, and a share of the mean leg */
+    float reference, unit; /* times: the least makespan along any edge, and a share of the mean leg */
 } CrossGraph;
 
 /* It lives in the arena. */

@@ -129,11 +129,10 @@ Starts cross_score(const Model *model, const Crossing *crossing, int top, Arena 
     return cross_top_starts(&graph, predict_forward(&pass, &graph.graph, model, arena), top, arena);
 }
 
-void cross_label(Packer *packer, const Model *model, Split split, const Crossing *crossing, Pricer *pricer,
-                 Arena *scratch)
+void cross_label(Packer *packer, const Model *model, Split split, Crossing *crossing, Arena *scratch)
 {
     Exchange best;
-    if (!exchange_find(pricer, crossing, (Starts){0}, &best))
+    if (!exchange_find(crossing, (Starts){0}, &best))
         return;
     /* Over all pairs, not only the graph's. Another start that ties with it is as good. */
     float least = crossing_makespan(crossing, best);

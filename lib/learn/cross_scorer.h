@@ -2,9 +2,9 @@
  * decrement of the makespan over all end pairs. docs/makespan.md says how it differs from the paper's. */
 #pragma once
 
-#include "cross/exchange.h"
 #include "learn/cross_graph.h"
 #include "learn/dataset.h"
+#include "search/moves/exchange.h"
 
 enum { CROSS_TOP = 10 }; /* the paper's K, at which training counts hits */
 
@@ -21,5 +21,4 @@ Starts cross_score(const Model *model, const Crossing *crossing, int top, Arena 
 Starts cross_top_starts(const CrossGraph *graph, const float *values, int top, Arena *arena);
 
 /* Packs a `crossing` record with every node's exact decrement, unless no exchange helps. */
-void cross_label(Packer *packer, const Model *model, Split split, const Crossing *crossing, Pricer *pricer,
-                 Arena *scratch);
+void cross_label(Packer *packer, const Model *model, Split split, Crossing *crossing, Arena *scratch);

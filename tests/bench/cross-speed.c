@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "cross/cross.h"
-#include "cross/tsp.h"
 #include "generate/generate.h"
 #include "learn/cross_scorer.h"
+#include "search/anneal/cross_step.h"
+#include "search/construct/greedy.h"
+#include "search/select/extremes.h"
 
 enum { EXHAUSTIVE_SECONDS = 2 }; /* for each size; its time hardly depends on the problem */
 
@@ -15,6 +16,19 @@ typedef struct {
     double exhaustive, exact, learned; /* seconds */
     int problems, exchanges, hits, rule_hits;
 } Totals;
+
+typedef struct {
+    Problem problem;
+    Plan plan;
+    Neighbourhood part; /* both tours */
+    Arena arena;
+} Case;
+
+static Crossing *open_crossing(Case *it)
+{
+    arena_reset(&it->arena);
+    return crossing_open(&it->arena, &it->problem, &it->plan, &it->part);
+}
 
 static double now(void)
 {
@@ -27,7 +41,7 @@ static double now(void)
  * without bounds. It only serves for timing, and skips each row's first ends up to a whole vector. */
 VECTORISED static float exhaust(const Crossing *crossing)
 {
-    int rows = crossing->tours[0].size + 1, width = crossing->stride;
+    int rows = crossing->sizes[0] + 1, width = crossing->stride;
     float *tails = NEW(float, 2 * rows * width), lanes[LANES] = {[0 ... LANES - 1] = INFINITY};
     for (int at = 0; at < 2 * rows * width; at++)
         tails[at] = crossing_at(crossing, &crossing->tail[at / (rows * width)],
@@ -44,15 +58,17 @@ VECTORISED static float exhaust(const Crossing *crossing)
             }
     }
     free(tails);
-    return least_lane(lanes);
+    for (int lane = 1; lane < LANES; lane++)
+        lanes[0] = MIN(lanes[0], lanes[lane]);
+    return lanes[0];
 }
 
-static void time_exhaustive(const Tour tours[2], Totals *totals)
+static void time_exhaustive(Case *it, Totals *totals)
 {
     double start = now();
-    Crossing crossing = crossing_open(tours);
-    totals->problems += exhaust(&crossing) > 0;
-    crossing_free(&crossing);
+    Crossing *crossing = open_crossing(it);
+    totals->problems += exhaust(crossing) > 0;
+    crossing_close(crossing);
     totals->exhaustive += now() - start;
 }
 
@@ -70,32 +86,26 @@ static Starts choose_starts(Method method, const Model *model, const Crossing *c
 }
 
 typedef struct {
-    Exchange best;
     float makespan; /* INFINITY if no exchange helps */
-    double seconds; /* from the tours alone */
-} Outcome;
+    double seconds; /* from the plan alone */
+} Timed;
 
-static Outcome search(Method method, const Model *model, Pricer *pricer, const Tour tours[2])
+static Timed search(Method method, const Model *model, Case *it)
 {
-    Arena arena = {0};
-    Outcome found = {.makespan = INFINITY};
     double start = now();
-    Crossing crossing = crossing_open(tours);
-    if (exchange_find(pricer, &crossing, choose_starts(method, model, &crossing, &arena), &found.best))
-        found.makespan = crossing_makespan(&crossing, found.best);
-    crossing_free(&crossing);
-    arena_free(&arena);
-    found.seconds = now() - start;
-    return found;
+    Crossing *crossing = open_crossing(it);
+    Exchange best;
+    bool found = exchange_find(crossing, choose_starts(method, model, crossing, &it->arena), &best);
+    crossing_close(crossing);
+    return (Timed){found ? crossing_makespan(crossing, best) : INFINITY, now() - start};
 }
 
 /* Follows exact exchanges from the greedy start until none helps. */
-static void descend(Pricer *pricer, Tour tours[2], const Model *model, Totals *totals)
+static void descend(Case *it, const Model *model, Totals *totals, Error *error)
 {
-    Random random = random_seeded(1, 0);
     for (;;) {
-        Outcome rule = search(BY_RULE, model, pricer, tours); /* first, to warm the caches for both others */
-        Outcome learned = search(LEARNED, model, pricer, tours), exact = search(EXACT, model, pricer, tours);
+        Timed rule = search(BY_RULE, model, it); /* first, to warm the caches for both others */
+        Timed learned = search(LEARNED, model, it), exact = search(EXACT, model, it);
         if (exact.makespan == INFINITY)
             return;
         totals->exact += exact.seconds;
@@ -104,36 +114,30 @@ static void descend(Pricer *pricer, Tour tours[2], const Model *model, Totals *t
         float tie = exact.makespan * (1 + 2e-6F);
         totals->hits += learned.makespan <= tie;
         totals->rule_hits += rule.makespan <= tie;
-        Tour results[2];
-        exchange_apply(pricer, tours, exact.best, results);
-        for (int t = 0; t < 2; t++) {
-            tour_free(&tours[t]);
-            tours[t] = results[t];
-            tsp_improve(pricer, &tours[t], &random);
-        }
+        Patch patch;
+        cross_step(&it->arena, &it->problem, &it->plan, &it->part, (Starts){0}, &patch, error);
+        plan_free(&it->plan);
+        for (const Route *route = patch.routes; route < patch.routes + patch.route_count; route++)
+            plan_add_route(&it->plan, route->vehicle, route->visits, route->count);
+        plan_sort(&it->plan);
+        patch_free(&patch);
     }
 }
 
 static void measure(int size, int seed, const Model *model, Totals *totals, Error *error)
 {
-    Problem problem = {0};
-    Plan plan = {0};
-    Neighbourhood part;
-    if (generate_problem(&(Recipe){RECIPE_FMDVRP, seed, 2 * size, 2, 0, NONE, 0}, &problem, error) &&
-        cross_greedy(&problem, &plan, error) && cross_choose_extremes(&problem, &plan, 0, &part)) {
-        Pricer *pricer = pricer_new(&problem);
-        Tour tours[2] = {tour_open(pricer, &problem, &plan, &part, 0),
-                         tour_open(pricer, &problem, &plan, &part, 1)};
-        descend(pricer, tours, model, totals);
+    Case it = {0};
+    if (generate_problem(&(Recipe){RECIPE_FMDVRP, seed, 2 * size, 2, 0, NONE, 0}, &it.problem, error) &&
+        construct_greedy(&it.problem, &it.plan, error) &&
+        select_extremes(&it.problem, &it.plan, 0, &it.part)) {
+        descend(&it, model, totals, error);
         if (totals->exhaustive < EXHAUSTIVE_SECONDS)
-            time_exhaustive(tours, totals);
-        tour_free(&tours[0]);
-        tour_free(&tours[1]);
-        pricer_free(pricer);
-        neighbourhood_free(&part);
+            time_exhaustive(&it, totals);
     }
-    plan_free(&plan);
-    problem_free(&problem);
+    arena_free(&it.arena);
+    neighbourhood_free(&it.part);
+    plan_free(&it.plan);
+    problem_free(&it.problem);
 }
 
 int main(int argc, char **argv)

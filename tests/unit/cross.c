@@ -8,18 +8,24 @@
 #include <cmocka.h>
 
 #include "base/numbers.h"
-#include "cross/cross.h"
-#include "cross/tsp.h"
+#include "base/random.h"
 #include "generate/generate.h"
 #include "model/matrix.h"
 #include "model/patcher.h"
+#include "search/anneal/cross_step.h"
+#include "search/construct/greedy.h"
+#include "search/select/extremes.h"
 
-/* The greedy plan of a problem, and its first two vehicles' tours. */
+/* The greedy plan of a problem, and the crossing of its first two vehicles. */
 typedef struct {
     Problem problem;
     Plan plan;
     Pricer *pricer;
-    Tour tours[2];
+    Neighbourhood part;
+    Arena arena;
+    Crossing *crossing;
+    Route routes[2];
+    int firsts[2]; /* the visits before each stretch */
 } Case;
 
 typedef enum { FLEXIBLE, ROUNDED, ONE_WAY, OPEN_ENDS, TWO_SPEEDS, LOADED, RELOADS, DAY, VARIANTS } Variant;
@@ -59,6 +65,29 @@ static void vary(Problem *problem, Variant variant, Random *random)
     }
 }
 
+static bool is_listed(const Neighbourhood *part, int visit)
+{
+    for (int i = 0; i < part->stop_count; i++)
+        if (part->stops[i] == visit)
+            return true;
+    return false;
+}
+
+static void open_crossing(Case *it)
+{
+    for (int t = 0; t < 2; t++) {
+        Route *route = &it->routes[t];
+        *route = (Route){.vehicle = t};
+        for (int r = 0; r < it->plan.route_count; r++)
+            if (it->plan.routes[r].vehicle == t)
+                *route = it->plan.routes[r];
+        for (it->firsts[t] = 0; it->firsts[t] < route->count; it->firsts[t]++)
+            if (is_listed(&it->part, route->visits[it->firsts[t]]))
+                break;
+    }
+    it->crossing = crossing_open(&it->arena, &it->problem, &it->plan, &it->part);
+}
+
 static void open_case(Case *it, Variant variant, int seed, int stops, int vehicles)
 {
     Error error = {0};
@@ -69,21 +98,21 @@ static void open_case(Case *it, Variant variant, int seed, int stops, int vehicl
     assert_true(generate_problem(&recipe, &it->problem, &error));
     vary(&it->problem, variant, &random);
     assert_true(problem_finish(&it->problem, &error));
-    assert_true(cross_greedy(&it->problem, &it->plan, &error));
+    assert_true(construct_greedy(&it->problem, &it->plan, &error));
     it->pricer = pricer_new(&it->problem);
-    Neighbourhood part = {.vehicles = (int[]){0, 1}, .stops = NEW(int, stops)};
+    it->part = (Neighbourhood){.vehicle_count = 2, .vehicles = NEW(int, 2), .stops = NEW(int, stops)};
+    it->part.vehicles[1] = 1;
     for (int stop = 0; stop < stops; stop++)
         if (seed % 4 || random_below(&random, 8)) /* else the stretches are only parts of the routes */
-            part.stops[part.stop_count++] = stop;
-    for (int t = 0; t < 2; t++)
-        it->tours[t] = tour_open(it->pricer, &it->problem, &it->plan, &part, t);
-    free(part.stops);
+            it->part.stops[it->part.stop_count++] = stop;
+    open_crossing(it);
 }
 
 static void close_case(Case *it)
 {
-    tour_free(&it->tours[0]);
-    tour_free(&it->tours[1]);
+    crossing_close(it->crossing);
+    arena_free(&it->arena);
+    neighbourhood_free(&it->part);
     pricer_free(it->pricer);
     plan_free(&it->plan);
     problem_free(&it->problem);
@@ -94,13 +123,13 @@ static Ticks plain_makespan(Case *it, Exchange exchange)
 {
     Ticks makespan = 0;
     for (int t = 0; t < 2; t++) {
-        const Tour *own = &it->tours[t], *other = &it->tours[!t];
+        const Route *own = &it->routes[t], *other = &it->routes[!t];
         int visits[200], count = 0, kept = 0;
-        for (int i = 0; i < own->first + exchange.start.cut[t]; i++)
+        for (int i = 0; i < it->firsts[t] + exchange.start.cut[t]; i++)
             visits[count++] = own->visits[i];
         for (int i = exchange.start.cut[!t]; i < exchange.end.cut[!t]; i++)
-            visits[count++] = other->visits[other->first + i];
-        for (int i = own->first + exchange.end.cut[t]; i < own->count; i++)
+            visits[count++] = other->visits[it->firsts[!t] + i];
+        for (int i = it->firsts[t] + exchange.end.cut[t]; i < own->count; i++)
             visits[count++] = own->visits[i];
         for (int i = 0; i < count; i++)
             if (visits[i] != RELOAD || (kept && i + 1 < count && visits[i + 1] != RELOAD))
@@ -114,17 +143,17 @@ static Ticks plain_makespan(Case *it, Exchange exchange)
 static Ticks plain_best_from(Case *it, CutPair start)
 {
     Ticks best = ENDLESS;
-    for (int b1 = start.cut[0]; b1 <= it->tours[0].size; b1++)
-        for (int b2 = start.cut[1] + (b1 == start.cut[0]); b2 <= it->tours[1].size; b2++)
+    for (int b1 = start.cut[0]; b1 <= it->crossing->sizes[0]; b1++)
+        for (int b2 = start.cut[1] + (b1 == start.cut[0]); b2 <= it->crossing->sizes[1]; b2++)
             best = MIN(best, plain_makespan(it, (Exchange){start, {{b1, b2}}}));
     return best;
 }
 
 static Ticks plain_best(Case *it)
 {
-    Ticks best = tours_makespan(it->tours);
-    for (int a1 = 0; a1 <= it->tours[0].size; a1++)
-        for (int a2 = 0; a2 <= it->tours[1].size; a2++)
+    Ticks best = it->crossing->makespan;
+    for (int a1 = 0; a1 <= it->crossing->sizes[0]; a1++)
+        for (int a2 = 0; a2 <= it->crossing->sizes[1]; a2++)
             best = MIN(best, plain_best_from(it, (CutPair){{a1, a2}}));
     return best;
 }
@@ -137,21 +166,18 @@ static void assert_close(Ticks found, Ticks expected)
 /* Checks the search against `expected`, and carries its exchange out. False if there is none. */
 static bool check_step(Case *it, Starts starts, Ticks expected)
 {
-    Crossing crossing = crossing_open(it->tours);
     Exchange exchange;
-    bool found = exchange_find(it->pricer, &crossing, starts, &exchange);
-    crossing_free(&crossing);
-    Ticks makespan = found ? plain_makespan(it, exchange) : tours_makespan(it->tours);
+    bool found = exchange_find(it->crossing, starts, &exchange);
+    Ticks makespan = found ? plain_makespan(it, exchange) : it->crossing->makespan;
     assert_close(makespan, expected);
     if (!found)
         return false;
-    Tour results[2];
-    assert_true(exchange_apply(it->pricer, it->tours, exchange, results));
-    assert_int_equal(tours_makespan(results), makespan);
-    for (int t = 0; t < 2; t++) {
-        tour_free(&it->tours[t]);
-        it->tours[t] = results[t];
-    }
+    assert_int_equal(crossing_price(it->crossing, exchange), makespan);
+    plan_free(&it->plan);
+    for (const Route *route = it->crossing->results; route < it->crossing->results + 2; route++)
+        plan_add_route(&it->plan, route->vehicle, route->visits, route->count);
+    crossing_close(it->crossing);
+    open_crossing(it);
     return true;
 }
 
@@ -179,19 +205,17 @@ static void the_crossing_sees_which_exchanges_overfill_a_trip(void **state)
     for (int seed = 1; seed <= 12; seed++) {
         Case it;
         open_case(&it, RELOADS, seed, 30, 2);
-        Crossing crossing = crossing_open(it.tours);
         Random random = random_seeded((uint64_t)seed, 3);
         for (int i = 0; i < 200; i++) {
             Exchange exchange;
             for (int t = 0; t < 2; t++) {
-                int start = exchange.start.cut[t] = random_below(&random, it.tours[t].size + 1);
-                exchange.end.cut[t] = start + random_below(&random, it.tours[t].size + 1 - start);
+                int start = exchange.start.cut[t] = random_below(&random, it.crossing->sizes[t] + 1);
+                exchange.end.cut[t] = start + random_below(&random, it.crossing->sizes[t] + 1 - start);
             }
             bool broken = plain_makespan(&it, exchange) == ENDLESS;
-            assert_int_equal(crossing_makespan(&crossing, exchange) == INFINITY, broken);
+            assert_int_equal(crossing_makespan(it.crossing, exchange) == INFINITY, broken);
             overfull += broken;
         }
-        crossing_free(&crossing);
         close_case(&it);
     }
     assert_in_range(overfull, 200, 2200);
@@ -208,15 +232,16 @@ static void given_starts_are_searched_and_rated_exactly(void **state)
         CutPair pairs[4];
         float rated[4];
         for (int i = 0; i < 8; i++)
-            pairs[i / 2].cut[i % 2] = random_below(&random, it.tours[i % 2].size + 1);
-        Crossing crossing = crossing_open(it.tours);
-        exchange_rate_starts(&crossing, (Starts){pairs, 4}, rated);
-        crossing_free(&crossing);
-        Ticks best = tours_makespan(it.tours);
+            pairs[i / 2].cut[i % 2] = random_below(&random, it.crossing->sizes[i % 2] + 1);
+        exchange_rate_starts(it.crossing, (Starts){pairs, 4}, rated);
+        Ticks best = it.crossing->makespan;
         for (int i = 0; i < 4; i++) {
             Ticks expected = plain_best_from(&it, pairs[i]);
-            if (variant != ONE_WAY) /* where the rating is only a bound: a segment may be impassable */
-                assert_close(exact_round(rated[i]), expected);
+            /* With one-way roads the rating is only a bound, as a segment may be impassable. Else each leg
+             * and service is rounded by less than a unit. */
+            if (variant != ONE_WAY && expected < ENDLESS)
+                assert_true(fabs(rated[i] - (double)expected / it.crossing->sub.time_unit) <
+                            2 * it.crossing->visit_count + it.crossing->tolerance);
             best = MIN(best, expected);
         }
         check_step(&it, (Starts){pairs, 4}, best);
@@ -243,18 +268,24 @@ static void short_tours_are_solved_to_the_optimum(void **state)
 {
     (void)state;
     int optimal = 0, improved = 0;
+    Arena scratch = {0};
     for (int seed = 1; seed < 100; seed += 2) {
         Case it;
         open_case(&it, (Variant)(seed % TWO_SPEEDS + seed / 2 % 2), seed, 12, 2);
-        Tour *tour = &it.tours[0];
-        Random random = random_seeded((uint64_t)seed, 3);
-        Ticks before = tour->price.duration;
-        tsp_improve(it.pricer, tour, &random);
-        assert_true(!tour->price.broken && tour->price.duration <= before);
-        improved += tour->price.duration < before;
-        optimal += tour->count > 8 || tour->price.duration == best_order(&it, tour->visits, 0, tour->count);
+        Neighbourhood alone;
+        Patch patch;
+        assert_true(select_untried(&it.problem, &it.plan, &alone));
+        assert_true(cross_step(&scratch, &it.problem, &it.plan, &alone, (Starts){0}, &patch, &(Error){0}));
+        Route *route = patch.routes;
+        Price price = route_price(it.pricer, route->vehicle, route->visits, route->count);
+        assert_true(!price.broken && patch.gain >= 0);
+        improved += patch.gain > 0;
+        optimal += route->count > 8 || price.duration == best_order(&it, route->visits, 0, route->count);
+        patch_free(&patch);
+        neighbourhood_free(&alone);
         close_case(&it);
     }
+    arena_free(&scratch);
     assert_in_range(improved, 15, 50);
     assert_in_range(optimal, 49, 50);
 }
@@ -264,11 +295,12 @@ static Score run_rounds(Case *it, Score score, int perturbations)
 {
     Error error = {0};
     Score best = score;
+    Arena scratch = {0};
     Neighbourhood part;
-    for (it->plan.stamped = true; cross_choose_extremes(&it->problem, &it->plan, perturbations, &part);) {
+    for (it->plan.stamped = true; select_extremes(&it->problem, &it->plan, perturbations, &part);) {
         Patch patch;
         Patcher patcher;
-        assert_true(cross_solve(&it->problem, &it->plan, &part, (Starts){0}, &patch, &error));
+        assert_true(cross_step(&scratch, &it->problem, &it->plan, &part, (Starts){0}, &patch, &error));
         assert_true(patcher_open(&patcher, &it->problem, &it->plan, &error));
         assert_true(patcher_apply(&patcher, &patch, true, &error));
         plan_free(&it->plan);
@@ -281,6 +313,7 @@ static Score run_rounds(Case *it, Score score, int perturbations)
         patch_free(&patch);
         neighbourhood_free(&part);
     }
+    arena_free(&scratch);
     return best;
 }
 
@@ -313,7 +346,7 @@ static void greedy_lets_the_least_busy_vehicle_take_its_nearest_stop(void **stat
     const double along_a_line[] = {0, 1, -5, 2, 3, -6};
     for (int i = 0; i < 6; i++)
         problem.places[i] = (Place){along_a_line[i], 0, 0};
-    assert_true(problem_finish(&problem, &error) && cross_greedy(&problem, &plan, &error));
+    assert_true(problem_finish(&problem, &error) && construct_greedy(&problem, &plan, &error));
     assert_int_equal(plan.routes[0].count, 3);
     assert_memory_equal(plan.routes[0].visits, ((int[]){0, 3, 4}), 3 * sizeof(int));
     assert_memory_equal(plan.routes[1].visits, ((int[]){2, 1}), 2 * sizeof(int));
@@ -328,10 +361,14 @@ static void a_start_outside_its_tour_is_refused(void **state)
     Error error = {0};
     Neighbourhood part;
     Patch patch;
+    Arena scratch = {0};
     open_case(&it, FLEXIBLE, 1, 10, 2);
-    assert_true(cross_choose_extremes(&it.problem, &it.plan, 0, &part));
-    assert_false(cross_solve(&it.problem, &it.plan, &part, (Starts){&(CutPair){{0, 11}}, 1}, &patch, &error));
+    assert_true(select_extremes(&it.problem, &it.plan, 0, &part));
+    assert_false(
+        cross_step(&scratch, &it.problem, &it.plan, &part, (Starts){&(CutPair){{0, 11}}, 1}, &patch, &error));
     assert_int_equal(error.status, STATUS_BAD_INPUT);
+    patch_free(&patch);
+    arena_free(&scratch);
     neighbourhood_free(&part);
     close_case(&it);
 }

@@ -6,9 +6,10 @@
 
 #include <cmocka.h>
 
-#include "cross/cross.h"
 #include "generate/generate.h"
 #include "learn/cross_scorer.h"
+#include "search/construct/greedy.h"
+#include "search/select/extremes.h"
 
 /* The example that the greedy plan of a small problem gives. */
 static Reader new_example(const Model *model, Record *record)
@@ -18,20 +19,16 @@ static Reader new_example(const Model *model, Record *record)
     Neighbourhood part = {0};
     Error error = {0};
     assert_true(generate_problem(&(Recipe){RECIPE_FMDVRP, 3, 12, 2, 0, NONE, 0}, &problem, &error) &&
-                cross_greedy(&problem, &plan, &error) && cross_choose_extremes(&problem, &plan, 0, &part));
-    Pricer *pricer = pricer_new(&problem);
-    Tour tours[2] = {tour_open(pricer, &problem, &plan, &part, 0),
-                     tour_open(pricer, &problem, &plan, &part, 1)};
-    Crossing crossing = crossing_open(tours);
+                construct_greedy(&problem, &plan, &error) && select_extremes(&problem, &plan, 0, &part));
+    Arena arena = {0};
+    Crossing *crossing = crossing_open(&arena, &problem, &plan, &part);
     Packer packer = {0};
-    cross_label(&packer, model, SPLIT_TRAIN, &crossing, pricer, &crossing.arena);
+    cross_label(&packer, model, SPLIT_TRAIN, crossing, &arena);
     Reader reader = reader_of_bytes(packer.bytes.data, packer.bytes.size);
     assert_true(reader_next(&reader, record, &error));
     packer_free(&packer);
-    crossing_free(&crossing);
-    tour_free(&tours[0]);
-    tour_free(&tours[1]);
-    pricer_free(pricer);
+    crossing_close(crossing);
+    arena_free(&arena);
     neighbourhood_free(&part);
     plan_free(&plan);
     problem_free(&problem);

@@ -1,19 +1,21 @@
-/* Which tours a round works on. */
+#include "search/select/extremes.h"
+
 #include <stdlib.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "cross/cross.h"
+#include "search/subproblem/subproblem.h"
 
-/* All that the vehicle has not begun or, if that is too much, a random stretch of it. */
-static void add_route(Neighbourhood *part, const Problem *problem, const Route *route, Random *random)
+/* All that the vehicle has not begun or, if that is more than `most`, a random stretch of it. */
+static void add_route(Neighbourhood *part, const Problem *problem, const Route *route, int most,
+                      Random *random)
 {
     int first = MIN(problem->vehicles[route->vehicle].begun.count, route->count);
-    int size = MIN(route->count - first, (int)MAX_STRETCH);
+    int size = MIN(route->count - first, most);
     first += random_below(random, route->count - first - size + 1);
     part->vehicles[part->vehicle_count++] = route->vehicle;
     for (int i = first; i < first + size; i++)
-        if (route->visits[i] != RELOAD)
+        if (route->visits[i] >= 0)
             part->stops[part->stop_count++] = route->visits[i];
 }
 
@@ -27,9 +29,10 @@ static Neighbourhood part_of(const Problem *problem, const Plan *plan, const Rou
                           .seed = random_below(random, INT_MAX),
                           .vehicles = NEW(int, 2),
                           .stops = NEW(int, first->count + (second ? second->count : 0))};
-    add_route(&part, problem, first, random);
+    int others = second ? MIN(second->count, MAX_SUBPROBLEM_STOPS / 2) : 0;
+    add_route(&part, problem, first, MAX_SUBPROBLEM_STOPS - others, random);
     if (second)
-        add_route(&part, problem, second, random);
+        add_route(&part, problem, second, MAX_SUBPROBLEM_STOPS - part.stop_count, random);
     return part;
 }
 
@@ -86,7 +89,7 @@ static int last_change(const Plan *plan)
     return last;
 }
 
-bool cross_choose_extremes(const Problem *problem, const Plan *plan, int perturbations, Neighbourhood *part)
+bool select_extremes(const Problem *problem, const Plan *plan, int perturbations, Neighbourhood *part)
 {
     if (!plan->route_count)
         return false;
@@ -110,7 +113,7 @@ bool cross_choose_extremes(const Problem *problem, const Plan *plan, int perturb
     return true;
 }
 
-bool cross_choose_untried(const Problem *problem, const Plan *plan, Neighbourhood *part)
+bool select_untried(const Problem *problem, const Plan *plan, Neighbourhood *part)
 {
     Random random = round_random(plan);
     for (int r = 0; r < plan->route_count; r++)

@@ -1,6 +1,7 @@
+#include "search/construct/greedy.h"
+
 #include <stdlib.h>
 
-#include "cross/cross.h"
 #include "model/travel.h"
 
 typedef struct {
@@ -12,15 +13,15 @@ typedef struct {
     const Problem *problem;
     Pricer *pricer;
     Driver *drivers;
-    int *waiting, waiting_count; /* the stops on no route */
+    int *unassigned, unassigned_count;
 } Greedy;
 
-static int position(const Problem *problem, int vehicle, const Driver *driver)
+static int last_place(const Problem *problem, int vehicle, const Driver *driver)
 {
     if (!driver->count)
         return problem_type(problem, vehicle)->start;
     int last = driver->visits[driver->count - 1];
-    return last == RELOAD ? problem_type(problem, vehicle)->reload_at : problem->stops[last].place;
+    return last < 0 ? problem_type(problem, vehicle)->reload_at : problem->stops[last].place;
 }
 
 static bool can_append(Greedy *greedy, int vehicle, int stop)
@@ -31,16 +32,16 @@ static bool can_append(Greedy *greedy, int vehicle, int stop)
     return !route_price(greedy->pricer, vehicle, driver->visits, driver->count + 1).broken;
 }
 
-/* The index of the nearest waiting stop, or NONE; if `careful`, among those that break no rule. */
-static int nearest(Greedy *greedy, int vehicle, bool careful, Ticks *time)
+/* The index of the nearest unassigned stop, or NONE; if `legal`, among those that break no rule. */
+static int nearest(Greedy *greedy, int vehicle, bool legal, Ticks *time)
 {
     const Problem *problem = greedy->problem;
-    int from = position(problem, vehicle, &greedy->drivers[vehicle]), found = NONE;
+    int from = last_place(problem, vehicle, &greedy->drivers[vehicle]), found = NONE;
     *time = ENDLESS;
-    for (int i = 0; i < greedy->waiting_count; i++) {
-        int stop = greedy->waiting[i];
+    for (int i = 0; i < greedy->unassigned_count; i++) {
+        int stop = greedy->unassigned[i];
         Leg leg = travel_leg(problem, problem->vehicles[vehicle].type, from, problem->stops[stop].place);
-        if (leg.time < *time && (!careful || can_append(greedy, vehicle, stop))) {
+        if (leg.time < *time && (!legal || can_append(greedy, vehicle, stop))) {
             *time = leg.time;
             found = i;
         }
@@ -53,12 +54,12 @@ static bool drive_on(Greedy *greedy, int vehicle)
     Driver *driver = &greedy->drivers[vehicle];
     Ticks time;
     int index = nearest(greedy, vehicle, false, &time);
-    if (!can_append(greedy, vehicle, greedy->waiting[index]))
+    if (!can_append(greedy, vehicle, greedy->unassigned[index]))
         index = nearest(greedy, vehicle, true, &time);
     if (index == NONE)
         return false;
-    int stop = greedy->waiting[index];
-    greedy->waiting[index] = greedy->waiting[--greedy->waiting_count];
+    int stop = greedy->unassigned[index];
+    greedy->unassigned[index] = greedy->unassigned[--greedy->unassigned_count];
     APPEND(driver->visits, driver->count, driver->capacity, stop);
     driver->elapsed += time + greedy->problem->exact->stops[stop].service;
     return true;
@@ -66,7 +67,7 @@ static bool drive_on(Greedy *greedy, int vehicle)
 
 static bool ends_in_reload(const Driver *driver)
 {
-    return driver->count && driver->visits[driver->count - 1] == RELOAD;
+    return driver->count && driver->visits[driver->count - 1] < 0;
 }
 
 static void take_turn(Greedy *greedy, int vehicle)
@@ -80,7 +81,8 @@ static void take_turn(Greedy *greedy, int vehicle)
         driver->elapsed = ENDLESS;
         return;
     }
-    Leg back = travel_leg(problem, type, position(problem, vehicle, driver), problem->types[type].reload_at);
+    Leg back =
+        travel_leg(problem, type, last_place(problem, vehicle, driver), problem->types[type].reload_at);
     driver->elapsed += back.time + problem->exact->types[type].reload_time;
     APPEND(driver->visits, driver->count, driver->capacity, RELOAD);
 }
@@ -94,13 +96,13 @@ static void start_from_begun(Greedy *greedy)
         Span span = problem->vehicles[vehicle].begun;
         for (int i = span.first; i < span.first + span.count; i++) {
             APPEND(driver->visits, driver->count, driver->capacity, problem->begun[i]);
-            if (problem->begun[i] != RELOAD)
+            if (problem->begun[i] >= 0)
                 begun[problem->begun[i]] = true;
         }
     }
     for (int stop = 0; stop < problem->stop_count; stop++)
         if (!begun[stop])
-            greedy->waiting[greedy->waiting_count++] = stop;
+            greedy->unassigned[greedy->unassigned_count++] = stop;
     free(begun);
 }
 
@@ -114,7 +116,7 @@ static int least_busy(const Greedy *greedy)
     return found;
 }
 
-bool cross_greedy(const Problem *problem, Plan *plan, Error *error)
+bool construct_greedy(const Problem *problem, Plan *plan, Error *error)
 {
     plan->steps = 0;
     for (int r = 0; r < plan->route_count; r++)
@@ -127,7 +129,7 @@ bool cross_greedy(const Problem *problem, Plan *plan, Error *error)
     Greedy greedy = {problem, pricer_new(problem), NEW(Driver, problem->vehicle_count),
                      NEW(int, problem->stop_count), 0};
     start_from_begun(&greedy);
-    for (int vehicle; greedy.waiting_count && (vehicle = least_busy(&greedy)) != NONE;)
+    for (int vehicle; greedy.unassigned_count && (vehicle = least_busy(&greedy)) != NONE;)
         take_turn(&greedy, vehicle);
     for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++) {
         Driver *driver = &greedy.drivers[vehicle];
@@ -136,6 +138,6 @@ bool cross_greedy(const Problem *problem, Plan *plan, Error *error)
     }
     pricer_free(greedy.pricer);
     free(greedy.drivers);
-    free(greedy.waiting);
+    free(greedy.unassigned);
     return true;
 }

@@ -1,7 +1,7 @@
 /* The search for the CROSS exchange that most shortens the longer of two tours. */
 #pragma once
 
-#include "cross/crossing.h"
+#include "search/moves/crossing.h"
 
 /* Where the exchange may start. Every cut is within its tour's stretch. */
 typedef struct {
@@ -11,12 +11,12 @@ typedef struct {
 
 /* False if no exchange helps. One that it returns has been priced, and breaks no rule.
  *
- * For routes of one trip it is the best there is, to within twice the crossing's tolerance. But where rules
- * that the crossing cannot see, such as windows, refute candidate after candidate, it stops after pricing
- * MAX_PRICED_VISITS visits and returns the best so far. */
+ * For routes of one trip it is the best there is, but for the rounding of the subproblem's legs. But where
+ * rules that the crossing cannot see, such as windows, refute candidate after candidate, it stops after
+ * pricing MAX_PRICED_VISITS visits and returns the best so far. */
 enum { MAX_PRICED_VISITS = 20000000 };
-bool exchange_find(Pricer *pricer, const Crossing *crossing, Starts starts, Exchange *best);
+bool exchange_find(Crossing *crossing, Starts starts, Exchange *best);
 
 /* For each of the given starts, the least makespan that the crossing shows for any exchange from it, even if
  * that is no improvement; INFINITY if there is none. */
-void exchange_rate_starts(const Crossing *crossing, Starts starts, float *makespans);
+void exchange_rate_starts(Crossing *crossing, Starts starts, float *makespans);

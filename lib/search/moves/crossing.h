@@ -1,16 +1,24 @@
-/* What any CROSS exchange (Taillard et al. 1997) between two tours would take, in constant time each.
+/* What any CROSS exchange between two tours would take, in constant time each.
  *
  * Cut c of a tour lies after c visits of its stretch. An exchange is a pair of start cuts and a pair of end
  * cuts, and swaps the visits between them. A tour that receives visits then takes
  *
  *     head(start pair) + tail(end pair),
  *
- * so two tables over the pairs describe all the exchanges. The figures count driving and service. Waiting and
- * setup can only add to them. */
+ * so two tables over the pairs describe all the exchanges. Their figures are in the subproblem's unit of
+ * time, and count driving and service. Waiting and setup can only add to them. They only screen exchanges:
+ * route_price decides. */
 #pragma once
 
-#include "cross/times.h"
-#include "cross/tour.h"
+#include "base/numbers.h"
+#include "search/moves/cross.h"
+
+enum { LANES = 8 };
+
+static inline int whole_lanes(int count)
+{
+    return (count + LANES - 1) & -LANES; /* in this form the compiler sees that a loop needs no remainder */
+}
 
 typedef struct {
     int cut[2]; /* in each tour */
@@ -20,7 +28,7 @@ typedef struct {
     CutPair start, end;
 } Exchange;
 
-/* Ticks, as a function of a pair: a part for each of its cuts, and the new leg between the tours.
+/* A time, as a function of a pair: a part for each of its cuts, and the new leg between the tours.
  * INFINITY where the tour could receive nothing, and in the padding up to whole lanes. */
 typedef struct {
     float *by_cut[2];
@@ -33,9 +41,17 @@ typedef struct {
     float before, after; /* what that trip delivers on each side of the cut */
 } TripCut;
 
+/* Arrays of two have an entry for each tour. */
 typedef struct {
-    const Tour *tours; /* two, borrowed */
-    int stride;        /* of the tables of legs */
+    Subproblem sub;
+    Pricer *pricer;
+    Stretch stretches[2]; /* each tour's first run of free stops, with the reloads in and after it */
+    int sizes[2];         /* of the stretches, in visits */
+    int visit_count;      /* of both whole routes */
+    float durations[2];
+    Ticks makespan; /* exact */
+
+    int stride; /* of the tables of legs */
     PairTable head[2], tail[2];
     float *removed[2]; /* per cut, the leg that it removes */
     /* The tightest hard capacity: per cut the load before it, and what each vehicle has room for. */
@@ -44,11 +60,15 @@ typedef struct {
     TripCut *trip_cuts[2];
     float trip_capacity[2];
     float tolerance; /* more than the rounding error of head + tail: a millionth of the longest time */
-    Arena arena;
+
+    Tour *trials[2];
+    Route results[2]; /* of the last crossing_price */
 } Crossing;
 
-Crossing crossing_open(const Tour tours[2]);
-void crossing_free(Crossing *crossing);
+/* Of the neighbourhood's first two vehicles. It lives in the arena and borrows the problem and the plan,
+ * which is sorted by vehicle and breaks no rule. crossing_close frees the rest. */
+Crossing *crossing_open(Arena *arena, const Problem *problem, const Plan *plan, const Neighbourhood *part);
+void crossing_close(Crossing *crossing);
 
 /* What tour `t` takes after it gives the visits between two cuts away and receives none. The first form
  * leaves out the leg that closes the gap. */
@@ -77,8 +97,6 @@ static inline float crossing_makespan(const Crossing *crossing, Exchange exchang
     return MAX(crossing_duration(crossing, exchange, 0), crossing_duration(crossing, exchange, 1));
 }
 
-/* Makes the two tours that the exchange gives, which the caller frees. False if one breaks a rule. */
-bool exchange_apply(Pricer *pricer, const Tour tours[2], Exchange exchange, Tour results[2]);
-
-/* The longer duration of the two. */
-Ticks tours_makespan(const Tour tours[2]);
+/* Writes the two routes that the exchange gives to `results`, and returns their exact makespan; ENDLESS if
+ * one breaks a rule. The crossing still describes the tours before it. */
+Ticks crossing_price(Crossing *crossing, Exchange exchange);

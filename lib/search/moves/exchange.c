@@ -1,16 +1,89 @@
 /* Branch and bound over (block of start pairs, block of end pairs). The longer of two tours takes at least
  * half their sum, and that sum grows with the detour at the start and at the end. So few pairs are ever
  * combined. */
-#include "cross/exchange.h"
+#include "search/moves/exchange.h"
 
 #include <stdlib.h>
 
-#include "base/numbers.h"
-#include "cross/blocks.h"
+/* No pair of a block takes less: in each tour, and in both together. */
+typedef struct {
+    float each[2], sum;
+} Floor;
+
+typedef struct Block {
+    CutPair low, high; /* both included */
+    Floor head, tail;
+    struct Block *halves; /* two, or NULL in a tile: at most LANES by LANES pairs, from whole lanes */
+} Block;
+
+static ALWAYS_INLINE float least_lane(const float lanes[LANES])
+{
+    float half[LANES / 2];
+    for (int lane = 0; lane < LANES / 2; lane++)
+        half[lane] = MIN(lanes[lane], lanes[lane + LANES / 2]);
+    return MIN(MIN(half[0], half[2]), MIN(half[1], half[3]));
+}
+
+VECTORISED static Floor tile_floor(const PairTable tables[2], const Block *tile, int stride)
+{
+    float first[LANES], second[LANES], sum[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        first[lane] = second[lane] = sum[lane] = INFINITY;
+    int column = tile->low.cut[1];
+    const float *columns[2] = {tables[0].by_cut[1] + column, tables[1].by_cut[1] + column};
+    for (int row = tile->low.cut[0]; row <= tile->high.cut[0]; row++) {
+        int at = row * stride + column;
+        const float *legs[2] = {tables[0].legs + at, tables[1].legs + at};
+        for (int lane = 0; lane < LANES; lane++) {
+            float a = tables[0].by_cut[0][row] + columns[0][lane] + legs[0][lane];
+            float b = tables[1].by_cut[0][row] + columns[1][lane] + legs[1][lane];
+            first[lane] = MIN(first[lane], a);
+            second[lane] = MIN(second[lane], b);
+            sum[lane] = MIN(sum[lane], a + b);
+        }
+    }
+    return (Floor){{least_lane(first), least_lane(second)}, least_lane(sum)};
+}
+
+static Floor lower_floor(Floor a, Floor b)
+{
+    return (Floor){{MIN(a.each[0], b.each[0]), MIN(a.each[1], b.each[1])}, MIN(a.sum, b.sum)};
+}
+
+static void build_block(const Crossing *crossing, Block *block, Block **spare)
+{
+    int t = block->high.cut[1] - block->low.cut[1] > block->high.cut[0] - block->low.cut[0];
+    int tiles = (block->high.cut[t] - block->low.cut[t]) / LANES + 1;
+    if (tiles == 1) {
+        block->head = tile_floor(crossing->head, block, crossing->stride);
+        block->tail = tile_floor(crossing->tail, block, crossing->stride);
+        return;
+    }
+    Block *halves = *spare;
+    *spare += 2;
+    halves[0] = halves[1] = *block;
+    halves[1].low.cut[t] += tiles / 2 * LANES;
+    halves[0].high.cut[t] = halves[1].low.cut[t] - 1;
+    build_block(crossing, &halves[0], spare);
+    build_block(crossing, &halves[1], spare);
+    block->halves = halves;
+    block->head = lower_floor(halves[0].head, halves[1].head);
+    block->tail = lower_floor(halves[0].tail, halves[1].tail);
+}
+
+/* The block of all pairs, as the root of a tree of lower bounds. */
+static Block all_pairs(const Crossing *crossing)
+{
+    Block all = {.high = {{crossing->sizes[0], crossing->sizes[1]}}};
+    int tiles = (all.high.cut[0] / LANES + 1) * (all.high.cut[1] / LANES + 1);
+    Block *spare = ARENA_NEW(crossing->sub.arena, Block, 2 * tiles);
+    build_block(crossing, &all, &spare);
+    return all;
+}
 
 typedef struct {
-    const Crossing *crossing;
-    Pricer *pricer; /* NULL to take the crossing's word for each candidate */
+    Crossing *crossing;
+    bool prices; /* each candidate, and does not trust the tables */
     int priced_visits;
     float bar; /* a candidate must be below it */
     float makespan;
@@ -18,27 +91,20 @@ typedef struct {
     Exchange best;
 } Search;
 
-/* INFINITY if it breaks a rule. */
-static float true_makespan(Pricer *pricer, const Tour tours[2], Exchange exchange)
+static float in_time_units(const Crossing *crossing, Ticks makespan)
 {
-    Tour results[2];
-    float makespan =
-        exchange_apply(pricer, tours, exchange, results) ? (float)tours_makespan(results) : INFINITY;
-    tour_free(&results[0]);
-    tour_free(&results[1]);
-    return makespan;
+    return makespan < ENDLESS ? (float)((double)makespan / crossing->sub.time_unit) : INFINITY;
 }
 
 static void offer(Search *search, Exchange exchange, float makespan)
 {
-    const Tour *tours = search->crossing->tours;
     /* The bounds and the scan know nothing of trips. */
     if (makespan < search->bar && search->crossing->trip_cuts[0] &&
         crossing_makespan(search->crossing, exchange) == INFINITY)
         return;
-    if (search->pricer && makespan < search->bar) {
-        makespan = true_makespan(search->pricer, tours, exchange);
-        search->priced_visits += tours[0].count + tours[1].count;
+    if (search->prices && makespan < search->bar) {
+        makespan = in_time_units(search->crossing, crossing_price(search->crossing, exchange));
+        search->priced_visits += search->crossing->visit_count;
     }
     if (makespan < search->bar) {
         search->best = exchange;
@@ -185,10 +251,10 @@ VECTORISED static float least_sum(const float *bases, const float *legs, int cou
 static float *least_over_cuts(const Crossing *crossing, const PairTable *table, int t, const float *shift,
                               float sign)
 {
-    int rows = crossing->tours[0].size + 1, width = crossing->stride, longer = MAX(rows, width);
+    int rows = crossing->sizes[0] + 1, width = crossing->stride, longer = MAX(rows, width);
     float *least = NEW(float, longer), *own = NEW(float, longer);
     for (int cut = 0; cut < longer; cut++) {
-        own[cut] = cut <= crossing->tours[t].size ? table->by_cut[t][cut] + sign * shift[cut] : INFINITY;
+        own[cut] = cut <= crossing->sizes[t] ? table->by_cut[t][cut] + sign * shift[cut] : INFINITY;
         least[cut] = INFINITY;
     }
     for (int row = 0; row < rows; row++) {
@@ -197,7 +263,7 @@ static float *least_over_cuts(const Crossing *crossing, const PairTable *table, 
         else
             least[row] = least_sum(own, table->legs + row * width, width);
     }
-    for (int cut = 0; cut <= crossing->tours[!t].size; cut++)
+    for (int cut = 0; cut <= crossing->sizes[!t]; cut++)
         least[cut] += table->by_cut[!t][cut];
     free(own);
     return least;
@@ -208,7 +274,7 @@ static float *least_over_cuts(const Crossing *crossing, const PairTable *table, 
 static void relocate_segments(Search *search, int t)
 {
     const Crossing *crossing = search->crossing;
-    int cuts = crossing->tours[t].size + 1, size = crossing->tours[!t].size;
+    int cuts = crossing->sizes[t] + 1, size = crossing->sizes[!t];
     /* Moved from the head to the tail, it leaves their sum as it is, and both independent of how late the cut
      * is. */
     float *midway = NEW(float, cuts);
@@ -238,9 +304,11 @@ static void search_from(Search *search, CutPair start, const Block *all)
             relocate(search, t, start.cut[!t], end, start.cut[t], start.cut[t]);
 }
 
-static Search search_below(Pricer *pricer, const Crossing *crossing, Starts starts, const Block *all)
+static Search search_all(Crossing *crossing, Starts starts, const Block *all, bool prices)
 {
-    Search search = {crossing, pricer, .bar = (float)tours_makespan(crossing->tours) - crossing->tolerance};
+    float now = prices ? in_time_units(crossing, crossing->makespan)
+                       : MAX(crossing->durations[0], crossing->durations[1]);
+    Search search = {crossing, prices, .bar = now - crossing->tolerance};
     for (int i = 0; i < starts.count; i++)
         search_from(&search, starts.pairs[i], all);
     if (!starts.pairs) {
@@ -251,28 +319,25 @@ static Search search_below(Pricer *pricer, const Crossing *crossing, Starts star
     return search;
 }
 
-bool exchange_find(Pricer *pricer, const Crossing *crossing, Starts starts, Exchange *best)
+bool exchange_find(Crossing *crossing, Starts starts, Exchange *best)
 {
-    Arena arena = {0};
-    Block all = blocks_build(crossing, &arena);
-    /* Mostly the crossing is the whole truth, and pricing the winner is enough. */
-    Search search = search_below(NULL, crossing, starts, &all);
-    if (search.found &&
-        true_makespan(pricer, crossing->tours, search.best) >= search.makespan + crossing->tolerance)
-        search = search_below(pricer, crossing, starts, &all);
-    arena_free(&arena);
+    Block all = all_pairs(crossing);
+    /* Mostly the tables are the whole truth, and pricing the winner is enough. */
+    Search search = search_all(crossing, starts, &all, false);
+    Ticks exact = search.found ? crossing_price(crossing, search.best) : 0;
+    if (search.found && (exact >= crossing->makespan ||
+                         in_time_units(crossing, exact) >= search.makespan + crossing->tolerance))
+        search = search_all(crossing, starts, &all, true);
     *best = search.best;
     return search.found;
 }
 
-void exchange_rate_starts(const Crossing *crossing, Starts starts, float *makespans)
+void exchange_rate_starts(Crossing *crossing, Starts starts, float *makespans)
 {
-    Arena arena = {0};
-    Block all = blocks_build(crossing, &arena);
+    Block all = all_pairs(crossing);
     for (int i = 0; i < starts.count; i++) {
         Search search = {crossing, .bar = INFINITY, .makespan = INFINITY};
         search_from(&search, starts.pairs[i], &all);
         makespans[i] = search.makespan;
     }
-    arena_free(&arena);
 }
