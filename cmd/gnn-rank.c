@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/options.h"
-#include "learn/contest.h"
+#include "learn/ranker_records.h"
 #include "learn/ranking.h"
 #include "pipeline/shipped.h"
 
@@ -23,7 +23,7 @@ static void embed(Stage *stage, int index, Packer *copy __attribute__((unused)),
     const Ranker *ranker = network->model.network;
     Graph graph;
     arena_reset(&network->scratch);
-    if (ranking_unpack_graph(&stage->record, &network->model, &graph, &network->scratch, &stage->error))
+    if (ranker_unpack_graph(&stage->record, &network->model, &graph, &network->scratch, &stage->error))
         ranker_embed(ROW(network->embeddings, index, ranker->width), &graph, ranker,
                      &network->model.parameters, &network->scratch);
 }
@@ -47,9 +47,9 @@ int main(int argc, char **argv)
     Stage stage = stage_open(STAGE_READS | STAGE_WRITES);
     Network network = {0};
     char *shipped = shipped_file("models", "ranker.model");
-    if (model_load(&network.model, &RANKING_SUBJECT, path ? path : shipped, &stage.error)) {
-        network.embeddings = NEW(float, MAX_RIVALS *((const Ranker *)network.model.network)->width);
-        contest_rank(&stage, (Judge){embed, compare, .context = &network});
+    if (model_load(&network.model, &RANKER_SUBJECT, path ? path : shipped, &stage.error)) {
+        network.embeddings = NEW(float, MAX_CANDIDATES *((const Ranker *)network.model.network)->width);
+        ranking_run(&stage, (Scoring){embed, compare, .context = &network});
     }
     free(shipped);
     free(network.embeddings);

@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/options.h"
 #include "learn/cross_scorer.h"
-#include "learn/ranking.h"
-#include "learn/train.h"
+#include "learn/ranker_records.h"
+#include "nn/train.h"
 
 static const Subject *const SUBJECTS[] = {
-    &RANKING_SUBJECT,
+    &RANKER_SUBJECT,
     &CROSS_SUBJECT,
     NULL,
 };

@@ -1,6 +1,6 @@
 #include "base/options.h"
 #include "learn/encode.h"
-#include "learn/graph_codec.h"
+#include "nn/graph_codec.h"
 #include "stream/stage.h"
 
 static const char ABOUT[] =
@@ -31,22 +31,22 @@ int main(int argc, char **argv)
     options_parse(&(Usage){.about = ABOUT, .options = options}, argc, argv);
 
     Stage stage = stage_open(STAGE_READS | STAGE_WRITES | STAGE_MATRICES);
-    Survey survey = {0};
+    Features features = {0};
     Encoder encoder = {0};
     for (Neighbourhood part; stage_next(&stage);) {
         if (record_is(&stage.record, "problem")) {
-            survey_close(&survey);
-            survey = survey_open(&stage.problem);
+            features_close(&features);
+            features = features_open(&stage.problem);
         } else if (!record_is(&stage.record, "neighbourhood")) {
             stage_pass(&stage);
             if (record_is(&stage.record, "plan"))
-                survey_plan(&survey, &stage.plan, stage.route_of_stops);
+                features_set_plan(&features, &stage.plan, stage.route_of_stops);
         } else if (stage_neighbourhood(&stage, &part)) {
-            pass_with_graph(&stage, encode_neighbourhood(&encoder, &survey, &part, variant), variant);
+            pass_with_graph(&stage, encode_neighbourhood(&encoder, &features, &part, variant), variant);
             neighbourhood_free(&part);
         }
     }
     encoder_free(&encoder);
-    survey_close(&survey);
+    features_close(&features);
     return stage_close(&stage);
 }

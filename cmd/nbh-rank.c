@@ -1,6 +1,6 @@
 #include "base/numbers.h"
 #include "base/options.h"
-#include "learn/contest.h"
+#include "learn/ranker_records.h"
 #include "learn/ranking.h"
 
 static const char ABOUT[] =
@@ -10,8 +10,8 @@ static const char ABOUT[] =
     "         patches are dropped, and each neighbourhood gets a new seed.\n\n"
     "  vrp-gen --stops 1000 | vrp-construct | nbh-gen | nbh-rank | subsolve-cross | vc-eval | vrp-export";
 
-/* An unplanned stop has no history, and no say. */
-static void note_age(Stage *stage, int index, Packer *copy __attribute__((unused)), void *merits)
+/* Unplanned stops have no route, so they do not count towards the mean. */
+static void note_age(Stage *stage, int index, Packer *copy __attribute__((unused)), void *values)
 {
     Neighbourhood part;
     if (!stage_neighbourhood(stage, &part))
@@ -22,20 +22,20 @@ static void note_age(Stage *stage, int index, Packer *copy __attribute__((unused
         tried += route == NONE ? 0 : stage->plan.routes[route].tried;
         planned += route != NONE;
     }
-    ((double *)merits)[index] = -tried / MAX(planned, 1.0);
+    ((double *)values)[index] = -tried / MAX(planned, 1.0);
     neighbourhood_free(&part);
 }
 
-static void note_gain(Stage *stage, int index, Packer *copy, void *merits)
+static void note_gain(Stage *stage, int index, Packer *copy, void *values)
 {
-    ranking_unpack_gain(&stage->record, (double *)merits + index, &stage->error);
+    ranker_unpack_gain(&stage->record, (double *)values + index, &stage->error);
     int64_t seed = field_i64(record_fields(&stage->record, &stage->error), "seed");
     pack_int(copy, "seed", random_below(&(Random){(uint64_t)seed}, INT32_MAX));
 }
 
-static void recall(double *scores, int count, void *merits)
+static void copy_scores(double *scores, int count, void *values)
 {
-    COPY(scores, merits, count);
+    COPY(scores, values, count);
 }
 
 int main(int argc, char **argv)
@@ -47,12 +47,12 @@ int main(int argc, char **argv)
     };
     options_parse(&(Usage){.about = ABOUT, .options = options}, argc, argv);
 
-    double merits[MAX_RIVALS];
-    const Judge judges[] = {
-        {note_age, recall, .context = merits},
-        {note_gain, recall, .replaces = "seed", .drops = "patch", .context = merits},
+    double values[MAX_CANDIDATES];
+    const Scoring rules[] = {
+        {note_age, copy_scores, .context = values},
+        {note_gain, copy_scores, .replaces = "seed", .drops = "patch", .context = values},
     };
     Stage stage = stage_open(STAGE_READS | STAGE_WRITES);
-    contest_rank(&stage, judges[rule]);
+    ranking_run(&stage, rules[rule]);
     return stage_close(&stage);
 }

@@ -1,6 +1,6 @@
 #include "base/options.h"
 #include "learn/labelling.h"
-#include "learn/train.h"
+#include "nn/train.h"
 
 static const char ABOUT[] =
     "Turns neighbourhoods with graphs and gains into a dataset for gnn-train. Every two of a group\n"

@@ -1,5 +1,5 @@
 # The networks' loops over rows have no fixed length, which -O2 alone does not vectorise.
-$(BUILD)/obj/lib/nn/%.o $(addprefix $(BUILD)/obj/lib/learn/,model.o ranker.o train.o): ARITHMETIC += -ftree-vectorize -fopenmp-simd
+$(BUILD)/obj/lib/nn/%.o $(BUILD)/obj/lib/learn/ranker.o: ARITHMETIC += -ftree-vectorize -fopenmp-simd
 
 # make ranker-model     labels generated problems and trains models/ranker.model and ranker.forest
 # make bench-selection  the tables of docs/selection.md; LARGE="a.vrp b.vrp" adds problems of your own

@@ -61,7 +61,7 @@ static void draw_demands(Random *random, Problem *problem, double side)
     }
 }
 
-/* Enough for 4 to 60 stops a route, and for a given fleet to carry everything. */
+/* A capacity that is enough for 4 to 60 stops a route, and for a given fleet to carry everything. */
 static double draw_capacity(Random *random, const Problem *problem)
 {
     double total = 0, largest = 0;

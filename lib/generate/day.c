@@ -15,21 +15,21 @@ static Place draw_in_disc(Random *random, double radius)
     return (Place){distance * cos(angle), distance * sin(angle), 0};
 }
 
-/* Town sizes fall off with their rank, as real ones do. */
-static void settle(const Day *day, Random *random)
+/* Places the stops and depots. The nth largest town gets about 1 / n of the stops, as in Zipf's law. */
+static void place_towns(const Day *day, Random *random)
 {
     Problem *problem = day->problem;
     int town_count = 2 + (int)(sqrt(problem->stop_count) * draw_between(random, 0.2, 0.5));
     double rural_share = draw_between(random, 0.08, 0.3);
     Place *towns = NEW(Place, town_count);
-    for (int rank = 0; rank < town_count; rank++)
-        towns[rank] = draw_in_disc(random, day->radius * (rank ? 0.9 : 0.4));
+    for (int town = 0; town < town_count; town++)
+        towns[town] = draw_in_disc(random, day->radius * (town ? 0.9 : 0.4));
     for (int i = 0; i < problem->stop_count; i++) {
-        int rank = (int)pow(town_count + 1, random_unit(random)) - 1;
+        int town = (int)pow(town_count + 1, random_unit(random)) - 1;
         problem->places[day->depots + i] =
             draw_chance(random, rural_share)
                 ? draw_in_disc(random, day->radius)
-                : draw_near(random, towns[rank], 0.06 * day->radius / sqrt(rank + 1));
+                : draw_near(random, towns[town], 0.06 * day->radius / sqrt(town + 1));
     }
     for (int depot = 0; depot < day->depots; depot++)
         problem->places[depot] = draw_near(random, towns[depot % town_count], 0.07 * day->radius);
@@ -70,7 +70,7 @@ static void draw_goods(const Day *day, Random *random, int index)
     if ((day->rules & WITH_SKILLS) && (bulky || chilled))
         stop->skills = (Span){bulky ? SKILL_TAIL_LIFT : SKILL_CHILLED, 1};
     if (stop->skills.count && bulky && (day->rules & WITH_SOFT))
-        stop->skill_cost = 25; /* a second pair of hands */
+        stop->skill_cost = 25; /* a helper can stand in for the tail lift */
 }
 
 static void add_window(Problem *problem, Stop *stop, int from_hour, int hours)
@@ -142,14 +142,15 @@ static void lay_out_lists(const Day *day, int stops)
 
 void recipe_day(const Recipe *recipe, Random *random, Problem *problem)
 {
-    int tossed = (int)(random_next(random) & WITH_ALL), stops = recipe->stops;
-    Day day = {.problem = problem, .rules = recipe->rules | (recipe->rules & WITH_RANDOM ? tossed : 0)};
+    int random_rules = (int)(random_next(random) & WITH_ALL), stops = recipe->stops;
+    Day day = {.problem = problem, .rules = recipe->rules | (recipe->rules & WITH_RANDOM ? random_rules : 0)};
     day.depots = recipe->depots ? recipe->depots : day.rules & WITH_DEPOTS ? 2 + (int)sqrt(stops / 500.0) : 1;
     day.radius = MIN(draw_between(random, 4, 6) * pow(stops, 0.2), 40.0);
     day.home_of = NEW(int, stops);
-    Random map = random_seeded(random_next(random), 0); /* its draws depend on the number of depots */
+    Random map =
+        random_seeded(random_next(random), 0); /* apart, as its number of draws varies with the depots */
     lay_out_lists(&day, stops);
-    settle(&day, &map);
+    place_towns(&day, &map);
     double slot_share = draw_between(random, 0.5, 0.95);
     for (int i = 0; i < stops; i++) {
         day.home_of[i] = nearest_depot(&day, i);

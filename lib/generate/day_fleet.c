@@ -10,17 +10,18 @@ typedef struct {
     double kilos, speed, fixed_cost, cost_per_km, co2_per_km, max_km;
     int max_stops, end;
     Span skills;
-} Model;
+} FleetRow;
 
-enum { AT_HOME = 0, MODELS = 3, SHIFT_HOURS = 8, LITRES_PER_KILO = 8 };
-static const Model FLEET[MODELS] = {
+enum { AT_HOME = 0, FLEET_ROWS = 3, SHIFT_HOURS = 8, LITRES_PER_KILO = 8 };
+static const FleetRow FLEET[FLEET_ROWS] = {
     {"van", 0.5, 800, 40, 45, 0.4, 0.04, 320, 60, AT_HOME, {SKILL_CHILLED, 1}},
     {"truck", 0.25, 1400, 36, 70, 0.6, 0.08, 320, 60, ANY_DEPOT, {SKILL_CHILLED, 2}},
     {"courier", 0.25, 400, 45, 30, 0.3, 0.01, 150, 25, NONE, {0, 0}},
 };
 
 typedef struct {
-    double stops, kilos, service, kilometres; /* the last from the depot to each stop */
+    double stops, kilos, service,
+        kilometres; /* sums over a depot's stops; the last of their distances from it */
 } Work;
 
 static Work *sum_work(const Day *day)
@@ -50,11 +51,11 @@ static double vehicles_needed(const Day *day, Work work, double size)
     return 1.25 * MAX(by_time, by_load);
 }
 
-static void add_prices(VehicleType *type, const Model *model, int rules)
+static void add_prices(VehicleType *type, const FleetRow *body, int rules)
 {
-    type->rates[TERM_DISTANCE] = model->cost_per_km / 1000;
+    type->rates[TERM_DISTANCE] = body->cost_per_km / 1000;
     if (rules & WITH_FLEET)
-        type->rates[TERM_FIXED] = model->fixed_cost;
+        type->rates[TERM_FIXED] = body->fixed_cost;
     if (rules & WITH_PAID) {
         type->rates[TERM_PAID] = 21.0 / HOUR;
         type->rates[TERM_WAITING] = 6.0 / HOUR;
@@ -64,19 +65,19 @@ static void add_prices(VehicleType *type, const Model *model, int rules)
     if (rules & WITH_OVERLOAD)
         type->overload_cost[0] = 1;
     if (rules & WITH_CO2)
-        type->extra_rates[0] = model->co2_per_km / 1000;
+        type->extra_rates[0] = body->co2_per_km / 1000;
 }
 
 /* Without a mixed fleet, all rows have the first one's body and differ only in their skills and ends. */
-static VehicleType make_type(const Day *day, int depot, const Model *row, double size)
+static VehicleType make_type(const Day *day, int depot, const FleetRow *row, double size)
 {
     int rules = day->rules;
-    const Model *model = rules & WITH_FLEET ? row : FLEET;
+    const FleetRow *body = rules & WITH_FLEET ? row : FLEET;
     VehicleType type = TYPE_DEFAULTS;
     type.start = depot;
     type.end = (rules & WITH_ENDS) && row->end != AT_HOME ? row->end : depot;
-    type.pace = 3.6 / model->speed;
-    type.capacity[0] = 50 * round(size * model->kilos / 50);
+    type.pace = 3.6 / body->speed;
+    type.capacity[0] = 50 * round(size * body->kilos / 50);
     if (rules & WITH_LOADS)
         type.capacity[1] = LITRES_PER_KILO * type.capacity[0];
     if (rules & WITH_SKILLS)
@@ -93,10 +94,10 @@ static VehicleType make_type(const Day *day, int depot, const Model *row, double
         type.reload_time = 20 * MINUTE;
     }
     if (rules & WITH_LIMITS) {
-        type.max_distance = 1000 * model->max_km;
-        type.max_stops = model->max_stops;
+        type.max_distance = 1000 * body->max_km;
+        type.max_stops = body->max_stops;
     }
-    add_prices(&type, model, rules);
+    add_prices(&type, body, rules);
     return type;
 }
 
@@ -135,7 +136,7 @@ static Span add_row(const Day *day, int depot, int row, double size, int count)
 void day_add_fleet(const Day *day, Random *random, int vehicles)
 {
     Problem *problem = day->problem;
-    int rows = day->rules & (WITH_FLEET | WITH_SKILLS | WITH_ENDS) ? MODELS : 1, total = 0;
+    int rows = day->rules & (WITH_FLEET | WITH_SKILLS | WITH_ENDS) ? FLEET_ROWS : 1, total = 0;
     double size = draw_between(random, 0.6, 1.3);
     int *counts = count_vehicles(day, rows, size, vehicles);
     for (int i = 0; i < day->depots * rows; i++)

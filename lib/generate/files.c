@@ -7,7 +7,7 @@
 
 typedef void Writer(FILE *file, const Problem *problem);
 
-/* A CSV is written twice over by the same code, as its header and as a row, so the two cannot drift apart. */
+/* The same code writes a CSV's header and its rows, so that their columns cannot differ. */
 typedef struct {
     FILE *file;
     bool header;
@@ -18,7 +18,7 @@ static void put_text(Row row, const char *column, const char *suffix, const char
     fprintf(row.file, ",%s%s", row.header ? column : text, row.header ? suffix : "");
 }
 
-/* Empty where it has the value that an empty cell means. */
+/* Leaves the cell empty if the value is `empty`, the reader's default. */
 static void put_number(Row row, const char *column, const char *suffix, double value, double empty)
 {
     char text[32] = "";

@@ -11,19 +11,15 @@ enum { BASE_NODES = 64, ENDS = 8, MAX_FEATURE = 10000 };
 #define END_FEATURES(F) F(decrement) F(skew)
 // clang-format on
 
-#define AS_FLOAT(name) float name;
-#define AS_TEXT(name) #name,
 typedef struct {
-    PAIR_FEATURES(AS_FLOAT)
-} PairFeatures;
+    PAIR_FEATURES(AS_FIELD)
+} PairRow;
 typedef struct {
-    END_FEATURES(AS_FLOAT)
-} EndFeatures;
-static const char *const PAIR_NAMES[] = {PAIR_FEATURES(AS_TEXT)}, *const END_NAMES[] = {
-                                                                      END_FEATURES(AS_TEXT)};
+    END_FEATURES(AS_FIELD)
+} EndRow;
 
-const Schema CROSS_SCHEMA = {.nodes = {{"pair", PAIR_NAMES, COUNT_OF(PAIR_NAMES)}},
-                             .edges = {{"end", END_NAMES, COUNT_OF(END_NAMES), .from = 0, .to = 0}}};
+const Schema CROSS_SCHEMA = {.nodes = {{"pair", FEATURES(PAIR_FEATURES(AS_NAME))}},
+                             .edges = {{"end", FEATURES(END_FEATURES(AS_NAME)), .from = 0, .to = 0}}};
 
 typedef struct {
     CutPair pair;
@@ -38,7 +34,7 @@ typedef struct {
     CrossGraph result;
     Candidate *candidates;
     int longer; /* of the two tours */
-} Encoder;
+} Builder;
 
 /* Puts the candidate in place of the top of a heap that has the largest detour on top. */
 static void replace_top(Candidate *heap, int count, Candidate candidate)
@@ -96,9 +92,9 @@ static float compress(float value)
     return value / sqrtf(1 + fabsf(value) * (1 + fabsf(value) / 16));
 }
 
-static float span(const Encoder *encoder, float time)
+static float scaled(const Builder *builder, float time)
 {
-    return compress(time / encoder->result.unit);
+    return compress(time / builder->result.unit);
 }
 
 float cross_graph_decrement(const CrossGraph *graph, float makespan)
@@ -120,19 +116,19 @@ VECTORISED static int count_onward(const CutPair *pairs, int count, CutPair from
 }
 
 /* Gives the node an edge from each of the first few later nodes. Notes both durations for each edge. */
-static void link_ends(Encoder *encoder, int node, float (*durations)[2])
+static void link_ends(Builder *builder, int node, float (*durations)[2])
 {
-    Edges *edges = encoder->result.graph.edges;
-    Candidate *start = &encoder->candidates[node];
+    Edges *edges = builder->result.graph.edges;
+    Candidate *start = &builder->candidates[node];
     start->least_detour = start->least_makespan = INFINITY;
-    start->later = count_onward(encoder->result.pairs, encoder->result.count, start->pair) - 1;
-    for (int other = 0, linked = 0; other < encoder->result.count && linked < ENDS; other++) {
-        const Candidate *end = &encoder->candidates[other];
+    start->later = count_onward(builder->result.pairs, builder->result.count, start->pair) - 1;
+    for (int other = 0, linked = 0; other < builder->result.count && linked < ENDS; other++) {
+        const Candidate *end = &builder->candidates[other];
         if (!is_onward(end->pair, start->pair) || other == node)
             continue;
         float *both = durations[edges->count];
         for (int t = 0; t < 2; t++)
-            both[t] = crossing_duration(encoder->crossing, (Exchange){start->pair, end->pair}, t);
+            both[t] = crossing_duration(builder->crossing, (Exchange){start->pair, end->pair}, t);
         if (MAX(both[0], both[1]) == INFINITY)
             continue;
         start->least_detour = MIN(start->least_detour, end->detour);
@@ -141,35 +137,35 @@ static void link_ends(Encoder *encoder, int node, float (*durations)[2])
         edges->to[edges->count++] = node;
         linked++;
     }
-    encoder->result.reference = MIN(encoder->result.reference, start->least_makespan);
+    builder->result.reference = MIN(builder->result.reference, start->least_makespan);
 }
 
-static PairFeatures describe_pair(const Encoder *encoder, int node)
+static PairRow describe_pair(const Builder *builder, int node)
 {
-    const Crossing *crossing = encoder->crossing;
-    const CrossGraph *graph = &encoder->result;
-    const Candidate *candidate = &encoder->candidates[node];
-    const int *cut = candidate->pair.cut, l = encoder->longer, s = !l;
+    const Crossing *crossing = builder->crossing;
+    const CrossGraph *graph = &builder->result;
+    const Candidate *candidate = &builder->candidates[node];
+    const int *cut = candidate->pair.cut, l = builder->longer, s = !l;
     const float *before = crossing->durations;
     Exchange tails = {candidate->pair, {{crossing->sizes[0], crossing->sizes[1]}}};
     float balanced = (before[0] + before[1] + candidate->detour + candidate->least_detour) / 2;
-    return (PairFeatures){
-        .added_long = span(encoder, crossing_leg(crossing, &crossing->head[l], candidate->pair) / 4),
-        .added_short = span(encoder, crossing_leg(crossing, &crossing->head[s], candidate->pair) / 4),
-        .removed_long = span(encoder, crossing->removed[l][cut[l]] / 4),
-        .removed_short = span(encoder, crossing->removed[s][cut[s]] / 4),
+    return (PairRow){
+        .added_long = scaled(builder, crossing_leg(crossing, &crossing->head[l], candidate->pair) / 4),
+        .added_short = scaled(builder, crossing_leg(crossing, &crossing->head[s], candidate->pair) / 4),
+        .removed_long = scaled(builder, crossing->removed[l][cut[l]] / 4),
+        .removed_short = scaled(builder, crossing->removed[s][cut[s]] / 4),
         .left_long = compress((float)(crossing->sizes[l] - cut[l]) / 8),
         .left_short = compress((float)(crossing->sizes[s] - cut[s]) / 8),
         .last_long = cut[l] == crossing->sizes[l],
         .last_short = cut[s] == crossing->sizes[s],
-        .detour = span(encoder, (candidate->detour - encoder->candidates->detour) / 2),
+        .detour = scaled(builder, (candidate->detour - builder->candidates->detour) / 2),
         .rank = compress((float)node / 10),
         .ceiling = cross_graph_decrement(graph, balanced),
         .later = compress((float)candidate->later / 10),
         .best_end = cross_graph_decrement(graph, candidate->least_makespan),
         .tail_long = cross_graph_decrement(graph, crossing_duration(crossing, tails, l)),
         .tail_short = cross_graph_decrement(graph, crossing_duration(crossing, tails, s)),
-        .gap = span(encoder, (before[l] - before[s]) / 4),
+        .gap = scaled(builder, (before[l] - before[s]) / 4),
         .reference = -cross_graph_decrement(graph, before[l]),
     };
 }
@@ -178,33 +174,33 @@ CrossGraph cross_graph_encode(const Crossing *crossing, Arena *arena)
 {
     int wanted = BASE_NODES + (crossing->sizes[0] + crossing->sizes[1]) / 2;
     const float *before = crossing->durations;
-    Encoder encoder = {crossing, .candidates = ARENA_NEW(arena, Candidate, wanted),
+    Builder builder = {crossing, .candidates = ARENA_NEW(arena, Candidate, wanted),
                        .longer = before[1] > before[0]};
-    CrossGraph *result = &encoder.result;
-    int count = result->count = select_candidates(crossing, encoder.candidates, wanted);
+    CrossGraph *result = &builder.result;
+    int count = result->count = select_candidates(crossing, builder.candidates, wanted);
     result->reference = MAX(before[0], before[1]);
     result->unit = 1 + (before[0] + before[1]) / (float)(crossing->visit_count + 2) / 4;
     result->pairs = ARENA_NEW(arena, CutPair, count);
     result->best_ends = ARENA_NEW(arena, float, count);
 
-    PairFeatures *pairs = ARENA_NEW(arena, PairFeatures, count);
-    EndFeatures *ends = ARENA_NEW(arena, EndFeatures, count * ENDS);
+    PairRow *pairs = ARENA_NEW(arena, PairRow, count);
+    EndRow *ends = ARENA_NEW(arena, EndRow, count * ENDS);
     float(*durations)[2] = arena_new(arena, (size_t)count * ENDS, sizeof *durations);
     result->graph.nodes[0] = (Nodes){count, (float *)pairs};
     result->graph.edges[0] =
         (Edges){0, ARENA_NEW(arena, int, count *ENDS), ARENA_NEW(arena, int, count *ENDS), (float *)ends};
     for (int node = 0; node < count; node++)
-        result->pairs[node] = encoder.candidates[node].pair;
+        result->pairs[node] = builder.candidates[node].pair;
     for (int node = 0; node < count; node++)
-        link_ends(&encoder, node, durations);
+        link_ends(&builder, node, durations);
     for (int node = 0; node < count; node++) {
-        pairs[node] = describe_pair(&encoder, node);
+        pairs[node] = describe_pair(&builder, node);
         result->best_ends[node] = pairs[node].best_end;
     }
     for (int edge = 0; edge < result->graph.edges->count; edge++) {
         const float *both = durations[edge];
-        ends[edge] = (EndFeatures){cross_graph_decrement(result, MAX(both[0], both[1])),
-                                   span(&encoder, (both[encoder.longer] - both[!encoder.longer]) / 2)};
+        ends[edge] = (EndRow){cross_graph_decrement(result, MAX(both[0], both[1])),
+                              scaled(&builder, (both[builder.longer] - both[!builder.longer]) / 2)};
     }
     return *result;
 }

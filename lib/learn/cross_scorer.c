@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "learn/graph_codec.h"
+#include "nn/graph_codec.h"
 
 static const char VARIANT[] = "cut-pairs";
 static const float HUBER_KNEE = 0.5F;
@@ -67,7 +67,8 @@ static bool is_hit(const float *predictions, const float *decrements, int count,
     return false;
 }
 
-static bool study(Model *model, const Record *record, bool learn, Tally *tally, Arena *scratch, Error *error)
+static bool evaluate(Model *model, const Record *record, bool learn, Tally *tally, Arena *scratch,
+                     Error *error)
 {
     Fields fields = record_fields(record, error);
     Graph graph;
@@ -102,7 +103,7 @@ const Subject CROSS_SUBJECT = {
     .batch = 8,
     .rate = 0.005,
     .build = build,
-    .study = study,
+    .evaluate = evaluate,
 };
 
 Model cross_model_blank(void)

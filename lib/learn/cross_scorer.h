@@ -3,7 +3,7 @@
 #pragma once
 
 #include "learn/cross_graph.h"
-#include "learn/dataset.h"
+#include "nn/dataset.h"
 #include "search/moves/exchange.h"
 
 enum { CROSS_TOP = 10 }; /* the paper's K, at which training counts hits */

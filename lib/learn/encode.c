@@ -5,232 +5,233 @@
 
 #include "base/numbers.h"
 
-enum { MAX_PEERS = 64 }; /* "every two" trips or routes are joined up to this far apart in their order */
+enum { MAX_PEERS = 64 }; /* where all trips or routes are joined, only those this close in their order are */
 
 /* A vehicle of the neighbourhood that gets a node. Its index is the node's. */
 typedef struct {
     int vehicle, route; /* NONE if it is spare */
-    int first_stop;     /* the head of a list through Drawing.next_stop */
+    int first_stop;     /* the head of a list through Builder.next_stop */
 } Member;
 
-/* The work on one graph. Shipment node i is the neighbourhood's stop i; the depots come after those. */
+/* One graph, while it is built. Shipment node i is the neighbourhood's stop i; the depots come after those.
+ */
 typedef struct {
     Encoder *encoder;
-    Survey *survey;
+    Features *features;
     const Neighbourhood *part;
     unsigned parts;
     Schema schema;
-    Spot origin, axis; /* the anchor, and the direction from its depot */
+    Position origin, axis; /* the anchor, and the direction from its depot */
     Member *members;
     int member_count, unplanned, spares;
     float room, time_room; /* unused capacity and working time, in vehicles; from 1 on a route could close */
     int *member_of_routes; /* per route of the plan; valid only for the neighbourhood's */
     int *next_stop;
     int *depots, depot_count; /* places */
-    TripSurvey **trips;
+    TripFeatures **trips;
     int trip_count;
-} Drawing;
+} Builder;
 
-/* Both take all of a type's features, keep those that the variant has, and ignore a type that it lacks. */
-static void add_node(Drawing *drawing, int type, const void *features)
+/* These two are given all of a type's features and keep those that the variant has, if it has the type. */
+static void add_node(Builder *builder, int type, const void *row)
 {
-    Nodes *nodes = &drawing->encoder->graph.nodes[type];
-    int width = drawing->schema.nodes[type].width;
+    Nodes *nodes = &builder->encoder->graph.nodes[type];
+    int width = builder->schema.nodes[type].width;
     if (!width)
         return;
-    RESERVE(nodes->features, drawing->encoder->node_room[type], (nodes->count + 1) * width);
-    COPY(ROW(nodes->features, nodes->count, width), features, width);
+    RESERVE(nodes->features, builder->encoder->node_room[type], (nodes->count + 1) * width);
+    COPY(ROW(nodes->features, nodes->count, width), row, width);
     nodes->count++;
 }
 
-static void add_edge(Drawing *drawing, int type, int from, int to, const float *features)
+static void add_edge(Builder *builder, int type, int from, int to, const float *row)
 {
-    if (!drawing->schema.edges[type].name)
+    if (!builder->schema.edges[type].name)
         return;
-    Edges *edges = &drawing->encoder->graph.edges[type];
-    int width = drawing->schema.edges[type].width, *room = drawing->encoder->edge_room[type];
+    Edges *edges = &builder->encoder->graph.edges[type];
+    int width = builder->schema.edges[type].width, *room = builder->encoder->edge_room[type];
     RESERVE(edges->from, room[0], edges->count + 1);
     RESERVE(edges->to, room[1], edges->count + 1);
     RESERVE(edges->features, room[2], (edges->count + 1) * width + 1);
     edges->from[edges->count] = from;
     edges->to[edges->count] = to;
-    COPY(ROW(edges->features, edges->count, width), features, width);
+    COPY(ROW(edges->features, edges->count, width), row, width);
     edges->count++;
 }
 
-static void locate(const Drawing *drawing, Spot spot, float *along, float *across)
+static void locate(const Builder *builder, Position position, float *along, float *across)
 {
-    float x = spot.x - drawing->origin.x, y = spot.y - drawing->origin.y;
-    *along = squash((x * drawing->axis.x + y * drawing->axis.y) / 3);
-    *across = squash((y * drawing->axis.x - x * drawing->axis.y) / 3);
+    float x = position.x - builder->origin.x, y = position.y - builder->origin.y;
+    *along = squash((x * builder->axis.x + y * builder->axis.y) / 3);
+    *across = squash((y * builder->axis.x - x * builder->axis.y) / 3);
 }
 
 /* Where a vehicle starts or, if that is open, the anchor. */
-static Spot home_of(const Drawing *drawing, int vehicle)
+static Position home_of(const Builder *builder, int vehicle)
 {
-    int start = problem_type(drawing->survey->problem, vehicle)->start;
-    return start == NONE ? drawing->origin : survey_spot(drawing->survey, start);
+    int start = problem_type(builder->features->problem, vehicle)->start;
+    return start == NONE ? builder->origin : features_position(builder->features, start);
 }
 
-static void orient(Drawing *drawing)
+static void orient(Builder *builder)
 {
-    Spot anchor = drawing->origin = drawing->survey->stops[drawing->part->anchor].spot;
-    Spot home = drawing->part->vehicle_count ? home_of(drawing, drawing->part->vehicles[0]) : anchor;
-    float length = spot_distance(home, anchor);
+    Position anchor = builder->origin = builder->features->stops[builder->part->anchor].position;
+    Position home = builder->part->vehicle_count ? home_of(builder, builder->part->vehicles[0]) : anchor;
+    float length = position_distance(home, anchor);
     if (length > 0)
-        drawing->axis = (Spot){(anchor.x - home.x) / length, (anchor.y - home.y) / length};
+        builder->axis = (Position){(anchor.x - home.x) / length, (anchor.y - home.y) / length};
 }
 
-static void gather_members(Drawing *drawing)
+static void gather_members(Builder *builder)
 {
-    const Neighbourhood *part = drawing->part;
-    Survey *survey = drawing->survey;
+    const Neighbourhood *part = builder->part;
+    Features *features = builder->features;
     for (int v = 0; v < part->vehicle_count; v++) {
-        int route = survey->route_of_vehicles[part->vehicles[v]];
-        drawing->spares += route == NONE;
+        int route = features->route_of_vehicles[part->vehicles[v]];
+        builder->spares += route == NONE;
         if (route != NONE) {
-            const RouteFeatures *features = &survey_route(survey, route)->features;
-            drawing->room += 1 - features->fill;
-            drawing->time_room += features->spare_time;
-            drawing->member_of_routes[route] = drawing->member_count;
+            const RouteRow *row = &features_of_route(features, route)->row;
+            builder->room += 1 - row->fill;
+            builder->time_room += row->spare_time;
+            builder->member_of_routes[route] = builder->member_count;
         }
-        if (route != NONE || drawing->parts & HAS_EMPTY_ROUTES)
-            drawing->members[drawing->member_count++] = (Member){part->vehicles[v], route, NONE};
+        if (route != NONE || builder->parts & HAS_EMPTY_ROUTES)
+            builder->members[builder->member_count++] = (Member){part->vehicles[v], route, NONE};
     }
     for (int i = part->stop_count - 1; i >= 0; i--) {
-        int route = survey->route_of_stops[part->stops[i]];
-        drawing->encoder->member_of_stops[part->stops[i]] = i + 1;
-        drawing->unplanned += route == NONE;
+        int route = features->route_of_stops[part->stops[i]];
+        builder->encoder->node_of_stops[part->stops[i]] = i + 1;
+        builder->unplanned += route == NONE;
         if (route != NONE) {
-            Member *member = &drawing->members[drawing->member_of_routes[route]];
-            drawing->next_stop[i] = member->first_stop;
+            Member *member = &builder->members[builder->member_of_routes[route]];
+            builder->next_stop[i] = member->first_stop;
             member->first_stop = i;
         }
     }
 }
 
-static void add_shipment(Drawing *drawing, int index)
+static void add_shipment(Builder *builder, int index)
 {
-    const Survey *survey = drawing->survey;
-    const StopSurvey *stop = &survey->stops[index];
-    ShipmentFeatures features = {
-        .unplanned = survey->route_of_stops[index] == NONE,
-        .open = survey_hour(survey, stop->open),
-        .close = survey_hour(survey, stop->close),
-        .service = squash(3 * survey->problem->stops[index].service / survey->time),
+    const Features *features = builder->features;
+    const StopFeatures *stop = &features->stops[index];
+    ShipmentRow row = {
+        .unplanned = features->route_of_stops[index] == NONE,
+        .open = features_time_of_day(features, stop->open),
+        .close = features_time_of_day(features, stop->close),
+        .service = squash(3 * features->problem->stops[index].service / features->time),
         .spacing = squash(3 * stop->spacing),
     };
-    features.window = features.close - features.open;
-    locate(drawing, stop->spot, &features.along, &features.across);
-    if (survey->route_of_stops[index] != NONE) {
-        features.load = squash(30 * stop->load);
-        features.arrival = survey_hour(survey, stop->arrival);
-        features.wait = squash(stop->wait);
-        features.late_cost = stop->late_cost;
-        features.detour = squash(3 * stop->detour);
-        features.foreign = (float)stop->rival_count / NEAR_STOPS;
-        features.saving = squash(10 * stop->saving);
-        features.slack = stop->slack;
+    row.window = row.close - row.open;
+    locate(builder, stop->position, &row.along, &row.across);
+    if (features->route_of_stops[index] != NONE) {
+        row.load = squash(30 * stop->load);
+        row.arrival = features_time_of_day(features, stop->arrival);
+        row.wait = squash(stop->wait);
+        row.late_cost = stop->late_cost;
+        row.detour = squash(3 * stop->detour);
+        row.foreign = (float)stop->foreign_count / NEAR_STOPS;
+        row.saving = squash(10 * stop->saving);
+        row.slack = stop->slack;
     }
-    add_node(drawing, NODE_SHIPMENT, &features);
+    add_node(builder, NODE_SHIPMENT, &row);
 }
 
-static int depot_node(Drawing *drawing, int place)
+static int depot_node(Builder *builder, int place)
 {
     int depot = 0;
-    while (depot < drawing->depot_count && drawing->depots[depot] != place)
+    while (depot < builder->depot_count && builder->depots[depot] != place)
         depot++;
-    if (depot == drawing->depot_count) {
-        ShipmentFeatures features = {.depot = 1, .close = 1, .window = 1};
-        locate(drawing, survey_spot(drawing->survey, place), &features.along, &features.across);
-        add_node(drawing, NODE_SHIPMENT, &features);
-        drawing->depots[drawing->depot_count++] = place;
+    if (depot == builder->depot_count) {
+        ShipmentRow row = {.depot = 1, .close = 1, .window = 1};
+        locate(builder, features_position(builder->features, place), &row.along, &row.across);
+        add_node(builder, NODE_SHIPMENT, &row);
+        builder->depots[builder->depot_count++] = place;
     }
-    return drawing->part->stop_count + depot;
+    return builder->part->stop_count + depot;
 }
 
-static void add_leg(Drawing *drawing, int from, int to, Spot spot, int other_place, float time)
+static void add_leg(Builder *builder, int from, int to, Position position, int other_place, float time)
 {
-    float distance = spot_distance(spot, survey_spot(drawing->survey, other_place));
-    float features[] = {squash(3 * distance), squash(3 * time), 1};
-    add_edge(drawing, EDGE_PATH, from, to, features);
-    features[2] = 0;
-    if (drawing->parts & HAS_WAY_BACK)
-        add_edge(drawing, EDGE_PATH, to, from, features);
+    float distance = position_distance(position, features_position(builder->features, other_place));
+    float row[] = {squash(3 * distance), squash(3 * time), 1};
+    add_edge(builder, EDGE_PATH, from, to, row);
+    row[2] = 0;
+    if (builder->parts & HAS_WAY_BACK)
+        add_edge(builder, EDGE_PATH, to, from, row);
 }
 
-/* A leg from a frozen stop is left out, as that stop is. */
-static void add_paths(Drawing *drawing, int node, const StopSurvey *stop)
+/* A frozen stop has no node, so the leg from it has no edge. */
+static void add_paths(Builder *builder, int node, const StopFeatures *stop)
 {
-    int from = stop->previous >= 0    ? drawing->encoder->member_of_stops[stop->previous] - 1
-               : stop->before != NONE ? depot_node(drawing, stop->before)
+    int from = stop->previous >= 0    ? builder->encoder->node_of_stops[stop->previous] - 1
+               : stop->before != NONE ? depot_node(builder, stop->before)
                                       : NONE;
     if (from != NONE)
-        add_leg(drawing, from, node, stop->spot, stop->before, stop->time_in);
+        add_leg(builder, from, node, stop->position, stop->before, stop->time_in);
     if (stop->last && stop->after != NONE)
-        add_leg(drawing, node, depot_node(drawing, stop->after), stop->spot, stop->after, stop->time_out);
+        add_leg(builder, node, depot_node(builder, stop->after), stop->position, stop->after, stop->time_out);
 }
 
-static void join_trip_to_route(Drawing *drawing, int trip, int route, const float *features)
+static void join_trip_to_route(Builder *builder, int trip, int route, const float *row)
 {
-    add_edge(drawing, EDGE_TRIP_ROUTE, trip, route, features);
-    add_edge(drawing, EDGE_ROUTE_TRIP, route, trip, features);
+    add_edge(builder, EDGE_TRIP_ROUTE, trip, route, row);
+    add_edge(builder, EDGE_ROUTE_TRIP, route, trip, row);
 }
 
-static void join_to_trip(Drawing *drawing, int node, const StopSurvey *stop)
+static void join_to_trip(Builder *builder, int node, const StopFeatures *stop)
 {
-    TripSurvey *trip = stop->trip;
+    TripFeatures *trip = stop->trip;
     if (trip->node == NONE) {
-        TripFeatures features = trip->features;
-        locate(drawing, trip->centre, &features.along, &features.across);
-        add_node(drawing, NODE_TRIP, &features);
-        drawing->trips[trip->node = drawing->trip_count++] = trip;
-        float offset = spot_distance(trip->centre, drawing->survey->routes[trip->route]->centre);
-        join_trip_to_route(drawing, trip->node, drawing->member_of_routes[trip->route],
+        TripRow row = trip->row;
+        locate(builder, trip->centre, &row.along, &row.across);
+        add_node(builder, NODE_TRIP, &row);
+        builder->trips[trip->node = builder->trip_count++] = trip;
+        float offset = position_distance(trip->centre, builder->features->routes[trip->route]->centre);
+        join_trip_to_route(builder, trip->node, builder->member_of_routes[trip->route],
                            (float[]){squash(offset), trip->duration_share, trip->cost_share});
     }
-    float distance = squash(spot_distance(stop->spot, trip->centre));
-    add_edge(drawing, EDGE_SHIPMENT_TRIP, node, trip->node, &distance);
-    add_edge(drawing, EDGE_TRIP_SHIPMENT, trip->node, node, &distance);
+    float distance = squash(position_distance(stop->position, trip->centre));
+    add_edge(builder, EDGE_SHIPMENT_TRIP, node, trip->node, &distance);
+    add_edge(builder, EDGE_TRIP_SHIPMENT, trip->node, node, &distance);
 }
 
-static void add_shipments(Drawing *drawing)
+static void add_shipments(Builder *builder)
 {
-    const Neighbourhood *part = drawing->part;
+    const Neighbourhood *part = builder->part;
     for (int i = 0; i < part->stop_count; i++)
-        add_shipment(drawing, part->stops[i]);
+        add_shipment(builder, part->stops[i]);
     for (int i = 0; i < part->stop_count; i++) {
-        const StopSurvey *stop = &drawing->survey->stops[part->stops[i]];
-        int route = drawing->survey->route_of_stops[part->stops[i]];
+        const StopFeatures *stop = &builder->features->stops[part->stops[i]];
+        int route = builder->features->route_of_stops[part->stops[i]];
         if (route == NONE)
             continue;
-        add_paths(drawing, i, stop);
-        add_edge(drawing, EDGE_SHIPMENT_ROUTE, i, drawing->member_of_routes[route], NULL);
-        if (drawing->parts & HAS(SHIPMENT_TRIP))
-            join_to_trip(drawing, i, stop);
+        add_paths(builder, i, stop);
+        add_edge(builder, EDGE_SHIPMENT_ROUTE, i, builder->member_of_routes[route], NULL);
+        if (builder->parts & HAS(SHIPMENT_TRIP))
+            join_to_trip(builder, i, stop);
     }
 }
 
-static void join_trips(Drawing *drawing, const TripSurvey *from, const TripSurvey *to)
+static void join_trips(Builder *builder, const TripFeatures *from, const TripFeatures *to)
 {
     float order = to->leave >= from->end ? to->leave - from->end : MIN(to->end - from->leave, 0.0F);
-    float features[] = {from->route == to->route, squash(spot_distance(from->centre, to->centre)),
-                        squash(fabsf(order)), squash(order), from->next == to};
-    add_edge(drawing, EDGE_TRIPS, from->node, to->node, features);
+    float row[] = {from->route == to->route, squash(position_distance(from->centre, to->centre)),
+                   squash(fabsf(order)), squash(order), from->next == to};
+    add_edge(builder, EDGE_TRIPS, from->node, to->node, row);
     if (from->next == to)
-        add_edge(drawing, EDGE_SEQUENCE, from->node, to->node, features);
+        add_edge(builder, EDGE_SEQUENCE, from->node, to->node, row);
 }
 
-static void join_peers(Drawing *drawing)
+static void join_peers(Builder *builder)
 {
-    for (int a = 0; a < drawing->trip_count; a++)
-        for (int b = MAX(a - MAX_PEERS, 0); b < MIN(a + MAX_PEERS + 1, drawing->trip_count); b++)
+    for (int a = 0; a < builder->trip_count; a++)
+        for (int b = MAX(a - MAX_PEERS, 0); b < MIN(a + MAX_PEERS + 1, builder->trip_count); b++)
             if (a != b)
-                join_trips(drawing, drawing->trips[a], drawing->trips[b]);
-    for (int a = 0; drawing->parts & HAS(ROUTES) && a < drawing->member_count; a++)
-        for (int b = MAX(a - MAX_PEERS, 0); b < MIN(a + MAX_PEERS + 1, drawing->member_count); b++)
+                join_trips(builder, builder->trips[a], builder->trips[b]);
+    for (int a = 0; builder->parts & HAS(ROUTES) && a < builder->member_count; a++)
+        for (int b = MAX(a - MAX_PEERS, 0); b < MIN(a + MAX_PEERS + 1, builder->member_count); b++)
             if (a != b)
-                add_edge(drawing, EDGE_ROUTES, a, b, NULL);
+                add_edge(builder, EDGE_ROUTES, a, b, NULL);
 }
 
 /* Sums over the pairs of a free stop of one route and a near, free stop of another. */
@@ -239,46 +240,46 @@ typedef struct {
 } Contact;
 
 /* Returns the number of the member's free stops. `contacts` is per member. */
-static int find_contacts(Drawing *drawing, const Member *member, Contact *contacts)
+static int find_contacts(Builder *builder, const Member *member, Contact *contacts)
 {
-    const Survey *survey = drawing->survey;
+    const Features *features = builder->features;
     int free_stops = 0;
-    for (int i = member->first_stop; i != NONE; i = drawing->next_stop[i], free_stops++) {
-        const StopSurvey *stop = &survey->stops[drawing->part->stops[i]];
-        for (int n = 0; n < stop->rival_count; n++) {
-            Rival rival = stop->rivals[n];
-            int node = drawing->encoder->member_of_stops[rival.stop] - 1;
+    for (int i = member->first_stop; i != NONE; i = builder->next_stop[i], free_stops++) {
+        const StopFeatures *stop = &features->stops[builder->part->stops[i]];
+        for (int n = 0; n < stop->foreign_count; n++) {
+            ForeignStop foreign = stop->foreigners[n];
+            int node = builder->encoder->node_of_stops[foreign.stop] - 1;
             if (node == NONE)
                 continue;
-            const StopSurvey *other = &survey->stops[rival.stop];
+            const StopFeatures *other = &features->stops[foreign.stop];
             float timely = other->arrival >= stop->open && other->arrival <= stop->close;
-            Contact *contact = &contacts[drawing->member_of_routes[survey->route_of_stops[rival.stop]]];
+            Contact *contact = &contacts[builder->member_of_routes[features->route_of_stops[foreign.stop]]];
             *contact = (Contact){contact->stops + 1, contact->timely + timely,
-                                 contact->saving + timely * rival.saving};
-            if (drawing->parts & HAS(NEAR))
-                add_edge(drawing, EDGE_NEAR, node, i,
-                         (float[]){squash(3 * spot_distance(stop->spot, other->spot)),
-                                   squash(10 * rival.saving), timely});
+                                 contact->saving + timely * foreign.saving};
+            if (builder->parts & HAS(NEAR))
+                add_edge(builder, EDGE_NEAR, node, i,
+                         (float[]){squash(3 * position_distance(stop->position, other->position)),
+                                   squash(10 * foreign.saving), timely});
         }
     }
     return free_stops;
 }
 
-static void add_prospects(Drawing *drawing, int node, RouteFeatures *features, Contact *contacts)
+static void add_prospects(Builder *builder, int node, RouteRow *row, Contact *contacts)
 {
-    const Neighbourhood *part = drawing->part;
-    const Member *member = &drawing->members[node];
-    const Route *routes = drawing->survey->plan->routes, *route = &routes[member->route];
-    float stops = (float)drawing->survey->routes[member->route]->stop_count;
-    features->free = (float)find_contacts(drawing, member, contacts) / stops;
+    const Neighbourhood *part = builder->part;
+    const Member *member = &builder->members[node];
+    const Route *routes = builder->features->plan->routes, *route = &routes[member->route];
+    float stops = (float)builder->features->routes[member->route]->stop_count;
+    row->free = (float)find_contacts(builder, member, contacts) / stops;
     float inside = 0, saving = 0, fresh = 0;
-    for (int other = 0; other < drawing->member_count; other++) {
+    for (int other = 0; other < builder->member_count; other++) {
         Contact contact = contacts[other];
         if (contact.stops == 0)
             continue;
-        const Route *peer = &routes[drawing->members[other].route];
+        const Route *peer = &routes[builder->members[other].route];
         float news = peer->changed > route->tried || route->changed > peer->tried || !route->tried;
-        add_edge(drawing, EDGE_CONTACT, other, node,
+        add_edge(builder, EDGE_CONTACT, other, node,
                  (float[]){squash(3 * contact.stops / stops), contact.timely / contact.stops,
                            squash(10 * contact.saving / stops), news, peer->tried == route->tried});
         inside += contact.stops;
@@ -286,44 +287,43 @@ static void add_prospects(Drawing *drawing, int node, RouteFeatures *features, C
         fresh += news * contact.stops;
         contacts[other] = (Contact){0};
     }
-    features->first = node == 0;
-    features->inside = squash(3 * inside / stops);
-    features->saving_inside = squash(10 * saving / stops);
-    features->news = squash(3 * fresh / stops);
-    features->size = squash(part->stop_count / 30.0);
-    features->unplanned = squash(drawing->unplanned);
-    features->spares = squash(drawing->spares);
-    features->effort = squash((double)part->steps / MAX(part->stop_count, 1));
-    features->heat = squash(10 * part->heat);
-    features->routes = squash(drawing->member_count);
-    features->room = squash(3 * drawing->room);
-    features->time_room = squash(3 * drawing->time_room);
+    row->first = node == 0;
+    row->inside = squash(3 * inside / stops);
+    row->saving_inside = squash(10 * saving / stops);
+    row->news = squash(3 * fresh / stops);
+    row->size = squash(part->stop_count / 30.0);
+    row->unplanned = squash(builder->unplanned);
+    row->spares = squash(builder->spares);
+    row->effort = squash((double)part->steps / MAX(part->stop_count, 1));
+    row->heat = squash(10 * part->heat);
+    row->routes = squash(builder->member_count);
+    row->room = squash(3 * builder->room);
+    row->time_room = squash(3 * builder->time_room);
 }
 
-static void add_routes(Drawing *drawing)
+static void add_routes(Builder *builder)
 {
-    Contact *contacts = ARENA_NEW(&drawing->encoder->scratch, Contact, drawing->member_count);
-    for (int node = 0, empty_trip = drawing->trip_count; node < drawing->member_count; node++) {
-        const Member *member = &drawing->members[node];
-        const RouteSurvey *route = member->route == NONE ? NULL : drawing->survey->routes[member->route];
-        RouteFeatures features = route ? route->features : (RouteFeatures){.empty = 1};
-        locate(drawing, route ? route->centre : home_of(drawing, member->vehicle), &features.along,
-               &features.across);
+    Contact *contacts = ARENA_NEW(&builder->encoder->scratch, Contact, builder->member_count);
+    for (int node = 0, empty_trip = builder->trip_count; node < builder->member_count; node++) {
+        const Member *member = &builder->members[node];
+        const RouteFeatures *route = member->route == NONE ? NULL : builder->features->routes[member->route];
+        RouteRow row = route ? route->row : (RouteRow){.empty = 1};
+        locate(builder, route ? route->centre : home_of(builder, member->vehicle), &row.along, &row.across);
         if (!route) {
-            add_node(drawing, NODE_TRIP, &(TripFeatures){.along = features.along, .across = features.across});
-            join_trip_to_route(drawing, empty_trip++, node, (float[3]){0});
-        } else if (drawing->parts & HAS_PROSPECTS) {
-            add_prospects(drawing, node, &features, contacts);
+            add_node(builder, NODE_TRIP, &(TripRow){.along = row.along, .across = row.across});
+            join_trip_to_route(builder, empty_trip++, node, (float[3]){0});
+        } else if (builder->parts & HAS_PROSPECTS) {
+            add_prospects(builder, node, &row, contacts);
         }
-        add_node(drawing, NODE_ROUTE, &features);
+        add_node(builder, NODE_ROUTE, &row);
     }
 }
 
 static void clear(Encoder *encoder, int stop_count)
 {
     if (encoder->stop_room < stop_count) {
-        free(encoder->member_of_stops);
-        encoder->member_of_stops = NEW(int, encoder->stop_room = stop_count);
+        free(encoder->node_of_stops);
+        encoder->node_of_stops = NEW(int, encoder->stop_room = stop_count);
     }
     arena_reset(&encoder->scratch);
     for (int type = 0; type < MAX_NODE_TYPES; type++)
@@ -332,34 +332,34 @@ static void clear(Encoder *encoder, int stop_count)
         encoder->graph.edges[type].count = 0;
 }
 
-const Graph *encode_neighbourhood(Encoder *encoder, Survey *survey, const Neighbourhood *neighbourhood,
+const Graph *encode_neighbourhood(Encoder *encoder, Features *features, const Neighbourhood *neighbourhood,
                                   int variant)
 {
-    clear(encoder, survey->problem->stop_count);
+    clear(encoder, features->problem->stop_count);
     Arena *scratch = &encoder->scratch;
-    Drawing drawing = {
+    Builder builder = {
         .encoder = encoder,
-        .survey = survey,
+        .features = features,
         .part = neighbourhood,
         .parts = variant_parts(variant),
         .schema = variant_schema(variant),
         .members = ARENA_NEW(scratch, Member, neighbourhood->vehicle_count),
-        .member_of_routes = ARENA_NEW(scratch, int, survey->plan->route_count),
+        .member_of_routes = ARENA_NEW(scratch, int, features->plan->route_count),
         .next_stop = ARENA_NEW(scratch, int, neighbourhood->stop_count),
         .depots = ARENA_NEW(scratch, int, 3 * neighbourhood->vehicle_count),
-        .trips = ARENA_NEW(scratch, TripSurvey *, neighbourhood->stop_count),
+        .trips = ARENA_NEW(scratch, TripFeatures *, neighbourhood->stop_count),
     };
-    orient(&drawing);
-    gather_members(&drawing);
-    if (drawing.parts & HAS(PATH))
-        add_shipments(&drawing);
-    add_routes(&drawing);
-    join_peers(&drawing);
+    orient(&builder);
+    gather_members(&builder);
+    if (builder.parts & HAS(PATH))
+        add_shipments(&builder);
+    add_routes(&builder);
+    join_peers(&builder);
 
-    for (int trip = 0; trip < drawing.trip_count; trip++)
-        drawing.trips[trip]->node = NONE;
+    for (int trip = 0; trip < builder.trip_count; trip++)
+        builder.trips[trip]->node = NONE;
     for (int i = 0; i < neighbourhood->stop_count; i++)
-        encoder->member_of_stops[neighbourhood->stops[i]] = 0;
+        encoder->node_of_stops[neighbourhood->stops[i]] = 0;
     return &encoder->graph;
 }
 
@@ -372,7 +372,7 @@ void encoder_free(Encoder *encoder)
         free(edges->to);
         free(edges->features);
     }
-    free(encoder->member_of_stops);
+    free(encoder->node_of_stops);
     arena_free(&encoder->scratch);
     *encoder = (Encoder){0};
 }

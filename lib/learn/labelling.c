@@ -1,14 +1,47 @@
 #include "learn/labelling.h"
 
-#include "learn/contest.h"
-#include "learn/pairs.h"
+#include "learn/ranker_records.h"
 #include "learn/ranking.h"
+
+/* Sums of the same gains in another order differ in their last digits. */
+static bool beats(double gain, double other)
+{
+    return gain - other > 1e-9 * (fabs(gain) + fabs(other));
+}
+
+Pairs pairs_label(const double *gains, int count, Arena *arena)
+{
+    int most = count * (count - 1) / 2;
+    Pairs pairs = {0, ARENA_NEW(arena, int, most), ARENA_NEW(arena, int, most),
+                   ARENA_NEW(arena, float, most)};
+    double sum = 0;
+    for (int a = 0; a < count; a++)
+        for (int b = 0; b < count; b++)
+            if (beats(gains[a], gains[b])) {
+                pairs.better[pairs.count] = a;
+                pairs.worse[pairs.count++] = b;
+                sum += gains[a] - gains[b];
+            }
+    for (int p = 0; p < pairs.count; p++)
+        pairs.weights[p] = (float)((gains[pairs.better[p]] - gains[pairs.worse[p]]) / sum * pairs.count);
+    return pairs;
+}
+
+double pairs_agreement(const Pairs *pairs, const double *scores)
+{
+    double agreed = 0;
+    for (int p = 0; p < pairs->count; p++) {
+        double better = scores[pairs->better[p]], worse = scores[pairs->worse[p]];
+        agreed += beats(better, worse) ? 1 : beats(worse, better) ? 0 : 0.5;
+    }
+    return agreed;
+}
 
 typedef struct {
     Labelling totals;
     Model blank; /* of the first graph's variant */
-    Graph graphs[MAX_RIVALS];
-    double gains[MAX_RIVALS], merits[MAX_RIVALS];
+    Graph graphs[MAX_CANDIDATES];
+    double gains[MAX_CANDIDATES], scores[MAX_CANDIDATES];
     bool ranked;
     Arena arena; /* of the group */
 } Labeller;
@@ -19,12 +52,12 @@ static void enter(Stage *stage, int index, void *context)
     const Record *record = &stage->record;
     Error *error = &stage->error;
     Fields fields = record_fields(record, error);
-    if (!labeller->blank.subject && !ranking_blank_model(record, &labeller->blank, error))
+    if (!labeller->blank.subject && !ranker_blank_model(record, &labeller->blank, error))
         return;
-    ranking_unpack_graph(record, &labeller->blank, &labeller->graphs[index], &labeller->arena, error);
-    ranking_unpack_gain(record, &labeller->gains[index], error);
+    ranker_unpack_graph(record, &labeller->blank, &labeller->graphs[index], &labeller->arena, error);
+    ranker_unpack_gain(record, &labeller->gains[index], error);
     labeller->ranked = field_find(fields, "rank") && (labeller->ranked || !index);
-    labeller->merits[index] = labeller->ranked ? -field_int(fields, "rank", 0, INT32_MAX) : 0;
+    labeller->scores[index] = labeller->ranked ? -field_int(fields, "rank", 0, INT32_MAX) : 0;
 }
 
 static void label(Stage *stage, int count, void *context)
@@ -37,12 +70,12 @@ static void label(Stage *stage, int count, void *context)
     totals->pairs += pairs.count;
     totals->ties += count * (count - 1) / 2 - pairs.count;
     if (labeller->ranked) {
-        totals->ranks[split].hits += pairs_agreement(&pairs, labeller->merits);
+        totals->ranks[split].hits += pairs_agreement(&pairs, labeller->scores);
         totals->ranks[split].trials += pairs.count;
     }
     if (pairs.count)
-        ranking_pack_example(&stage->out, &labeller->blank, split,
-                             (RankingExample){count, labeller->graphs, pairs});
+        ranker_pack_example(&stage->out, &labeller->blank, split,
+                            (RankerExample){count, labeller->graphs, pairs});
     arena_reset(&labeller->arena);
 }
 
@@ -56,7 +89,7 @@ Labelling labelling_run(Stage *stage)
     Labeller labeller = {0};
     int flags = stage->flags;
     stage->flags &= ~STAGE_WRITES; /* which passes problems on */
-    contest_each_group(stage, (Groups){enter, label, count_problems, &labeller});
+    ranking_each_group(stage, (GroupHandler){enter, label, count_problems, &labeller});
     stage->flags = flags;
     model_free(&labeller.blank);
     arena_free(&labeller.arena);

@@ -1,8 +1,16 @@
 /* From solved neighbourhoods to the ranker's dataset. */
 #pragma once
 
-#include "learn/dataset.h"
+#include "learn/ranker.h"
+#include "nn/dataset.h"
 #include "stream/stage.h"
+
+/* Every two of the `count` gains that differ, weighted by the difference over the mean of all such. Equal
+ * gains are a tie, and make no pair. The pairs live in the arena. */
+Pairs pairs_label(const double *gains, int count, Arena *arena);
+
+/* How many of the pairs the scores put in the right order, higher being better. A tie counts half. */
+double pairs_agreement(const Pairs *pairs, const double *scores);
 
 typedef struct {
     int problems;

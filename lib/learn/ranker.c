@@ -12,7 +12,7 @@ Ranker ranker_new(Parameters *parameters, const Schema *schema, int depth, int w
     Ranker ranker = {.gnn = gnn_new(parameters, schema, depth, width)};
     for (int type = 0; type < MAX_NODE_TYPES; type++)
         ranker.width += schema->nodes[type].name ? 2 * width : 0;
-    /* So soft that a small difference stays small, and makes a less certain verdict. */
+    /* With a softness of 1 the norm does not magnify a small difference, so its logit stays near 0. */
     ranker.norm = norm_new(parameters, "norm", ranker.width, 1);
     ranker.hidden = linear_new(parameters, "hidden", ranker.width, width);
     ranker.verdict = linear_new(parameters, "verdict", width, 1);
@@ -118,8 +118,8 @@ void ranker_score(double *scores, const float *embeddings, int count, const Rank
     }
 }
 
-double ranker_study(float *logits, const Graph *graphs, int count, const Pairs *pairs, const Ranker *ranker,
-                    Parameters *parameters, bool learn, Arena *scratch)
+double ranker_loss(float *logits, const Graph *graphs, int count, const Pairs *pairs, const Ranker *ranker,
+                   Parameters *parameters, bool learn, Arena *scratch)
 {
     int width = ranker->width;
     float *embeddings = ARENA_NEW(scratch, float, count *width);
@@ -131,8 +131,8 @@ double ranker_study(float *logits, const Graph *graphs, int count, const Pairs *
     double loss = 0;
     float *d_logits = ARENA_NEW(scratch, float, pairs->count);
     for (int p = 0; p < pairs->count; p++) {
-        loss += pairs->weights[p] * entropy_forward(logits[p], 1);
-        d_logits[p] = pairs->weights[p] * entropy_backward(logits[p], 1);
+        loss += pairs->weights[p] * cross_entropy_forward(logits[p], 1);
+        d_logits[p] = pairs->weights[p] * cross_entropy_backward(logits[p], 1);
     }
     if (!learn)
         return loss;

@@ -9,7 +9,7 @@
 
 #include "nn/gnn.h"
 
-enum { MAX_RIVALS = 256 }; /* in one group */
+enum { MAX_CANDIDATES = 256 }; /* in one group */
 
 typedef struct {
     Gnn gnn;
@@ -37,5 +37,5 @@ void ranker_score(double *scores, const float *embeddings, int count, const Rank
 
 /* Returns the weighted sum of the pairs' cross-entropies, and with `learn` adds its gradients. A pair's logit
  * is positive if the network gets it right. */
-double ranker_study(float *logits, const Graph *graphs, int count, const Pairs *pairs, const Ranker *ranker,
-                    Parameters *parameters, bool learn, Arena *scratch);
+double ranker_loss(float *logits, const Graph *graphs, int count, const Pairs *pairs, const Ranker *ranker,
+                   Parameters *parameters, bool learn, Arena *scratch);

@@ -1,27 +1,32 @@
-/* The neighbourhood ranker as a subject, and its records. See docs/training.md. */
+/* What the stages that compare neighbourhoods share: the loop over groups, and passing them on ranked. */
 #pragma once
 
-#include "learn/dataset.h"
 #include "learn/ranker.h"
+#include "stream/stage.h"
 
-/* Its models' `network` is a Ranker. */
-extern const Subject RANKING_SUBJECT;
-
-/* A neighbourhood record's `graph`, which must be of the model's variant. It lives in the arena. */
-bool ranking_unpack_graph(const Record *record, const Model *model, Graph *graph, Arena *arena, Error *error);
-
-/* An untrained model of that graph's variant. The caller frees it, even after a failure. */
-bool ranking_blank_model(const Record *record, Model *model, Error *error);
-
-/* The mean of a neighbourhood record's `gains`, per step. */
-bool ranking_unpack_gain(const Record *record, double *gain, Error *error);
-
-/* A `pairs` record: a group's graphs and their labelled pairs. What is read lives in the arena. */
+/* The neighbourhoods of a group come one after another. */
 typedef struct {
-    int count;
-    Graph *graphs;
-    Pairs pairs;
-} RankingExample;
-void ranking_pack_example(Packer *packer, const Model *model, Split split, RankingExample example);
-bool ranking_unpack_example(const Record *record, const Model *model, RankingExample *example, Arena *arena,
-                            Error *error);
+    /* Looks at the stage's record, which is candidate `index` of its group. A failure goes into the stage. */
+    void (*enter)(Stage *stage, int index, void *context);
+    /* Called after the last of a group of `count`. */
+    void (*close)(Stage *stage, int count, void *context);
+    /* Gets every other record. */
+    void (*other)(Stage *stage, void *context);
+    void *context;
+} GroupHandler;
+
+/* Reads the stage's input to its end. */
+void ranking_each_group(Stage *stage, GroupHandler handler);
+
+typedef struct {
+    /* As above. May add fields to `copy`, the record that is passed on. */
+    void (*enter)(Stage *stage, int index, Packer *copy, void *context);
+    /* Fills scores[count]. The highest gets rank 0; of equal ones, the earlier ranks first. */
+    void (*score)(double *scores, int count, void *context);
+    const char *replaces; /* a field that `enter` adds anew, or NULL */
+    const char *drops;    /* a type of record that is not passed on, or NULL */
+    void *context;
+} Scoring;
+
+/* Passes the stage's input on, with a `rank` in each neighbourhood. */
+void ranking_run(Stage *stage, Scoring scoring);

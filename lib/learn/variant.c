@@ -36,14 +36,6 @@ enum {
 const char *const VARIANT_NAMES[] = {VARIANTS(VARIANT_NAME) NULL};
 static const unsigned PARTS[] = {VARIANTS(VARIANT_PARTS)};
 
-#define AS_NAME(name) #name,
-#define NAMES(...)        \
-    (const char *const[]) \
-    {                     \
-        __VA_ARGS__       \
-    }
-#define FEATURES(...) NAMES(__VA_ARGS__), COUNT_OF((NAMES(__VA_ARGS__)))
-
 static const NodeType PLAIN_NODES[] = {
     [NODE_SHIPMENT] = {"shipment", FEATURES(SHIPMENT_FEATURES(AS_NAME))},
     [NODE_TRIP] = {"trip", FEATURES(TRIP_FEATURES(AS_NAME))},
@@ -55,7 +47,7 @@ static const NodeType NODES_WITH_PROSPECTS[] = {
     [NODE_ROUTE] = {"route", FEATURES(ROUTE_FEATURES(AS_NAME) ROUTE_PROSPECTS(AS_NAME))},
 };
 
-/* With all of their features. A refinement that a variant lacks takes one off the end. */
+/* With all of their features. variant_schema drops the last ones where a variant lacks the refinement. */
 static const EdgeType EDGES[EDGE_COUNT] = {
     [EDGE_PATH] = {"path", FEATURES("distance", "duration", "forward"), NODE_SHIPMENT, NODE_SHIPMENT},
     [EDGE_SHIPMENT_TRIP] = {"shipment_trip", FEATURES("distance"), NODE_SHIPMENT, NODE_TRIP},

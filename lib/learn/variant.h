@@ -26,7 +26,7 @@ enum {
     HAS_TRIP_ORDER = HAS_WAY_BACK << 1,    /* edges between trips say which is earlier */
     HAS_NEXT_TRIP = HAS_TRIP_ORDER << 1,   /* and whether one follows the other */
     HAS_EMPTY_ROUTES = HAS_NEXT_TRIP << 1, /* spare vehicles are nodes too */
-    HAS_PROSPECTS = HAS_EMPTY_ROUTES << 1, /* slack, cheap moves, history and temperature */
+    HAS_PROSPECTS = HAS_EMPTY_ROUTES << 1, /* our features that predict a gain: slack, cheap moves, history */
 };
 
 extern const char *const VARIANT_NAMES[]; /* NULL-terminated; the first is the default */
@@ -34,8 +34,8 @@ int variant_find(const char *name);       /* the index, or -1 */
 unsigned variant_parts(int variant);
 Schema variant_schema(int variant);
 
-/* Each list makes a struct of floats and their names, so the two cannot drift apart. docs/selection.md says
- * what they mean. A variant without prospects uses only the first list of a node type. */
+/* docs/selection.md says what the features mean.
+ * A variant without prospects uses only the first list of a node type. */
 // clang-format off
 #define SHIPMENT_FEATURES(F) \
     F(along) F(across) F(depot) F(unplanned) F(open) F(close) F(window) F(service) F(load) F(arrival) F(wait) \
@@ -53,13 +53,12 @@ Schema variant_schema(int variant);
     F(routes) F(room) F(time_room)
 // clang-format on
 
-#define AS_FIELD(name) float name;
 typedef struct {
     SHIPMENT_FEATURES(AS_FIELD) SHIPMENT_PROSPECTS(AS_FIELD)
-} ShipmentFeatures;
+} ShipmentRow;
 typedef struct {
     TRIP_FEATURES(AS_FIELD)
-} TripFeatures;
+} TripRow;
 typedef struct {
     ROUTE_FEATURES(AS_FIELD) ROUTE_PROSPECTS(AS_FIELD)
-} RouteFeatures;
+} RouteRow;

@@ -1,4 +1,4 @@
-/* The one way to BLIS. All matrices are row by row, without gaps. */
+/* The only calls to BLIS. Matrices are row-major and dense. */
 #pragma once
 
 enum { BLAS_TRANSPOSE_A = 1, BLAS_TRANSPOSE_B = 2, BLAS_ADD = 4 };

@@ -17,7 +17,7 @@ typedef struct {
     Linear layers[MAX_DEPTH][MAX_NODE_TYPES];
 } Gnn;
 
-/* What a forward pass leaves behind, per node type. */
+/* What the backward pass needs of a forward one, per node type. */
 typedef struct {
     float *nodes[MAX_NODE_TYPES]; /* the result: [count][width] */
     float *inputs[MAX_DEPTH][MAX_NODE_TYPES], *outputs[MAX_DEPTH][MAX_NODE_TYPES];

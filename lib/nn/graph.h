@@ -19,6 +19,14 @@ typedef struct {
     int from, to; /* node types */
 } EdgeType;
 
+/* A list of features, as a macro that applies F to each, gives both a struct of floats and their names. So
+ * the two cannot drift apart. FEATURES fills a type's `features` and `width`. */
+#define AS_FIELD(name) float name;
+#define AS_NAME(name) #name,
+// clang-format off
+#define FEATURES(...) (const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__}))
+// clang-format on
+
 typedef struct {
     NodeType nodes[MAX_NODE_TYPES];
     EdgeType edges[MAX_EDGE_TYPES];

@@ -130,12 +130,12 @@ VECTORISED void pool_backward(float *dx, const float *dy, const float *y, const 
     }
 }
 
-float entropy_forward(float logit, float target)
+float cross_entropy_forward(float logit, float target)
 {
     return fmaxf(logit, 0) - logit * target + log1pf(expf(-fabsf(logit)));
 }
 
-float entropy_backward(float logit, float target)
+float cross_entropy_backward(float logit, float target)
 {
     return 1 / (1 + expf(-logit)) - target;
 }

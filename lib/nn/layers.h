@@ -1,5 +1,6 @@
-/* Layers, as pairs. Outputs come first. Forward overwrites its output; backward adds to dx, which may be
- * NULL, and to the parameters' gradients. Threads may share the parameters while they only go forward. */
+/* Layers, each a forward and a backward function. Outputs come first. Forward overwrites its output; backward
+ * adds to dx, which may be NULL, and to the parameters' gradients. Threads may share the parameters while
+ * they only go forward. */
 #pragma once
 
 #include "base/vectorised.h"
@@ -28,7 +29,7 @@ void linear_backward(float *dx, const float *dy, const float *x, int rows, Linea
 void relu_forward(float *x, int count);
 void relu_backward(float *dy, const float *y, int count);
 
-/* Each row less its mean, over sqrt(its variance + softness), times a gain, plus a bias (Ba et al. 2016). */
+/* Layer norm (Ba et al. 2016): per row, y = (x - mean) / sqrt(variance + softness) * gain + bias. */
 typedef struct {
     int width, gain, bias;
     float softness;
@@ -42,5 +43,5 @@ void pool_forward(float *y, const float *x, int rows, int width);
 void pool_backward(float *dx, const float *dy, const float *y, const float *x, int rows, int width);
 
 /* Binary cross-entropy of sigmoid(logit) against a target from 0 to 1, and its slope in the logit. */
-float entropy_forward(float logit, float target);
-float entropy_backward(float logit, float target);
+float cross_entropy_forward(float logit, float target);
+float cross_entropy_backward(float logit, float target);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 
-/* Starts zeroed, but for `random`, which draws the first values. */
+/* Zero it, and seed `random`, which draws the initial values. */
 typedef struct {
     float *values, *gradients;
     int count;

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error = {0};
     Record record;
     while (!error.status && reader_next(&reader, &record, &error))
-        CROSS_SUBJECT.study(&model, &record, true, &(Tally){0}, &scratch, &error);
+        CROSS_SUBJECT.evaluate(&model, &record, true, &(Tally){0}, &scratch, &error);
     arena_free(&scratch);
     reader_free(&reader);
     model_free(&model);

@@ -241,7 +241,7 @@ static void given_starts_are_searched_and_rated_exactly(void **state)
              * and service is rounded by less than a unit. */
             if (variant != ONE_WAY && expected < ENDLESS)
                 assert_true(fabs(rated[i] - (double)expected / it.crossing->sub.time_unit) <
-                            2 * it.crossing->visit_count + it.crossing->tolerance);
+                            2.0 * it.crossing->visit_count + it.crossing->tolerance);
             best = MIN(best, expected);
         }
         check_step(&it, (Starts){pairs, 4}, best);

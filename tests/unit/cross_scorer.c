@@ -39,7 +39,7 @@ static double loss(Model *model, const Record *record, bool learn)
 {
     Tally tally = {0};
     Arena scratch = {0};
-    assert_true(CROSS_SUBJECT.study(model, record, learn, &tally, &scratch, &(Error){0}));
+    assert_true(CROSS_SUBJECT.evaluate(model, record, learn, &tally, &scratch, &(Error){0}));
     arena_free(&scratch);
     return tally.loss;
 }

@@ -16,7 +16,7 @@ typedef struct {
     Street street;
     Plan plan;
     int *route_of_stops;
-    Survey survey;
+    Features features;
     Encoder encoder;
 } Scene;
 
@@ -49,8 +49,8 @@ static void scene_open(Scene *scene, Frame frame)
     plan_add_route(&scene->plan, 0, (int[]){0, 1, RELOAD, 2}, 4);
     plan_add_route(&scene->plan, 1, (int[]){3}, 1);
     scene->route_of_stops = plan_route_of_stops(problem, &scene->plan);
-    scene->survey = survey_open(problem);
-    survey_plan(&scene->survey, &scene->plan, scene->route_of_stops);
+    scene->features = features_open(problem);
+    features_set_plan(&scene->features, &scene->plan, scene->route_of_stops);
 }
 
 static const Graph *scene_graph(Scene *scene, int variant)
@@ -58,13 +58,13 @@ static const Graph *scene_graph(Scene *scene, int variant)
     Neighbourhood all = {.anchor = 1, .steps = 10, .vehicle_count = 3, .stop_count = 4};
     all.vehicles = (int[]){0, 1, 2};
     all.stops = (int[]){0, 1, 2, 3};
-    return encode_neighbourhood(&scene->encoder, &scene->survey, &all, variant);
+    return encode_neighbourhood(&scene->encoder, &scene->features, &all, variant);
 }
 
 static void scene_close(Scene *scene)
 {
     encoder_free(&scene->encoder);
-    survey_close(&scene->survey);
+    features_close(&scene->features);
     free(scene->route_of_stops);
     plan_free(&scene->plan);
     problem_free(&scene->street.problem);

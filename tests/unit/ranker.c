@@ -2,8 +2,8 @@
 #include "learn/ranker.h"
 
 #include "check.h"
-#include "learn/pairs.h"
-#include "learn/ranking.h"
+#include "learn/labelling.h"
+#include "learn/ranker_records.h"
 #include "learn/variant.h"
 #include "nn/blas.h"
 
@@ -84,8 +84,8 @@ static void lesson_open(Lesson *lesson, int variant)
 static double lesson_loss(Lesson *lesson, bool learn)
 {
     arena_reset(&lesson->scratch);
-    return ranker_study((float[3]){0}, lesson->graphs, 3, &lesson->pairs, &lesson->ranker,
-                        &lesson->parameters, learn, &lesson->scratch);
+    return ranker_loss((float[3]){0}, lesson->graphs, 3, &lesson->pairs, &lesson->ranker, &lesson->parameters,
+                       learn, &lesson->scratch);
 }
 
 static void lesson_close(Lesson *lesson)
@@ -190,18 +190,18 @@ TEST(the_forward_pass_matches_pytorch_geometric)
     Reader reader;
     Record record;
     Arena arena = {0};
-    assert_true(model_load(&model, &RANKING_SUBJECT, "testdata/stored/pyg.model", &error));
+    assert_true(model_load(&model, &RANKER_SUBJECT, "testdata/stored/pyg.model", &error));
     assert_true(record_load(&reader, &record, "testdata/stored/pyg.pairs", &error));
     const Ranker *ranker = model.network;
-    RankingExample example;
-    assert_true(ranking_unpack_example(&record, &model, &example, &arena, &error));
+    RankerExample example;
+    assert_true(ranker_unpack_example(&record, &model, &example, &arena, &error));
     float *embeddings = ARENA_NEW(&arena, float, example.count * ranker->width);
     float *logits = ARENA_NEW(&arena, float, example.pairs.count);
     for (int g = 0; g < example.count; g++)
         ranker_embed(ROW(embeddings, g, ranker->width), &example.graphs[g], ranker, &model.parameters,
                      &arena);
-    ranker_study(logits, example.graphs, example.count, &example.pairs, ranker, &model.parameters, false,
-                 &arena);
+    ranker_loss(logits, example.graphs, example.count, &example.pairs, ranker, &model.parameters, false,
+                &arena);
     Fields fields = record_fields(&record, &error);
     assert_like_pyg(fields, "embeddings", embeddings, example.count * ranker->width, &arena);
     assert_like_pyg(fields, "logits", logits, example.pairs.count, &arena);

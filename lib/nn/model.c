@@ -1,4 +1,4 @@
-#include "learn/model.h"
+#include "nn/model.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -92,10 +92,10 @@ bool field_floats(Fields fields, const char *key, float *values, int count)
     if (!bytes)
         return false;
     COPY(values, bytes, count);
-    int wild = 0;
+    int infinite = 0;
     for (int i = 0; i < count; i++)
-        wild |= !(fabsf(values[i]) < INFINITY);
-    return !wild || field_invalid(fields, key, "has a value that is not finite");
+        infinite |= !(fabsf(values[i]) < INFINITY);
+    return !infinite || field_invalid(fields, key, "has a value that is not finite");
 }
 
 bool unpack_model(const Record *record, const Subject *subject, Model *model, Error *error)

@@ -1,7 +1,7 @@
 /* The training loop, for any subject. */
 #pragma once
 
-#include "learn/dataset.h"
+#include "nn/dataset.h"
 
 /* Where one of the first five is 0, the subject's default holds. */
 typedef struct {

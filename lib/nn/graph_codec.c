@@ -1,6 +1,6 @@
-#include "learn/graph_codec.h"
+#include "nn/graph_codec.h"
 
-#include "learn/model.h"
+#include "nn/model.h"
 
 void pack_graph(Packer *packer, const Graph *graph, const Schema *schema)
 {
@@ -40,13 +40,13 @@ static float *unpack_features(Fields fields, int width, int count, Arena *arena)
 
 int *field_indices(Fields fields, const char *key, int *count, int bound, Arena *arena)
 {
-    int *ends = field_block(fields, key, BLOCK_I32, count, arena);
-    int strays = 0, length = fields_ok(fields) ? *count : 0;
+    int *indices = field_block(fields, key, BLOCK_I32, count, arena);
+    int outside = 0, length = fields_ok(fields) ? *count : 0;
     for (int i = 0; i < length; i++)
-        strays |= (unsigned)ends[i] >= (unsigned)bound;
-    if (strays)
+        outside |= (unsigned)indices[i] >= (unsigned)bound;
+    if (outside)
         field_invalid(fields, key, "has an index that is out of range");
-    return ends;
+    return indices;
 }
 
 bool unpack_graph(Fields fields, const Schema *schema, Graph *graph, Arena *arena)

@@ -1,14 +1,14 @@
 /* A file of examples: a stream of records of one subject. Only their positions are kept in memory. */
 #pragma once
 
-#include "learn/model.h"
+#include "nn/model.h"
 
 typedef enum { SPLIT_TRAIN, SPLIT_VALIDATION, SPLIT_TEST, SPLIT_COUNT } Split;
 extern const char *const SPLIT_NAMES[];
 
-/* Eight to one to one, by the number of the problem that an example comes from, counted from 0. The second
- * and third problem are held out, so that three are enough. */
-Split dataset_split(int problem);
+/* Examples of one source, such as a problem, share a split. Of every ten sources, counted from 0, the second
+ * is for validation and the third for testing, so that three are enough. */
+Split dataset_split(int source);
 
 /* Begins an example for models like this one, of any depth and width. Add the rest, then pack_end. */
 void pack_begin_example(Packer *packer, const Model *model, Split split);

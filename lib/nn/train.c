@@ -1,4 +1,4 @@
-#include "learn/train.h"
+#include "nn/train.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,13 +29,13 @@ double tally_percent(Tally tally)
     return tally.trials > 0 ? 100 * tally.hits / tally.trials : 0;
 }
 
-static bool study(Model *model, Dataset *dataset, Split split, int index, bool learn, Tally *tally,
-                  Arena *scratch, Error *error)
+static bool evaluate(Model *model, Dataset *dataset, Split split, int index, bool learn, Tally *tally,
+                     Arena *scratch, Error *error)
 {
     Record record;
     arena_reset(scratch);
     return (dataset_read(dataset, split, index, &record, error) && model_fits(model, &record, error) &&
-            model->subject->study(model, &record, learn, tally, scratch, error)) ||
+            model->subject->evaluate(model, &record, learn, tally, scratch, error)) ||
            error_within(error, "%s: %s example %d", dataset->path, SPLIT_NAMES[split], index + 1);
 }
 
@@ -44,7 +44,7 @@ bool train_assess(Model *model, Dataset *dataset, Split split, Tally *tally, Err
     Arena scratch = {0};
     *tally = (Tally){0};
     for (int i = 0; i < dataset->counts[split] && !error->status; i++)
-        study(model, dataset, split, i, false, tally, &scratch, error);
+        evaluate(model, dataset, split, i, false, tally, &scratch, error);
     arena_free(&scratch);
     return !error->status;
 }
@@ -67,7 +67,7 @@ static bool learn_epoch(Trainer *trainer, Tally *tally, Error *error)
     random_shuffle(&random, order, count);
     Arena scratch = {0};
     for (int i = 0; i < count && !error->status; i++) {
-        study(trainer->model, trainer->dataset, SPLIT_TRAIN, order[i], true, tally, &scratch, error);
+        evaluate(trainer->model, trainer->dataset, SPLIT_TRAIN, order[i], true, tally, &scratch, error);
         double progress = (trainer->epoch - 1 + (double)i / count) / training->epochs;
         if ((i + 1) % training->batch == 0 || i + 1 == count)
             adam_step(&trainer->adam, &trainer->model->parameters, (float)(training->rate * (1 - progress)),
@@ -139,25 +139,25 @@ static bool run_epochs(Trainer *trainer, Error *error)
     Parameters *parameters = &trainer->model->parameters;
     while (trainer->epoch < trainer->training.epochs &&
            trainer->epoch - trainer->best_epoch < trainer->training.patience) {
-        Tally seen = {0}, unseen;
+        Tally train = {0}, validation;
         trainer->epoch++;
-        if (!learn_epoch(trainer, &seen, error) ||
-            !train_assess(trainer->model, trainer->dataset, SPLIT_VALIDATION, &unseen, error))
+        if (!learn_epoch(trainer, &train, error) ||
+            !train_assess(trainer->model, trainer->dataset, SPLIT_VALIDATION, &validation, error))
             return false;
-        if (!isfinite(seen.loss + unseen.loss)) {
+        if (!isfinite(train.loss + validation.loss)) {
             unlink(trainer->checkpoint);
             return error_input(error, "the loss is no longer finite; try a lower --rate");
         }
-        if (tally_loss(unseen) < trainer->best_loss) {
-            trainer->best_loss = tally_loss(unseen);
+        if (tally_loss(validation) < trainer->best_loss) {
+            trainer->best_loss = tally_loss(validation);
             trainer->best_epoch = trainer->epoch;
             COPY(trainer->best, parameters->values, parameters->count);
         }
         if (!save_checkpoint(trainer, error))
             return false;
         note("epoch %d of %d: train loss %.4f, %.1f%% right; validation loss %.4f, %.1f%% right",
-             trainer->epoch, trainer->training.epochs, tally_loss(seen), tally_percent(seen),
-             tally_loss(unseen), tally_percent(unseen));
+             trainer->epoch, trainer->training.epochs, tally_loss(train), tally_percent(train),
+             tally_loss(validation), tally_percent(validation));
     }
     note("keeping epoch %d", trainer->best_epoch);
     COPY(parameters->values, trainer->best, parameters->count);

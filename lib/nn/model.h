@@ -1,4 +1,4 @@
-/* A network of any subject, and its file. See docs/training.md. */
+/* A network, and its file. Its subject is what it predicts: see Subject. See docs/training.md. */
 #pragma once
 
 #include "nn/gnn.h"
@@ -22,7 +22,7 @@ typedef struct {
     double loss, weight, hits, trials;
 } Tally;
 
-/* What gnn-train needs to know of one kind of network. */
+/* One kind of network, as training sees it. lib/learn defines them. */
 struct Subject {
     const char *record;              /* the type of its datasets' records */
     int depth, width, epochs, batch; /* defaults; a batch is a number of records */
@@ -32,7 +32,8 @@ struct Subject {
     bool (*build)(Model *model, Error *error);
     /* Adds one record to the tally and, with `learn`, its loss's gradients to the model's. The record is not
      * checked yet: false, as bad input, if it is malformed. `scratch` is reset between calls. */
-    bool (*study)(Model *model, const Record *record, bool learn, Tally *tally, Arena *scratch, Error *error);
+    bool (*evaluate)(Model *model, const Record *record, bool learn, Tally *tally, Arena *scratch,
+                     Error *error);
 };
 
 /* For Subject.build: one feature, `owner`.`name`, or all of a schema's. */

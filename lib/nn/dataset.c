@@ -1,4 +1,4 @@
-#include "learn/dataset.h"
+#include "nn/dataset.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,9 +11,9 @@
 
 const char *const SPLIT_NAMES[] = {"train", "validation", "test", NULL};
 
-Split dataset_split(int problem)
+Split dataset_split(int source)
 {
-    return problem % 10 < SPLIT_COUNT ? (Split)(problem % 10) : SPLIT_TRAIN;
+    return source % 10 < SPLIT_COUNT ? (Split)(source % 10) : SPLIT_TRAIN;
 }
 
 void pack_begin_example(Packer *packer, const Model *model, Split split)
