@@ -303,22 +303,27 @@ static Bill bill_prefix(Freezer *freezer, const Route *route, int count)
 
 /* Where roads are one-way or a detour is quicker, turning home may break a rule that carrying on does not.
  * The vehicle is then bound to carry on. */
-static void extend_begun(Freezer *freezer, const Route *route, Span *begun)
+static void extend_begun(Freezer *freezer, const Route *route)
 {
     Problem *problem = freezer->problem;
+    Span *begun = &problem->vehicles[route->vehicle].begun;
+    if (!begun->count)
+        return;
     unsigned whole = bill_prefix(freezer, route, route->count).price.broken;
     unsigned avoidable = whole ? ~whole & 1U << RULE_UNREACHABLE : ~0U;
     int from = begun->count;
     while (bill_prefix(freezer, route, begun->count).price.broken & avoidable)
         begun->count++;
     const Step *steps = bill_prefix(freezer, route, route->count).steps;
-    for (int i = from; i < MIN(begun->count, route->count); i++) {
-        int stop = route->visits[i];
-        if (stop == RELOAD)
+    double left = problem->vehicles[route->vehicle].left_at;
+    for (int i = 0; i < MIN(begun->count, route->count); i++) {
+        if (route->visits[i] == RELOAD)
             continue;
-        if (route->visits[i - 1] == RELOAD)
-            problem->stops[stop].release = MAX(steps[i].departure, freezer->now);
-        freezer->carrier[stop] = route->vehicle;
+        Stop *stop = &problem->stops[route->visits[i]];
+        if (i && route->visits[i - 1] == RELOAD)
+            left = stop->release = i < from ? stop->release : MAX(steps[i].departure, freezer->now);
+        stop->release = MIN(stop->release, left);
+        freezer->carrier[route->visits[i]] = route->vehicle;
     }
     if (begun->count > route->count || route->visits[begun->count - 1] == RELOAD) {
         const VehicleType *type = problem_type(problem, route->vehicle);
@@ -329,9 +334,12 @@ static void extend_begun(Freezer *freezer, const Route *route, Span *begun)
 }
 
 /* What has happened cannot be against the rules, so they give way as far as it needs. */
-static bool excuse_begun(Freezer *freezer, const Route *route, int count, Error *error)
+static bool excuse_begun(Freezer *freezer, const Route *route, Error *error)
 {
     Problem *problem = freezer->problem;
+    int count = problem->vehicles[route->vehicle].begun.count;
+    if (!count)
+        return true;
     Bill bill = bill_prefix(freezer, route, count);
     const char *id = problem->vehicles[route->vehicle].id;
     if (bill.price.broken >> RULE_UNREACHABLE & 1)
@@ -390,16 +398,13 @@ static bool freeze_in_stages(Freezer *freezer, Plan *plan, Error *error)
         send_off(freezer, timetable->calls + first, count = timetable_run(timetable, first), plan);
     if (!problem_restore(problem, error))
         return false;
-    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++)
-        if (problem->vehicles[route->vehicle].begun.count)
-            extend_begun(freezer, route, &problem->vehicles[route->vehicle].begun);
+    for (int r = 0; r < plan->route_count; r++)
+        extend_begun(freezer, &plan->routes[r]);
     if (!problem_restore(problem, error))
         return false;
-    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
-        int count = problem->vehicles[route->vehicle].begun.count;
-        if (count && !excuse_begun(freezer, route, count, error))
+    for (int r = 0; r < plan->route_count; r++)
+        if (!excuse_begun(freezer, &plan->routes[r], error))
             return false;
-    }
     keep_from_past(freezer);
     return problem_restore(problem, error);
 }

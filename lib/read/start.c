@@ -29,7 +29,8 @@ static void lay_routes(const Timetable *timetable, const Problem *problem, Plan 
 static void list_calls(const Plan *plan, const Problem *problem, Timetable *timetable)
 {
     timetable->calls = NEW(Call, problem->stop_count);
-    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
+    for (int r = 0; r < plan->route_count; r++) {
+        const Route *route = &plan->routes[r];
         Call call = CALL_DEFAULTS;
         call.vehicle = route->vehicle;
         for (int i = 0; i < route->count; i++) {

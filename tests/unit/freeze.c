@@ -1,5 +1,7 @@
 /* --now on random routes under random mixes of all rules. */
 #include "model/freeze.h"
+#include <string.h>
+
 #include "check.h"
 #include "sample.h"
 
@@ -114,9 +116,95 @@ TEST(the_past_is_legal_and_stays_as_it_was)
     assert_true(coverage.kept > 200 && coverage.excused > 200 && coverage.continued > 200);
 }
 
+/* Moves each time on by a random amount, and now and then leaves it out or sets it back. */
+static double next_time(Sample *sample, double *clock)
+{
+    *clock += minutes(sample, 0, 20);
+    int luck = pick(sample, 0, 9);
+    return luck == 0 ? NAN : luck == 1 ? fmax(*clock - minutes(sample, 0, 60), 0) : *clock;
+}
+
+/* Calls of vehicle 0 or of a former one, at times that have nothing to do with the problem's. */
+static double draw_calls(Sample *sample, Timetable *timetable)
+{
+    const Problem *problem = &sample->problem;
+    Call call = CALL_DEFAULTS;
+    call.vehicle = pick(sample, 0, 3) ? 0 : problem->vehicle_count;
+    double clock =
+        sample->dawn + problem->stop_count * problem_type(problem, 0)->reload_time; /* room to hurry */
+    double now = clock + minutes(sample, 0, 150);
+    for (int stop = 0; stop < problem->stop_count; stop++) {
+        if (stop == 0 || (problem_type(problem, 0)->max_trips > 1 && pick(sample, 0, 3) == 0)) {
+            call.trip++;
+            call.trip_start = next_time(sample, &clock);
+        }
+        call.stop = pick(sample, 0, 5) ? stop : NONE;
+        call.mark = pick(sample, 0, 3) ? MARK_NONE : pick(sample, 0, 1) ? MARK_DONE : MARK_FAILED;
+        call.arrival = next_time(sample, &clock);
+        call.departure = next_time(sample, &clock);
+        timetable->calls[timetable->count++] = call;
+    }
+    return now;
+}
+
+/* Returns the number of stops that are done. */
+static int check_done(const Problem *problem, const Plan *plan, const Call *told, int count, double now)
+{
+    Pricer *pricer = pricer_new(problem);
+    int *route_of = plan_route_of_stops(problem, plan), done = 0;
+    for (const Call *call = told; call < told + count; call++) {
+        if (call->stop == NONE || call->mark != MARK_DONE)
+            continue;
+        assert_int_not_equal(route_of[call->stop], NONE);
+        const Route *route = &plan->routes[route_of[call->stop]];
+        int begun = MIN(problem->vehicles[route->vehicle].begun.count, route->count);
+        Bill bill =
+            route_bill(pricer, route->vehicle, route->visits, begun - (route->visits[begun - 1] == RELOAD));
+        assert_int_equal(bill.price.broken, 0);
+        const Step *step = bill.steps;
+        while (step < bill.steps + bill.step_count - 1 && step->visit != call->stop)
+            step++;
+        assert_int_equal(step->visit, call->stop);
+        assert_true(step->departure <= now + 1e-2);
+        done++;
+    }
+    free(route_of);
+    pricer_free(pricer);
+    return done;
+}
+
+TEST(whatever_the_times_a_stop_that_is_done_is_in_the_past)
+{
+    int done = 0;
+    EACH_SEED(seed, 3000)
+    {
+        Sample sample;
+        sample_draw(&sample, current_seed = seed, 6, 2);
+        Call calls[SAMPLE_VISITS], told[SAMPLE_VISITS];
+        Timetable timetable = {calls, 0, (const char *[]){"gone"}, 1, 1e-3};
+        double now = draw_calls(&sample, &timetable);
+        int count = timetable.count;
+        COPY(told, calls, count);
+        Plan plan = {0};
+        Error error = {0};
+        if (freeze(&sample.problem, &timetable, now, &plan, &error)) {
+            assert_true(plan_check_shape(&sample.problem, &plan, &error));
+            done += check_done(&sample.problem, &plan, told, count, now);
+        } else {
+            assert_non_null(strstr(error.message, "unreachable"));
+        }
+        plan_free(&plan);
+        problem_free(&sample.problem);
+    }
+    current_seed = 0;
+    assert_true(done > 500);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_past_is_legal_and_stays_as_it_was)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_past_is_legal_and_stays_as_it_was),
+        cmocka_unit_test(whatever_the_times_a_stop_that_is_done_is_in_the_past)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     if (current_seed)
         print_error("again with FIRST_SEED=%d PROBLEMS=1\n", current_seed);

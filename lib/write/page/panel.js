@@ -77,7 +77,7 @@ function planPanel() {
   const broken = routes.filter((route) => route.breaches.length);
   const late = stops.filter((stop) => stop.step?.lateness > 0).sort((a, b) => b.step.lateness - a.step.lateness);
   return [
-    plan.warnings.length > 0 && section("Warnings", whole(plan.warnings.length), pagedList(plan.warnings, (text) => make("p.remark.alarm", text), 5, 0)),
+    plan.warnings.length > 0 && section("Warnings", whole(plan.warnings.length), plan.warnings.map((text) => make("p.remark.alarm", text))),
     broken.length > 0 && section("Broken rules", counted(broken.length, "route"), pagedList(broken, (route) =>
       make("div.item", button("", () => choose(route, null, "panel"), make("div", breachLines(route)))), 10, 0)),
     section("Unplanned stops", whole(unplanned.length), unplanned.length
