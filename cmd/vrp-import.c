@@ -5,8 +5,10 @@
 
 static const char ABOUT[] =
     "Reads each problem and writes it as records, followed by the plan to start from if there is one.\n"
-    "INPUT is a CSV of stops, VROOM's JSON, a VRPLIB, TSPLIB or Solomon file, or records; - is stdin.\n\n"
+    "INPUT is a CSV or .xlsx of stops, VROOM's JSON, a VRPLIB, TSPLIB or Solomon file, or records; - is stdin.\n\n"
     "  vrp-import stops.csv --fleet fleet.csv | vrp-construct | vrp-export";
+
+static const char *const LEAVE_NAMES[] = {[LEAVE_LATE] = "late", [LEAVE_EARLY] = "early", NULL};
 
 int main(int argc, char **argv)
 {
@@ -15,6 +17,8 @@ int main(int argc, char **argv)
         {"fleet", "FILE", "the vehicles for a CSV of stops", .text = &import.fleet},
         {"column", "THEIRS=OURS", "what one of a CSV's headers means, or THEIRS=ignore; may be repeated",
          .list = &import.columns},
+        {"encoding", "NAME", "of the CSV files, such as windows-1252 (default: UTF-8)",
+         .text = &import.encoding},
         {"matrix", "FILE", "an OSRM table response for the fleet's rows and then the stops'",
          .text = &import.matrix},
         {"detour", "FACTOR", "road distance over great-circle distance (default: 1.3)",
@@ -25,6 +29,9 @@ int main(int argc, char **argv)
          .low = 1, .high = MAX_VEHICLES},
         {"objective", "GOAL", "cost, or makespan for the longest route's duration",
          .integer = &import.objective, .choices = OBJECTIVE_NAMES},
+        {"leave", "WHEN",
+         "late, for the least time out, or early, as soon as it costs no more (default: late)",
+         .integer = &import.leave, .choices = LEAVE_NAMES},
         {"start", "FILE", "a checkpoint, or a plan as .json, .csv or .sol", .text = &import.start},
         {"now", "TIME", "freeze what that plan has begun by then", .text = &import.now},
         {0}};

@@ -19,7 +19,8 @@ parameters:
 
 start:
   - [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-     --vehicles=$vehicles, --objective=$objective, --start=$start, --now=$now, --, $input]
+     --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+     --start=$start, --now=$now, --, $input]
   - [vrp-construct, --method=greedy, --seed=$seed, --workers=$workers]
 
 loop:

@@ -26,7 +26,8 @@ start:
   - run: [vrp-gen, --rules=random, --stops=$stops, --count=$count, --seed=$seed]
     when: not $input
   - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-          --vehicles=$vehicles, --objective=$objective, --, $input]
+          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+          --, $input]
     when: $input
   - [vrp-construct, --seed=$seed, --workers=$workers]
 

@@ -1,7 +1,7 @@
 version: 1
 about: |-
   The best plan that can be found in the time.
-  INPUT is a CSV of stops, VROOM's JSON, or a VRPLIB, TSPLIB or Solomon file; - is stdin.
+  INPUT is a CSV or .xlsx of stops, VROOM's JSON, or a VRPLIB, TSPLIB or Solomon file; - is stdin.
 
     vrp-run solve stops.csv --fleet fleet.csv --time 10 --output plan.html
 
@@ -14,9 +14,14 @@ parameters:
     help: "a .sol, .json, .csv, .geojson or .html file; may be repeated (default: text on stdout)"
   fleet: {type: input, help: the vehicles for a CSV of stops}
   column: {value: THEIRS=OURS, repeat: true, help: what one of a CSV's headers means; may be repeated}
+  encoding: {value: NAME, help: "of the CSV files, such as windows-1252 (default: UTF-8)"}
   matrix: {type: input, help: an OSRM table response for the fleet's rows and then the stops'}
   detour: {type: number, help: "road distance over great-circle distance (default: 1.3)"}
   objective: {value: NAME, choices: [cost, makespan], help: "cost, or makespan for the longest route's duration"}
+  leave:
+    value: WHEN
+    choices: [late, early]
+    help: "late, for the least time out, or early, as soon as it costs no more (default: late)"
   vehicles: {type: integer, help: "the fleet's size, for files that state none"}
   rounding: {value: NAME, choices: [nint, dimacs, exact], help: "of EUC_2D and Solomon distances: nint, dimacs or exact"}
   start: {type: input, help: "a checkpoint to resume, or a plan to improve gently"}
@@ -32,7 +37,8 @@ preflight:
 
 start:
   - [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-     --vehicles=$vehicles, --objective=$objective, --start=$start, --now=$now, --, $input]
+     --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+     --start=$start, --now=$now, --, $input]
   - [vrp-construct, --seed=$seed, --workers=$workers]
 
 loop:

@@ -139,7 +139,7 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     fleet id,lat,lon van,-74,40.7 && stops id,lat,lon A,-74.1,40.8
     contains "$(vrp-import "${SHEETS[@]}" 2>&1 >records)" 'look swapped for the depot'
     stops id,lat,lon A,-122.4,37.8 && fails 'are latitude and longitude swapped?'
-    fleet id,lat,lon van,52.1,5.1 && stops id,lat,lon A,0,0.0 && fails 'stop "A" is at latitude 0, longitude 0'
+    fleet id,lat,lon van,52.1,5.1 && stops id,lat,lon A,0,0.0 && reads '[1]' .stops.bad_position
     local place
     for place in 52.1,5.1 40.7,-74 -33.9,151.2 1.3,103.8 28.6,77.2 -1.3,36.8 69.6,18.9 -4.62,55.45; do
         fleet id,lat,lon "van,$place" && stops id,lat,lon "A,$place"

@@ -296,7 +296,8 @@ void form_note_own(Form *form, const char *path)
 bool form_open(Form *form, const Input *input)
 {
     Sheet *sheet = &form->sheet;
-    if (!sheet_read(input, knows, form, sheet, form->error))
+    Mistakes mistakes = {.error = form->error};
+    if (!sheet_read(input, knows, form, sheet, &mistakes) || mistakes.count)
         return false;
     form->columns = ARENA_NEW(&sheet->arena, Column, sheet->width);
     for (int i = 0; i < sheet->width; i++)

@@ -1,5 +1,6 @@
 #include "read/import.h"
 
+#include "read/globe.h"
 #include "read/start.h"
 #include "read/text.h"
 #include "stream/stage.h"
@@ -7,10 +8,10 @@
 static bool read_sheets(const Input *stops, const ImportOptions *options, Problem *problem, Error *error)
 {
     if (!options->fleet)
-        return error_input(error, "%s is neither JSON nor VRPLIB; a CSV of stops needs --fleet FILE",
+        return error_input(error, "%s is neither JSON nor VRPLIB; a sheet of stops needs --fleet FILE",
                            stops->path);
     Input fleet = {0}, matrix = {0};
-    bool ok = input_open(options->fleet, &fleet, error) &&
+    bool ok = input_open_sheet(options->fleet, options->encoding, &fleet, error) &&
               spreadsheet_read(stops, &fleet, options, problem, error) &&
               (!options->matrix ||
                (input_open(options->matrix, &matrix, error) && osrm_read(&matrix, problem, error)));
@@ -47,6 +48,8 @@ static bool deliver(const ImportOptions *options, Problem *problem, Plan *plan, 
         note("--detour is ignored: it is for latitudes and longitudes");
     if (options->objective != NONE)
         problem->objective = options->objective;
+    if (options->leave != NONE)
+        problem->leave_early = options->leave == LEAVE_EARLY;
     if (!problem_finish(problem, error) || !start_apply(options, problem, plan, planned, error))
         return false;
     stage_write_problem(stage, problem);
@@ -91,16 +94,20 @@ static bool relay_records(Input *input, const ImportOptions *options, Stage *out
 static bool import_document(Input *input, const ImportOptions *options, Stage *stage)
 {
     Format format = input_format(input);
-    if (format != FORMAT_CSV && (options->fleet || options->matrix || options->columns.count))
-        return error_input(&stage->error,
-                           "--fleet, --matrix and --column are for a CSV of stops, which %s is not",
-                           input->path);
+    if (format != FORMAT_CSV &&
+        (options->fleet || options->matrix || options->columns.count || options->encoding))
+        return error_input(
+            &stage->error,
+            "--fleet, --matrix, --column and --encoding are for a CSV of stops, which %s is not",
+            input->path);
     if (format == FORMAT_RECORDS)
         return relay_records(input, options, stage);
     Problem problem = {.name = basename(input->path)};
     Plan plan = {0};
     bool ok = read_problem(input, format, options, &problem, &plan, &stage->error);
     input_close(input);
+    if (ok)
+        globe_mark_positions(&problem);
     ok = ok && deliver(options, &problem, &plan, plan.route_count > 0, stage);
     plan_free(&plan);
     problem_free(&problem);
@@ -110,7 +117,9 @@ static bool import_document(Input *input, const ImportOptions *options, Stage *s
 bool import_file(const char *path, const ImportOptions *options, Stage *stage)
 {
     Input input;
-    bool ok = input_open(path, &input, &stage->error) && import_document(&input, options, stage);
+    bool ok = options->fleet ? input_open_sheet(path, options->encoding, &input, &stage->error)
+                             : input_open(path, &input, &stage->error);
+    ok = ok && import_document(&input, options, stage);
     input_close(&input);
     return ok;
 }

@@ -5,16 +5,19 @@
 #include "model/plan.h"
 #include "read/input.h"
 
+typedef enum { LEAVE_LATE, LEAVE_EARLY } Leave;
+
 /* NULL, 0 and NONE mean "not given". */
 typedef struct {
     const char *fleet, *matrix, *start; /* paths */
-    const char *now;
+    const char *now, *encoding;
     TextList columns; /* THEIRS=OURS */
     double detour;
     int rounding, objective;
     int vehicles;
+    int leave; /* a Leave */
 } ImportOptions;
-#define IMPORT_DEFAULTS ((ImportOptions){.rounding = NONE, .objective = NONE})
+#define IMPORT_DEFAULTS ((ImportOptions){.rounding = NONE, .objective = NONE, .leave = NONE})
 
 /* Reads a problem in any format, or each of a stream of records, and writes it to the stage, followed by the
  * plan to start from if there is one. */

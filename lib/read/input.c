@@ -1,15 +1,20 @@
 #include "read/input.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/numbers.h"
 #include "read/text.h"
 
-static const char BLANKS[] = " \t\r\n", SHEETS[] = "csv tsv";
+static const char BLANKS[] = " \t\r\n", SHEETS[] = "csv tsv xlsx";
+static const char UTF8_MARK[] = "\xef\xbb\xbf", OLD_WORKBOOK[] = "\xd0\xcf\x11\xe0";
 
 static const char *extension_of(const char *path)
 {
@@ -43,27 +48,74 @@ static bool map_large(const char *path, size_t limit, Input *input)
     return ok;
 }
 
-bool input_open(const char *path, Input *input, Error *error)
+static bool read_bytes(const char *path, size_t limit, Input *input, Error *error)
 {
-    size_t limit = text_among(extension_of(path), SHEETS) ? MAX_TEXT_BYTES : MAX_FILE_BYTES;
     bool piped = text_is(path, "-");
-    if (piped || !map_large(path, limit, input)) {
-        Contents contents;
-        bool ok = file_read(path, limit, &contents, error);
-        *input = (Input){piped ? "stdin" : path, contents.bytes, contents.size, contents.bytes, 0};
-        if (!ok)
-            return false;
+    if (!piped && map_large(path, limit, input))
+        return true;
+    Contents contents;
+    bool ok = file_read(path, limit, &contents, error);
+    *input = (Input){piped ? "stdin" : path, contents.bytes, contents.size, contents.bytes, 0};
+    return ok;
+}
+
+static bool convert(Input *input, const char *encoding, Error *error)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return error_input(error, "--encoding %.80s: no such encoding; `iconv -l` lists them", encoding);
+    size_t left = input->size, room = MIN(4 * left, MAX_TEXT_BYTES);
+    char *from = input->bytes, *text = NEW(char, room + 1), *to = text;
+    if (iconv(converter, &from, &left, &to, &room) == (size_t)-1) {
+        int line = 1;
+        for (const char *at = text; at < to; at++)
+            line += *at == '\n';
+        if (errno == E2BIG)
+            error_input(error, "%s: larger than the limit of %zu bytes", input->path, MAX_TEXT_BYTES);
+        error_input(error, "%s: line %d: the text is not %.80s, as --encoding says", input->path, line,
+                    encoding);
     }
-    if (starts(input, "PK\3\4") || starts(input, "\xd0\xcf\x11\xe0"))
-        return error_input(error, "%s: this is a workbook; save the sheet as \"CSV UTF-8\"", input->path);
+    iconv_close(converter);
+    input_close(input);
+    *input = (Input){input->path, text, (size_t)(to - text), text, 0};
+    return !error->status;
+}
+
+static bool check_start(Input *input, Error *error)
+{
+    if (starts(input, OLD_WORKBOOK))
+        return error_input(
+            error, "%s: this workbook is an old .xls, or has a password; save it as .xlsx without one",
+            input->path);
     if (starts(input, "\xff\xfe") || starts(input, "\xfe\xff"))
-        return error_input(error, "%s: the text is UTF-16; save it as UTF-8", input->path);
-    if (starts(input, "\xef\xbb\xbf")) {
-        input->bytes += 3;
-        input->size -= 3;
+        return error_input(
+            error, "%s: line 1: the text is UTF-16; save it as UTF-8, or give --encoding utf-16 for a CSV",
+            input->path);
+    if (starts(input, UTF8_MARK)) {
+        input->bytes += strlen(UTF8_MARK);
+        input->size -= strlen(UTF8_MARK);
     }
     return strspn(input->bytes, BLANKS) < input->size ||
            error_input(error, "%s: the file is empty", input->path);
+}
+
+bool input_open(const char *path, Input *input, Error *error)
+{
+    size_t limit = text_among(extension_of(path), SHEETS) ? MAX_TEXT_BYTES : MAX_FILE_BYTES;
+    return read_bytes(path, limit, input, error) && check_start(input, error);
+}
+
+bool input_open_sheet(const char *path, const char *encoding, Input *input, Error *error)
+{
+    if (!read_bytes(path, MAX_TEXT_BYTES, input, error))
+        return false;
+    bool states_its_own = starts(input, UTF8_MARK) || input_is_workbook(input) || starts(input, OLD_WORKBOOK);
+    return (!encoding || states_its_own || convert(input, encoding, error)) && check_start(input, error);
+}
+
+bool input_is_workbook(const Input *input)
+{
+    return starts(input, "PK\3\4");
 }
 
 void input_close(Input *input)
@@ -81,7 +133,7 @@ Format input_format(const Input *input)
     if (first >> 4 == 8 || (first >> 1 == 0xde >> 1 && !input->bytes[1])) /* a msgpack map */
         return FORMAT_RECORDS;
     const char *extension = extension_of(input->path);
-    if (text_among(extension, SHEETS))
+    if (text_among(extension, SHEETS) || input_is_workbook(input))
         return FORMAT_CSV;
     char head[4096] = "";
     strncat(head, input->bytes + strspn(input->bytes, BLANKS), sizeof head - 1);

@@ -5,13 +5,15 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "read/workbook.h"
 
 /* How far down the header is looked for. */
 enum { HEAD_BYTES = 1 << 17, HEAD_LINES = 50 };
 
 typedef struct Scan {
     Sheet *sheet;
-    Error *error;
+    Error *error; /* that ends the scan */
+    Mistakes *mistakes;
     void (*take_row)(struct Scan *scan);
     char separator;
     int line; /* on which the row starts */
@@ -29,8 +31,9 @@ static const char *clean_cell(Scan *scan, const char *text, size_t length)
         return "";
     const char *cell = memchr(text, 0, length) ? NULL : text_clean(&scan->sheet->arena, text, length);
     if (!cell)
-        error_input(scan->error, "line %d: the text is not UTF-8; save the file as \"CSV UTF-8\"",
-                    scan->line);
+        error_input(scan->error, "line %d: the text is not UTF-8; save the file as \"CSV UTF-8\"%s",
+                    scan->line,
+                    scan->mistakes->error ? "" : ", or name its encoding, as in --encoding windows-1252");
     return cell ? cell : "";
 }
 
@@ -104,6 +107,18 @@ static void weigh_header(Scan *scan)
     }
 }
 
+/* A workbook's rows end with their last value, so a remark at the side may lie beyond the header. */
+static void widen(Sheet *sheet, int width)
+{
+    RESERVE(sheet->cells, sheet->cell_capacity, sheet->row_count * width);
+    for (int row = sheet->row_count - 1; row >= 0; row--)
+        for (int i = width - 1; i >= 0; i--)
+            sheet->cells[row * width + i] = i < sheet->width ? sheet_cell(sheet, row, i) : "";
+    sheet->header = memory_resize(sheet->header, (size_t)width, sizeof *sheet->header);
+    while (sheet->width < width)
+        sheet->header[sheet->width++] = "";
+}
+
 static void keep_row(Scan *scan)
 {
     Sheet *sheet = scan->sheet;
@@ -111,39 +126,90 @@ static void keep_row(Scan *scan)
         sheet->header = CLONE(scan->row, sheet->width = scan->count);
     if (scan->line <= sheet->header_line)
         return;
-    int first = sheet->row_count * sheet->width;
-    if (scan->filled > sheet->width)
-        error_input(scan->error, "line %d: %d cells under %d headers; a cell with '%c' in it needs quotes",
-                    scan->line, scan->filled, sheet->width, sheet->separator);
-    if (sheet->row_count == MAX_ROWS || first > MAX_CELLS - sheet->width)
+    if (scan->filled > sheet->width && sheet->separator) {
+        mistakes_add(scan->mistakes, scan->line,
+                     "%d cells under %d headers; a cell with '%c' in it needs quotes", scan->filled,
+                     sheet->width, sheet->separator);
+        return;
+    }
+    int width =
+        scan->filled > sheet->width ? CLAMP(sheet->width * 5 / 4, scan->filled, MAX_COLUMNS) : sheet->width;
+    if (sheet->row_count == MAX_ROWS || sheet->row_count >= MAX_CELLS / width)
         error_input(scan->error, "more than the limit of %d rows or %d cells", MAX_ROWS, MAX_CELLS);
     if (scan->error->status)
         return;
-    RESERVE(sheet->cells, sheet->cell_capacity, first + sheet->width);
-    for (int i = 0; i < sheet->width; i++)
+    if (width > sheet->width)
+        widen(sheet, width);
+    int first = sheet->row_count * width;
+    RESERVE(sheet->cells, sheet->cell_capacity, first + width);
+    for (int i = 0; i < width; i++)
         sheet->cells[first + i] = i < scan->filled ? scan->row[i] : "";
     APPEND(sheet->lines, sheet->row_count, sheet->line_capacity, scan->line);
 }
 
-bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sheet, Error *error)
+static const char NO_HEADER[] =
+    "no header row with a known column, such as lat and lon; --column THEIRS=OURS says "
+    "what a header means";
+
+static void read_csv(Scan *scan, const Input *input)
 {
-    *sheet = (Sheet){0};
-    if (input->size > MAX_TEXT_BYTES)
-        return error_input(error, "larger than the limit of %zu bytes", MAX_TEXT_BYTES);
-    Scan scan = {sheet, .take_row = weigh_header, .knows = knows, .context = context};
-    Error trial;
+    Error *error = scan->error, trial;
+    scan->error = &trial;
     for (const char *separator = "|\t;,"; *separator; separator++) {
         trial = (Error){0};
-        scan.error = &trial;
-        scan.separator = *separator;
-        scan_rows(&scan, input->bytes, input->bytes + MIN(input->size, (size_t)HEAD_BYTES), HEAD_LINES);
+        scan->separator = *separator;
+        scan_rows(scan, input->bytes, input->bytes + MIN(input->size, (size_t)HEAD_BYTES), HEAD_LINES);
     }
-    if (!scan.most_known)
-        return error_input(error, "%s",
-                           trial.status ? trial.message : "no header row with a known column, such as id");
-    scan = (Scan){sheet, error, keep_row, .separator = sheet->separator};
-    scan_rows(&scan, input->bytes, input->bytes + input->size, INT_MAX);
-    return !error->status;
+    scan->error = error;
+    scan->take_row = keep_row;
+    scan->separator = scan->sheet->separator;
+    if (scan->most_known)
+        scan_rows(scan, input->bytes, input->bytes + input->size, INT_MAX);
+    else
+        error_input(error, "%s", trial.status ? trial.message : NO_HEADER);
+}
+
+static bool on_workbook_cell(void *context, int row, int column, const char *text, size_t length)
+{
+    Scan *scan = context;
+    if (row != scan->line)
+        on_row(0, scan);
+    scan->line = row;
+    if (scan->take_row == weigh_header && row > HEAD_LINES)
+        return false;
+    if (column < scan->count)
+        return error_input(scan->error, "the workbook is damaged: the cells of row %d are out of order", row);
+    while (scan->count < MIN(column, MAX_COLUMNS))
+        scan->row[scan->count++] = "";
+    on_cell((void *)text, length, scan);
+    return !scan->error->status;
+}
+
+static void read_workbook(Scan *scan, const Input *input)
+{
+    Workbook *workbook = workbook_open(input, scan->error);
+    workbook_scan(workbook, on_workbook_cell, scan);
+    on_row(0, scan);
+    if (!scan->most_known)
+        error_input(scan->error, "its first sheet has %s", NO_HEADER);
+    scan->take_row = keep_row;
+    workbook_scan(workbook, on_workbook_cell, scan);
+    on_row(0, scan);
+    workbook_free(workbook);
+}
+
+bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sheet, Mistakes *mistakes)
+{
+    *sheet = (Sheet){0};
+    Error error = {0};
+    Scan scan = {sheet, &error, mistakes, weigh_header, .knows = knows, .context = context};
+    if (input->size > MAX_TEXT_BYTES)
+        error_input(&error, "larger than the limit of %zu bytes", MAX_TEXT_BYTES);
+    else if (input_is_workbook(input))
+        read_workbook(&scan, input);
+    else
+        read_csv(&scan, input);
+    return !error.status || mistakes_add(mistakes, 0, "%s", error.message);
 }
 
 void sheet_free(Sheet *sheet)

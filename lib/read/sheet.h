@@ -1,7 +1,8 @@
-/* A CSV file as a table of text, below whatever title it has. Private to lib/read. */
+/* A CSV file or a workbook as a table of text, below whatever title it has. Private to lib/read. */
 #pragma once
 
 #include "read/input.h"
+#include "read/mistakes.h"
 #include "read/text.h"
 
 enum { MAX_COLUMNS = 1000, MAX_ROWS = 2000000, MAX_CELLS = 1 << 26 };
@@ -9,7 +10,7 @@ enum { MAX_COLUMNS = 1000, MAX_ROWS = 2000000, MAX_CELLS = 1 << 26 };
 /* Cells are clean UTF-8 without surrounding blanks, and never NULL. Empty rows are left out. */
 typedef struct {
     Arena arena;
-    char separator;
+    char separator; /* 0 in a workbook */
     int width, row_count;
     const char **header;
     int header_line;
@@ -21,8 +22,9 @@ typedef struct {
 typedef bool KnowsHeader(const char *header, void *context);
 
 /* The separator and the header row are those that give the most known headers.
+ * A row with too many cells is a mistake that is passed over; any other is a failure.
  * The caller frees the result, also after a failure. */
-bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sheet, Error *error);
+bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sheet, Mistakes *mistakes);
 void sheet_free(Sheet *sheet);
 
 static inline const char *sheet_cell(const Sheet *sheet, int row, int column)

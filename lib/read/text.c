@@ -17,19 +17,31 @@ bool text_among(const char *text, const char *words)
     return false;
 }
 
-static bool is_blank(const char *at, size_t width)
+/* The bytes of the blank that starts there, or 0. */
+static size_t blank_at(const char *at, const char *end)
 {
-    return width == 1 ? !*at || isspace((unsigned char)*at) : memcmp(at, "\xc2\xa0", 2) == 0;
+    if (isascii(*at))
+        return !*at || isspace(*at);
+    utf8proc_int32_t code = 0;
+    utf8proc_ssize_t width = utf8proc_iterate((const utf8proc_uint8_t *)at, end - at, &code);
+    return width > 0 && (utf8proc_category(code) == UTF8PROC_CATEGORY_ZS || code == 0x200b || code == 0xfeff)
+               ? (size_t)width
+               : 0;
 }
 
 const char *text_trim(const char *text, size_t *length)
 {
+    enum { WIDEST_BLANK = 3 };
     const char *end = text + *length;
-    for (size_t width = 1; width <= 2 && width <= (size_t)(end - text);) {
-        bool before = is_blank(text, width), after = !before && is_blank(end - width, width);
-        text += before ? width : 0;
-        end -= after ? width : 0;
-        width = before || after ? 1 : width + 1;
+    for (size_t width; text < end && (width = blank_at(text, end));)
+        text += width;
+    for (size_t width = 1; width <= WIDEST_BLANK && width <= (size_t)(end - text); width++) {
+        if (blank_at(end - width, end) == width) {
+            end -= width;
+            width = 0;
+        } else if (isascii(end[-1])) {
+            break;
+        }
     }
     *length = (size_t)(end - text);
     return text;
