@@ -32,6 +32,10 @@ def write_sheet(path, rows):
         writer.writerows(rows)
 
 
+def window_of(stop):
+    return [HOUR * int(time.split(":")[0]) for time in (stop["window"] or "0:00-99:00").split("-")]
+
+
 def calls_of(plan):
     """Each planned stop's step by id, with its vehicle, the step before it and the start of its trip."""
     calls = {}
@@ -174,9 +178,18 @@ class Day:
             for key, call in old.items()
             if self.stops.get(key, {}).get("status") and call["departure"] > now
         }
+        done_early = {
+            call["vehicle"]
+            for key, call in old.items()
+            if self.stops.get(key, {}).get("status") == "Done" and call["arrival"] > now
+        }
         for key, stop in self.stops.items():
             was, call = old.get(key), new.get(key)
             reached = was and was["arrival"] <= now
+            waiting = reached and was["departure"] > now and window_of(stop)[0] > now
+            if waiting and (was["vehicle"] not in fleet or was["vehicle"] in done_early):
+                reached = False
+                seen["left waiting"] += 1
             if stop["status"] == "Done" or (reached and not stop["status"]):
                 assert call and call["arrival"] <= now + SLACK, f"{key} is no longer served"
                 assert not was or call["vehicle"] == was["vehicle"], f"{key} is served again"
@@ -218,11 +231,10 @@ def check_drivable(stop, call):
     assert call["before"]["departure"] + drive < call["arrival"] + SLACK, (
         f"{stop['id']} cannot be reached in time"
     )
-    if stop["window"]:
-        opens, closes = (HOUR * int(time.split(":")[0]) for time in stop["window"].split("-"))
-        assert opens - SLACK < call["arrival"] + call["waiting_time"] < closes + SLACK, (
-            f"{stop['id']} misses its window"
-        )
+    opens, closes = window_of(stop)
+    assert opens - SLACK < call["arrival"] + call["waiting_time"] < closes + SLACK, (
+        f"{stop['id']} misses its window"
+    )
 
 
 def main():

@@ -169,14 +169,23 @@ static void cap_times(Call *calls, int count, double limit, double reload_time)
             calls[i].trip_start = calls[i - 1].trip_start;
 }
 
-/* Puts the reached calls first, and returns their number. */
-static int sort_reached(Call *calls, int count, double now, bool former)
+/* Whether the stop's window has yet to open, so that a vehicle which is there can only be waiting. */
+static bool is_shut(const Reckoning *reckoning, const Call *call)
+{
+    return call->stop != NONE && call->departure > reckoning->now &&
+           timetable_window(reckoning->problem, call->stop, call->arrival).open > reckoning->now;
+}
+
+/* Puts the reached calls first, and returns their number. Waiting at a stop does not count for a vehicle that
+ * has since left the fleet, or has done a later stop. */
+static int sort_reached(const Reckoning *reckoning, Call *calls, int count, bool former)
 {
     bool done_later = false;
     for (Call *call = calls + count; call-- > calls;) {
         done_later |= call->mark == MARK_DONE;
-        call->reached = (call->arrival <= now && (former || call->trip_start < now)) ||
-                        (call->mark != MARK_NONE && done_later);
+        bool arrived = call->arrival <= reckoning->now && (former || call->trip_start < reckoning->now);
+        bool gave_up = (former || done_later) && is_shut(reckoning, call);
+        call->reached = (arrived && !gave_up) || (call->mark != MARK_NONE && done_later);
     }
     Call *ahead = NEW(Call, count);
     int reached = 0, ahead_count = 0;
@@ -219,7 +228,7 @@ static int complete_route(const Timetable *timetable, Reckoning reckoning, Price
     forget_moved_times(calls, count, reckoning.now + 2 * timetable->precision);
     count = fill_times(&reckoning, calls, count, steps);
     cap_times(calls, count, MAX_MAGNITUDE, reload_time);
-    int reached = sort_reached(calls, count, reckoning.now, former >= 0);
+    int reached = sort_reached(&reckoning, calls, count, former >= 0);
     if (reached && calls[reached - 1].mark != MARK_NONE && calls[reached - 1].departure > reckoning.now)
         count = hurry(&reckoning, calls, count, reached, reload_time);
     return count;
