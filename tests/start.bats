@@ -175,7 +175,7 @@ one_van() { lines_to fleet.csv id,x,y,capacity,speed,shift,trips "van-1,0,0,9,60
 
 @test "a van that leaves the fleet while it waits at a door has not served it" {
     one_van
-    lines_to stops.csv id,x,y,service,window A,10,0,5, B,20,0,5,13:00-14:00
+    lines_to stops.csv id,x,y,demand,service,window A,10,0,1,5, B,20,0,1,5,13:00-14:00
     timed gone,A,8:10,8:15 gone,B,8:25,13:05
     replan plan.csv --now 11:00
     [ "$(jq -c '[.routes[] | [.vehicle, .steps[].id // empty]]' new.json)" = '[["van-1","B"],["gone","A"]]' ]
