@@ -83,6 +83,7 @@ store() {
     echo FREE,1,0,0 >>stops.csv
     reads '[[0,1,0,1,0,0,0,0,0,0,0,0],[0,0,29100,29100,29100,0],28800,29100]' \
         '[.stops.pin, .stops.release, .vehicles.left_at[0], .types.shift_start[.vehicles.type[1]]]' plan.csv --now 8:05
+    reads '[1,1,0,0,0,0]' .stops.aboard plan.csv --now 8:05
     reads '[39600,39600]' '.stops.release[4:]' plan.csv --now 11:00
 }
 
@@ -246,6 +247,39 @@ one_van() { lines_to fleet.csv id,x,y,capacity,speed,shift,trips "van-1,0,0,9,60
     timed van-1,A,8:10,10.50
     reads '[0]' .plan.visits plan.csv
     fails 'plan.csv: line 2: departure: "10.50" is not a clock time' plan.csv --now 11:00
+}
+
+@test "a plan may be a workbook, or in the encoding of the stops" {
+    one_van
+    stops Zoë,10,0,1,5,
+    python3 - <<'END'
+import zipfile
+text = lambda words: "".join(f'<c t="inlineStr"><is><t>{word}</t></is></c>' for word in words.split())
+time = lambda hours: f'<c s="1"><v>{hours / 24}</v></c>'
+link = lambda kind, part: f'<Relationship Id="{kind}" Type="/{kind}" Target="{part}"/>'
+links = lambda **parts: f"<Relationships>{''.join(map(link, parts, parts.values()))}</Relationships>"
+with zipfile.ZipFile("plan.xlsx", "w") as book:
+    book.writestr("xl/workbook.xml", '<workbook xmlns:r="r"><sheets><sheet r:id="worksheet"/></sheets></workbook>')
+    book.writestr("_rels/.rels", links(officeDocument="xl/workbook.xml"))
+    book.writestr("xl/_rels/workbook.xml.rels", links(worksheet="a.xml", styles="styles.xml"))
+    book.writestr("xl/styles.xml", '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="21"/></cellXfs></styleSheet>')
+    rows = text("vehicle id arrival departure"), text("van-1 Zoë") + time(8.5) + time(9)
+    book.writestr("xl/a.xml", "<worksheet><sheetData><row>%s</row><row>%s</row></sheetData></worksheet>" % rows)
+END
+    local expected='van-1 Zoë 08:30-09:00' encoding file
+    replan plan.xlsx --now 10:00
+    calls "$expected"
+    cp new.csv ours.csv
+    cp new.json ours.json
+    timed van-1,Zoë,8:30,9:00,
+    mkdir utf8 && mv stops.csv fleet.csv plan.csv utf8
+    for encoding in windows-1252 utf-16; do
+        for file in stops.csv fleet.csv plan.csv; do iconv -f utf-8 -t $encoding utf8/$file >$file; done
+        for file in plan.csv ours.csv ours.json; do
+            replan $file --now 10:00 --encoding $encoding
+            calls "$expected"
+        done
+    done
 }
 
 @test "random days keep the promises of re-planning" {

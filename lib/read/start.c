@@ -180,11 +180,33 @@ static bool read_now(const char *text, const Problem *problem, double *now, Erro
     return !isnan(*now) || error_input(error, "--now: \"%.40s\" is not a clock time such as 10:30", text);
 }
 
-static bool read_start(const char *path, Itinerary *itinerary, Problem *problem, Plan *plan, Error *error)
+static bool is_ascii(const Input *input)
+{
+    const unsigned char *at = (const unsigned char *)input->bytes;
+    while (*at && *at < 0x80)
+        at++;
+    return at == (const unsigned char *)input->bytes + input->size;
+}
+
+/* --encoding is for a plan that the planner's spreadsheet has saved again. Our own is ASCII, or has UTF-8's
+ * byte-order mark, whatever the stops' encoding. */
+static bool open_start(const ImportOptions *options, Input *input, Error *error)
+{
+    if (!options->encoding || text_is(options->start, "-"))
+        return input_open(options->start, input, error);
+    if (input_open(options->start, input, &(Error){0}) &&
+        (input_format(input) != FORMAT_CSV || is_ascii(input)))
+        return true;
+    input_close(input);
+    return input_open_sheet(options->start, options->encoding, input, error);
+}
+
+static bool read_start(const ImportOptions *options, Itinerary *itinerary, Problem *problem, Plan *plan,
+                       Error *error)
 {
     Input input;
     bool ok =
-        input_open(path, &input, error) &&
+        open_start(options, &input, error) &&
         ((itinerary_read(&input, problem, itinerary, error) && start_from(itinerary, problem, plan, error)) ||
          error_within(error, "%s", input.path));
     input_close(&input);
@@ -199,7 +221,7 @@ bool start_apply(const ImportOptions *options, Problem *problem, Plan *plan, boo
     Itinerary itinerary = {0};
     bool ok = !options->now || read_now(options->now, problem, &now, error);
     if (ok && options->start)
-        ok = read_start(options->start, &itinerary, problem, plan, error);
+        ok = read_start(options, &itinerary, problem, plan, error);
     else if (ok && options->now)
         list_calls(plan, problem, &itinerary.timetable);
     if (ok && itinerary.timetable.former_count)
