@@ -103,6 +103,7 @@ PYTHON
     local nodes=(NODE_COORD_SECTION '1 0 0' '2 1.4 0' '3 0 1.4')
     vrplib 'TYPE : TSP' "${nodes[@]}" && near "$(tour_cost)" 4
     near "$(tour_cost --rounding exact)" 4.78
+    vrplib 'TYPE : TSP' 'VEHICLES : 2' "${nodes[@]}" && near "$(tour_cost)" 4.78
     vrplib 'TYPE : VRP' "${nodes[@]}" && near "$(tour_cost)" 4.78
 }
 

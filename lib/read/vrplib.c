@@ -88,10 +88,12 @@ static bool check_type(const Vrplib *file, Error *error)
     return true;
 }
 
-/* TSPLIB rounds EUC_2D. Files of other types with decimals or windows are published with exact costs. */
+/* TSPLIB rounds EUC_2D. Other files with decimals or windows are published with exact costs. That includes
+ * a TSP with a fleet, which TSPLIB does not have: vrp-gen writes those on the unit square. */
 static int default_rounding(const Vrplib *file, bool whole)
 {
-    bool rounds = has_type(file, "TSP") || file->scale || (whole && !width(file, TABLE_TIME_WINDOW));
+    bool rounds = (has_type(file, "TSP") && !file->vehicles) || file->scale ||
+                  (whole && !width(file, TABLE_TIME_WINDOW));
     return rounds ? ROUNDING_NINT : ROUNDING_EXACT;
 }
 
