@@ -26,9 +26,10 @@ test:
 	@$(if $(filter tests/threads.bats,$(T)),$(PARALLEL_MAKE) $(TSAN_BUILD) all)
 	@BUILD=$(BUILD) tests/run $(PLAIN_TESTS) $(ASAN_TESTS)
 
+test-plain: TESTS = $(call runnable,$(BUILD),$(filter-out tests/threads.bats,$(T)))
 test-plain:
-	@$(PARALLEL_MAKE) all $(call runnable,$(BUILD),$(T))
-	@BUILD=$(BUILD) tests/run $(call runnable,$(BUILD),$(T))
+	@$(PARALLEL_MAKE) all $(TESTS)
+	@BUILD=$(BUILD) tests/run $(TESTS)
 
 test-asan:
 	@$(PARALLEL_MAKE) $(ASAN_BUILD) test-plain

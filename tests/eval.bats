@@ -69,7 +69,7 @@ costs() {
         vrp-import stops.csv --fleet fleet.csv
         { plan && echo '{"type": "end", "version": 1}'; } | vrp-dump --pack
     done | vc-eval | vrp-dump >out
-    [ "$(jq -sc 'map(select(.type == "plan") | .cost)' out)" = "[16,32]" ]
+    [ "$(jq -sc 'map(select(.type == "plan") | .cost + 0)' out)" = "[16,32]" ]
 }
 
 @test "only a measured neighbourhood is passed on" {

@@ -206,8 +206,8 @@ teardown() {
     vrp-run solve "$DAY" "${SMALL[@]}" --start saved --checkpoint saved --rounds 2 --output plan.json
     whole plan.json
     near "$(jq '.run.trace.progress[0]' plan.json)" "$(jq '(1 + .resume) / 2' saved.json)" 1e-8
-    (($(cost_of plan.json) <= $(jq .cost saved.json)))
-    [ "$(vrp-dump saved | jq 'select(.type == "plan") | .resume')" = 1 ]
+    (($(cost_of plan.json) <= $(jq '.cost + 0' saved.json)))
+    [ "$(vrp-dump saved | jq 'select(.type == "plan") | .resume + 0')" = 1 ]
 }
 
 @test "a checkpoint holds no matrix" {

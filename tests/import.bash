@@ -4,7 +4,8 @@
 # The plan record, if there is one, is under .plan.
 imported() {
     vrp-import "${@:2}" >records || return
-    vrp-dump <records | jq -cs 'walk(if type == "object" and (.f64 // .i32 // .u32) then .[] else . end)
+    vrp-dump <records | jq -cs 'walk(if type == "object" and (.f64 // .i32 // .u32) then .[]
+            elif type == "number" then . + 0 else . end)
         | .[0] + {plan: map(select(.type == "plan"))[0], chunks: map(select(.type == "matrix").cells)} | '"$1"
 }
 

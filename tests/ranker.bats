@@ -79,7 +79,7 @@ neighbourhoods() {
 @test "annealed labels carry a temperature" {
     vrp-run pairs day --anneal --raw --rounds 6 --every 2 --candidates 2 --repeats 1 --size 30 --effort 1 --output hot
     [ "$(neighbourhoods '.[0].heat > 0' <hot)" = true ]
-    [ "$(neighbourhoods 'map(.heat) | max' <raw)" = 0 ]
+    [ "$(neighbourhoods 'map(.heat + 0) | max' <raw)" = 0 ]
 }
 
 @test "training fits its examples, and stops early when the held-out ones get worse" {

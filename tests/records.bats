@@ -15,7 +15,7 @@ END='{"type":"end","version":1}'
 
 @test "every kind of value survives" {
     line='{"type":"x","version":1,"a":[null,true,-5,2.0,0.1,1e+300,"é\n\"",{"float":["-inf"]},{"i32":1}],'
-    line+='"b":{"f32":[0.1,"nan",16777216.0]},"c":{"i64":[-9223372036854775807]},"d":{"u32":[4294967295]},'
+    line+='"b":{"f32":[0.1,"nan",16777216,-0]},"c":{"i64":[-9223372036854775807]},"d":{"u32":[4294967295]},'
     line+=$'"i":"e\xcc\x81\\u0000z","durations":[[-1]],'
     line+='"e":{"bytes":[0,255]},"f":{"raw_text":[233]},"g":{"i32":[-1]},"h":{"f64":[0.30000000000000004]}}'
     [ "$(printf '%s\r\n\n' "$line" "$END" | vrp-dump --pack | vrp-dump | head -n 1)" = "$line" ]

@@ -8,7 +8,7 @@ toy() {
 
 # of TYPE FILTER: applies the filter to the records of that type on stdin.
 of() {
-    jq -c "select(.type == \"$1\") | $2"
+    jq -c "select(.type == \"$1\") | $2 | (.. | numbers) += 0"
 }
 
 # variant LINE...: writes p.yaml, which amends the toy pipeline.

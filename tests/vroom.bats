@@ -62,7 +62,7 @@ table() {
 
 @test "priced overtime ends after max_overtime, by default two hours" {
     plan '.vehicles += [{id: 2, start_index: 0, max_overtime: 90}]'
-    [ "$(vrp-import day.json | vrp-dump | jq -c '.types.max_overtime.f64 | values | map(. + 0)')" = '[7200,90]' ]
+    [ "$(vrp-import day.json | vrp-dump | jq -c '.types.max_overtime.f64 | values')" = '[7200,90]' ]
 }
 
 @test "a job whose location is empty is left out" {

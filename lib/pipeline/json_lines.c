@@ -34,14 +34,15 @@ static bool holds_reals(int tag)
     return tag == BLOCK_F32 || tag == BLOCK_F64 || tag == TAG_FLOAT;
 }
 
-/* With few digits if those read back the same, and always so that it reads back as a float. */
-static void print_real(Emitter *json, double value, bool single)
+/* With few digits if those read back the same, and with a point unless a tag says that it is a float. */
+static void print_real(Emitter *json, double value, int tag)
 {
+    bool single = tag == BLOCK_F32;
     char text[40];
     int length = snprintf(text, sizeof text, "%.*g", single ? FLT_DIG : DBL_DIG, value);
     if ((single ? (float)strtod(text, NULL) : strtod(text, NULL)) != value)
         length = snprintf(text, sizeof text, "%.*g", single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG, value);
-    if (!strpbrk(text, ".en"))
+    if (!tag && !strpbrk(text, ".e"))
         memcpy(text + length, ".0", sizeof ".0");
     (isfinite(value) ? emit_raw : emit_text)(json, NULL, isnan(value) ? "nan" : text);
 }
@@ -61,7 +62,7 @@ static void print_tagged(Emitter *json, int tag, const void *bytes, size_t size)
         Element element = {.i64 = 0};
         memcpy(&element, (const char *)bytes + at, width);
         if (holds_reals(tag))
-            print_real(json, tag == BLOCK_F32 ? element.f32 : element.f64, tag == BLOCK_F32);
+            print_real(json, tag == BLOCK_F32 ? element.f32 : element.f64, tag);
         else
             print_whole(json, tag == BLOCK_I32 ? element.i32 : element.i64);
     }
@@ -114,7 +115,7 @@ static bool print_value(Emitter *json, const msgpack_object *value, Error *error
     case MSGPACK_OBJECT_FLOAT32:
     case MSGPACK_OBJECT_FLOAT64:
         if (isfinite(value->via.f64))
-            print_real(json, value->via.f64, false);
+            print_real(json, value->via.f64, 0);
         else
             print_tagged(json, TAG_FLOAT, &value->via.f64, sizeof value->via.f64);
         return true;
