@@ -204,41 +204,44 @@ static void keep_call_times(Freezer *freezer, const Call *call, const Step *step
     }
 }
 
-/* Makes the steps of the route, which starts with the begun calls, keep the times of those calls. */
-static void keep_times(Freezer *freezer, const Call *calls, Progress progress, const Route *route)
+/* By how much the drive into the step, from one time to the other, was longer than we thought. */
+static double delay_of(const Freezer *freezer, const Step *step, double from, double to)
+{
+    return significant(freezer, to - from - (step->driving - step[-1].driving));
+}
+
+/* Makes the steps of the route, which starts with the begun calls, keep the times of those calls. Calls
+ * without a stop have no step: their time goes into the delay of the next leg. Returns the number of visits
+ * that are begun. */
+static int keep_times(Freezer *freezer, const Call *calls, Progress progress, const Route *route)
 {
     Problem *problem = freezer->problem;
-    Vehicle *vehicle = &problem->vehicles[route->vehicle];
     const Step *steps = route_bill(freezer->pricer, route->vehicle, route->visits, route->count).steps;
     const Step *step = steps;
     const Call *previous = NULL;
-    for (const Call *call = calls; call <= calls + progress.begun; call++) {
-        bool ended = call == calls + progress.begun;
-        if (!ended && call->stop == NONE)
+    double back = NAN; /* from the last trip that is over */
+    for (const Call *call = calls; call < calls + progress.begun; call++) {
+        back = call > calls && call->trip != call[-1].trip ? call[-1].back : back;
+        if (call->stop == NONE)
             continue;
-        if (previous && (ended ? progress.returning : call->trip != previous->trip)) {
-            const Call *last = call - 1; /* of the trip before, which may have ended at a stop that is gone */
-            while (!ended && last->trip == call->trip)
-                last--;
-            problem->stops[previous->stop].delay_out =
-                significant(freezer, last->back - previous->departure - (step[1].driving - step->driving));
-            step++;
-        }
-        if (ended)
-            break;
-        bool first = (++step)[-1].visit == RELOAD;
         Stop *stop = &problem->stops[call->stop];
-        double leg = step->driving - step[-1].driving;
-        stop->delay_in =
-            significant(freezer, call->arrival - (first ? call->trip_start : previous->departure) - leg);
+        bool reloaded = previous && call->trip != previous->trip;
+        if (!previous)
+            problem->vehicles[route->vehicle].left_at = call->trip_start;
+        if (reloaded)
+            problem->stops[previous->stop].delay_out = delay_of(freezer, ++step, previous->departure, back);
+        double set_out = previous && !reloaded ? previous->departure : call->trip_start;
+        stop->delay_in = delay_of(freezer, ++step, set_out, call->arrival);
         keep_call_times(freezer, call, step);
         /* The release of a later trip's first stop records when it left, and keeps out later goods. */
-        stop->release = first && previous ? call->trip_start : MIN(stop->release, call->trip_start);
+        stop->release = reloaded ? call->trip_start : MIN(stop->release, call->trip_start);
         freezer->carrier[call->stop] = route->vehicle;
-        vehicle->left_at = previous ? vehicle->left_at : call->trip_start;
         previous = call;
     }
-    vehicle->begun.count = (int)(step - steps);
+    if (previous && progress.returning)
+        problem->stops[previous->stop].delay_out =
+            delay_of(freezer, ++step, previous->departure, calls[progress.begun - 1].back);
+    return (int)(step - steps);
 }
 
 /* The goods of a failed stop stay aboard until their trip is over. */
@@ -279,7 +282,7 @@ static void send_off(Freezer *freezer, Call *calls, int count, Plan *plan)
     Vehicle *vehicle = &problem->vehicles[calls->vehicle];
     VehicleType *type = &problem->types[vehicle->type];
     if (length)
-        keep_times(freezer, calls, progress, &plan->routes[plan->route_count - 1]);
+        vehicle->begun.count = keep_times(freezer, calls, progress, &plan->routes[plan->route_count - 1]);
     if (!vehicle->begun.count) { /* it served nothing that is still listed, but is out until it is back */
         type->shift_start = MAX(type->shift_start, fmax(last->back, freezer->now));
         type->shift_end = MAX(type->shift_end, type->shift_start);
