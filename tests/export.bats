@@ -12,7 +12,7 @@ b,20,0,1,5,08:30,09:00,,
 c,0,10,2,5,08:00,09:00,60,A-7
 d,1,1,9,5,,,,
 EOF
-    printf '%s\n' id,x,y,capacity,speed,shift_start,trips,reload van,0,0,2,60,08:00,2,15 >fleet.csv
+    printf '%s\n' id,x,y,capacity,speed,shift_start,trips,reload,wait_cost_per_hour van,0,0,2,60,08:00,2,15,0 >fleet.csv
     printf '%s\n' vehicle,trip,id van,1,a van,1,b van,2,c >start.csv
 }
 
@@ -23,11 +23,11 @@ export_from() {
 @test "CSV has a row for each stop, with times worked out by hand" {
     export_from start.csv --output plan.csv
     diff plan.csv - <<'EOF'
-vehicle,trip,order,id,arrival,wait,departure,lateness,load,km,trip_start,x,y,reason,input_order,format_version
-van,1,1,a,08:10:00,0,08:15:00,0,1,10,08:00:00,10,0,,"Smith, J",1
-van,1,2,b,08:25:00,5,08:35:00,0,0,20,08:00:00,20,0,,,1
-van,2,3,c,09:20:00,0,09:25:00,20,0,50,09:10:00,0,10,,A-7,1
-,,,d,,,,,,,,1,1,"capacity: vehicle van would be overloaded by 7, even with no other stop",,1
+vehicle,trip,order,id,arrival,wait,departure,lateness,load,km,trip_start,x,y,reason,input_order,window_start,window_end,demand,format_version
+van,1,1,a,08:10:00,0,08:15:00,0,1,10,08:00:00,10,0,,"Smith, J",08:00:00,08:10:00,1,1
+van,1,2,b,08:25:00,5,08:35:00,0,0,20,08:00:00,20,0,,,08:30:00,09:00:00,1,1
+van,2,3,c,09:20:00,0,09:25:00,20,0,50,09:10:00,0,10,,A-7,08:00:00,09:00:00,2,1
+,,,d,,,,,,,,1,1,"capacity: vehicle van would be overloaded by 7, even with no other stop",,,,9,1
 EOF
 }
 

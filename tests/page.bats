@@ -60,7 +60,7 @@ matrix_problem() {
     export_odd_day --output plan.txt 2>summary
     local file
     for file in summary plan.txt; do
-        contains "$(cat $file)" ', waiting 1 h' 'what 15 km cost' wait_cost_per_hour 'times are partly an estimate' \
+        contains "$(cat $file)" ', waiting 50 min' 'what 15 km cost' wait_cost_per_hour 'times are partly an estimate' \
             'unread: "<b>note</b>"'
     done
     matrix_problem | vrp-run solve - --rounds 1 --output plain.txt

@@ -2,19 +2,7 @@
 # CSV input and OSRM tables.
 load helpers
 load import
-
-SHEETS=(stops.csv --fleet fleet.csv)
-
-setup() {
-    enter_scratch
-    stops id,x,y A,3,4
-    fleet id,x,y van,0,0
-}
-
-stops() { lines_to stops.csv "$@"; }
-fleet() { lines_to fleet.csv "$@"; }
-reads() { gives "$1" "$2" "${SHEETS[@]}" "${@:3}"; }
-fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
+load sheets
 
 @test "every column of a stop arrives in seconds and metres" {
     fleet id,x,y,count,capacity_kg,capacity_m3 van,0,0,2,100,3 bike,0,0,1,10,
@@ -39,15 +27,15 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
 @test "a sheet gives the same problem however it was saved" {
     fleet id,lat,lon,capacity_kg van,52,5,2000
     stops id,lat,lon,demand_kg,service,window_start,window_end Café,52.125,5.25,1200.5,5,08:30,13:00
-    local clean sheet
-    clean=$(imported . "${SHEETS[@]}")
+    local clean sheet same='del(.separator, .decimal, .warnings)'
+    clean=$(imported "$same" "${SHEETS[@]}")
     for sheet in \
         '\xef\xbb\xbfMonday;;\r\n;;\r\nName;Latitude;Lng;Weight (kg);Service time (s);Time from;Time to\r\nCafé;52,125;5,25;1.200,5;300;8h30;13:00:00\r\n;;\r\n' \
         'WindowEnd\tWindowStart\tService\tDemandKg\tLON\tLAT\tID\r1 PM\t8:30 a.m.\t0:05:00\t1 200.5 kg\t5.25\t52.125\tCafe\xcc\x81' \
         'sep=,\n"id", "lat", "lon", "demand kg", "service", "time window",\n\n" Café ",52.125°,5.25,"1,200.5",5 min,08:30 - 13:00,\nTotal,,,1200.5,5\n' \
         'id|lat|lon|demand_kg|service|window_start|window_end\nCafé|５２.125|525e-2|1200.5|5.0|2031-03-04T08:30|2031-03-04 13:00'; do
         printf '%b' "$sheet" >stops.csv
-        reads "$clean" .
+        reads "$clean" "$same"
     done
 }
 
@@ -76,8 +64,7 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
         fails "line 2: release: \"$cell\" is not a clock time"
     done
     stops id,x,y,priority A,1,1,101 && fails 'priority: "101" is not a whole number from 0 to 100'
-    stops id,x,y A,1,1 A,2,2 && fails 'line 3: id: the id "A" is repeated'
-    stops id,x,y A,1, && fails 'line 2: y is empty'
+    stops id,x,y A,1,1 A,2,2 && fails 'line 3: id: "A" is repeated'
     stops id,x,y,vehicle A,1,1,lorry && fails 'line 2: vehicle: the fleet has no vehicle "lorry"'
     stops id,x,y && fleet id,x,y,count van,0,0,2 van-2,0,0,1 && fails 'fleet.csv: line 3: id: the id "van-2" is repeated'
     fleet id,x,y,speed van,0,0,0 && fails 'speed: "0" must be above 0'
@@ -95,8 +82,10 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
 }
 
 @test "a row of totals is dropped, and a stop named Total is not" {
-    stops id,x,y A,1,1 B,2,2 Total,3,3 && reads '["A","B"]' .stops.id
-    stops id,x,y A,1,1 B,2,2 Total,5,3 && reads '["A","B","Total"]' .stops.id
+    stops id,x,y A,1,1 B,2,2 Total,, && reads '["A","B"]' .stops.id
+    stops id,x,y A,1,1 B,2,2 Total,3,3 && reads '["A","B","Total"]' .stops.id
+    fleet id,lat,lon van,52,5
+    stops id,lat,lon A,52,5.1 Subtotal,, B,52,5.2 'Grand total:,104,10.3' && reads '["A","B"]' .stops.id
 }
 
 @test "a slip in a header is refused, and other headers are named and carried" {
@@ -141,7 +130,9 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     stops id,lat,lon A,-122.4,37.8 && fails 'are latitude and longitude swapped?'
     fleet id,lat,lon van,52.1,5.1 && stops id,lat,lon A,0,0.0 && reads '[1]' .stops.bad_position
     local place
-    for place in 52.1,5.1 40.7,-74 -33.9,151.2 1.3,103.8 28.6,77.2 -1.3,36.8 69.6,18.9 -4.62,55.45; do
+    fleet id,lat,lon van,-47.1,-22.9 && stops id,lat,lon A,-47.05,-22.93 && says swapped # Campinas
+    fleet id,lat,lon van,-3.7,48.4 && stops id,lat,lon A,-3.8,48.5 && says swapped       # Brittany
+    for place in 52.1,5.1 40.7,-74 -33.9,151.2 1.3,103.8 28.6,77.2 -1.3,36.8 69.6,18.9 -4.62,55.45 4.17,73.51 21.3,-157.9 55.3,3; do
         fleet id,lat,lon "van,$place" && stops id,lat,lon "A,$place"
         [ -z "$(vrp-import "${SHEETS[@]}" 2>&1 >records)" ]
     done
@@ -174,6 +165,8 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     refused 'limit of 1000000 rows' limited vrp-import "${SHEETS[@]}"
     truncate -s 5G stops.csv
     refused 'larger than the limit' limited vrp-import "${SHEETS[@]}"
+    truncate -s 600M stops.txt
+    refused 'larger than the limit' limited vrp-import stops.txt --fleet fleet.csv
     stops "id,x,y,$(seq -s, 1000)"
     refused 'limit of 1000 columns' limited vrp-import "${SHEETS[@]}"
     stops id,x,y && fleet id,x,y,count van,0,0,2000000000
@@ -190,4 +183,131 @@ fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
     fleet id,x,y,capacity,count van,0,0,1,0 && solves '[0,3]' "$result"
     fleet id,x,y,capacity && solves '[0,3]' "$result"
     stops id,x,y,window A,3,4,01:00-02:00 && fleet id,x,y,shift van,0,0,22:00-06:00 && solves '[10,0]' "$result"
+}
+
+@test "waiting costs what 15 km an hour do, unless the fleet prices time" {
+    local waiting='[.default_wait_cost, (.types.rates[6] * 3600 | round)]'
+    stops id,x,y,window A,3,4,8-12
+    fleet id,x,y,cost_per_km van,0,0,2 && reads '[true,30]' "$waiting"
+    fleet id,x,y,cost_per_hour van,0,0,20 && reads '[false,0]' "$waiting"
+    fleet id,x,y,wait_cost_per_hour van,0,0, && reads '[false,0]' "$waiting"
+}
+
+@test "priced overtime ends after two hours, or after max_overtime" {
+    fleet id,x,y,overtime_cost_per_hour,max_overtime a,0,0,30, b,0,0,30,45 c,0,0,30,1h30
+    reads '[7200,2700,5400]' .types.max_overtime
+}
+
+@test "only a window moves to tomorrow, only into a shift across midnight, and its release with it" {
+    stops id,x,y,window,release A,1,1,02:00-03:00,01:00 B,1,1,08:00-12:00,05:00 C,1,1,,01:00 D,1,1,02:00-03:00,21:00
+    fleet id,x,y,shift day,0,0,06:00-14:00 night,0,0,22:00-06:00
+    reads '[[26,27],[8,12],[26,27]]' "$HOURS"
+    reads '[25,5,1,21]' '.stops.release | map(. / 3600)'
+    says '2 windows are taken for the next day'
+    fleet id,x,y,shift monday,0,0,10:00-17:00 tuesday,0,0,25:00-41:00 && reads '[[2,3],[8,12],[2,3]]' "$HOURS"
+    fleet id,x,y,shift_start,max_hours van,0,0,22:00,8 && reads '[[2,3],[8,12],[2,3]]' "$HOURS"
+}
+
+@test "skills split at spaces only if no cell of either file lists them otherwise" {
+    stops id,x,y,skills 'A,1,1,Gas  Level 2'
+    fleet id,x,y,skills 'van,0,0,gas level 1' && reads '["gas","level","1","2"]' .skill_names
+    fleet id,x,y,skills 'van,0,0,Gas Level 1 | Electric' && reads '["gas level 1","electric","gas level 2"]' .skill_names
+}
+
+@test "a position that is empty, 0, 0 or a continent away is marked, and the day is read" {
+    stops id,lat,lon A,52.2,5.2 B,, C,52.2, D,0,0 E,43.1,-75.2 'F,#N/A,#N/A' G,45,5
+    fleet id,lat,lon van,52.1,5.1 && reads '[0,1,1,1,1,1,0]' .stops.bad_position
+    fleet id,lat,lon,shift van,52.1,5.1,8-17 && reads '[0,1,1,1,0,1,0]' .stops.bad_position
+    fleet id,lat,lon van,52.1,5.1 us,43,-75 && reads '[0,1,1,1,0,1,0]' .stops.bad_position
+    fleet id,lat,lon van,, && fails "fleet.csv: line 2: the depot's position is empty"
+    fleet id,lat,lon van,0,0 && fails 'the depot is at latitude 0, longitude 0'
+    echo '{"vehicles": [{"id": 1, "start": [5.1, 52.1]}], "jobs": [{"id": 1, "location": [5.2, 52.2]},
+        {"id": 2, "location": [0, 0]}, {"id": 3, "location": [-75.2, 43.1]}]}' >day.json
+    gives '[0,1,1]' .stops.bad_position day.json
+}
+
+@test "x and y that look like degrees are refused, and x_km settles it" {
+    fleet id,x,y van,-87.63,41.88 && stops id,x,y A,-87.91,41.97 B,0,0 && fails '--column x=lon'
+    reads '"globe"' .geometry --column x=lon --column y=lat
+    stops id,x_km,y_km A,-87.91,41.97 && reads '"euclid"' .geometry
+    fleet id,x,y van,40,50 && stops id,x,y A,45,68 B,42,52 && reads '"euclid"' .geometry
+    fleet id,x,y van,25.31,20.77 && stops id,x,y A,3.14,45.92 B,48.27,6.55 && reads '"euclid"' .geometry
+}
+
+@test "a position may be one cell, and degrees may have minutes and a hemisphere" {
+    fleet id,lat,lon van,-33.5,-70.25
+    local cell
+    for cell in '-33.5, -70.25' '-33.5,-70.25' '(-33.5 -70.25)' '-33,5; -70,25' '-33,5, -70,25' 'POINT (-70.25 -33.5)' \
+        '33.5 S, 70.25 W' "33°30'00\"\"S 70°15'W"; do
+        stops name,Location "A,\"$cell\"" && reads '[-70.25,-33.5]' '[.places.x[1], .places.y[1]]'
+    done
+    stops id,lat,lon "A,33° 30' S,W 70.25" && reads '[-70.25,-33.5]' '[.places.x[1], .places.y[1]]'
+    stops id,coordinates 'A,"-33,5"' && fails 'is not a position'
+    stops id,lat,lon,position 'A,-33,-70,7' && reads '["position"]' .columns
+}
+
+@test "ranges, durations and priorities are read as people type them" {
+    stops id,x,y,window A,1,1,8-12 B,1,1,1-5pm C,1,1,11-1pm D,1,1,9am-5 'E,1,1,8.30 to 12.00' F,1,1,0800-1230 \
+        'G,1,1,1:00 – 3:00 PM' H,1,1,10-2am 'I,1,1,8-10; 14-16 Uhr' 'J,1,1,before 12:00' K,1,1,anytime
+    reads '[[8,12],[13,17],[11,13],[9,17],[8.5,12],[8,12.5],[13,15],[22,26],[8,10],[14,16],[0,12]]' "$HOURS"
+    local cell
+    for cell in 2-4 8-12am 480-720 morning 10:00; do
+        stops id,x,y,window "A,1,1,$cell" && fails 'is not a clear range'
+    done
+    stops 'id,x,y,window_start (min),Window end [h]' A,1,1,510,12.5 && reads '[[8.5,12.5]]' "$HOURS"
+    stops id,x,y,service A,1,1,1h30 'B,1,1,1 h 5 min' C,1,1,20m D,1,1,1.5h && reads '[5400,3900,1200,5400]' .stops.service
+    stops id,x,y,priority A,1,1,High B,1,1,normal C,1,1,LOW D,1,1,7 && reads '[10,1,0,7]' .stops.priority
+}
+
+@test "rows are numbered without an id, and the lines of an order add up" {
+    stops x,y 1,1 2,2 && fleet x,y 0,0 && reads '[["1","2"],["1"]]' '[.stops.id, .vehicles.id]'
+    stops name,x,y Shop,1,1 Shop,2,2 && reads '[["1","2"],["Shop","Shop"]]' '[.stops.id, .cells]'
+    fleet id,x,y,capacity van,0,0,9
+    stops order,x,y,demand,service,window,skills,item 7,5,0,4,10,8-12,,milk 8,6,0,1,5,9-10,lift,tea \
+        7,5.0,0,3,10,08:00-12:00,cold,eggs
+    reads '[["7","8"],[7,1],[600,300],["milk; eggs","tea"]]' '[.stops.id, .deliveries, .stops.service, .cells]'
+    reads '[[8,12],[9,10]]' "$HOURS"
+    reads '[1,1,0,1]' .stops.skills
+    says '3 rows are the lines of 2 orders'
+    stops order,x,y,demand,window 7,5,0,4,8-12 7,5,0,4,14-18 && fails 'another position or window'
+}
+
+@test "one run lists each file's mistakes, up to twenty" {
+    stops id,x,y,service,priority,servce2,release A,1,1,long,top,, B,1,1,1,1,,1,1 C,one,1,,,,
+    fleet id,x,y,speed van,0,0,fast
+    says 'stops.csv: line 2: service' 'stops.csv: line 2: priority' 'stops.csv: line 3: 8 cells' 'stops.csv: line 4: x' \
+        'fleet.csv: line 2: speed'
+    fleet id,max_km van,9 && stops id,lat,lon A,52,5
+    [[ $(stderr_of_import) == *'fleet.csv: line 1: the header needs lat and lon'* && $(stderr_of_import) != *stops.csv* ]]
+    fleet id,x,y van,0,0 && { echo id,x,y && seq -f '%.0f,1,far' 50; } >stops.csv
+    [ "$(stderr_of_import | grep -c 'is not a number')" = 20 ]
+    fails 'more mistakes'
+}
+
+@test "--encoding converts both files, and wrong bytes name their line" {
+    printf 'id;x;y\nA;1;1\nM\xfcller;2,5;0\n' >stops.csv && printf 'id,x,y\nK\xe4fer,0,0\n' >fleet.csv
+    fails 'stops.csv: line 3: the text is not UTF-8' && fails '--encoding'
+    reads '["Müller","Käfer"]' '[.stops.id[1], .vehicles.id[0]]' --encoding windows-1252
+    fails 'stops.csv: line 3: the text is not ascii' --encoding ascii
+    fails 'no such encoding' --encoding klingon
+    printf 'id\tx\ty\nZoë\t1\t1\n' | iconv -f utf-8 -t utf-16 >stops.csv && printf '\xef\xbb\xbfid,x,y\nvan,0,0\n' >fleet.csv
+    reads '["Zoë"]' .stops.id --encoding utf-16
+}
+
+@test "--leave early reaches the problem" {
+    reads false .leave_early && reads true .leave_early --leave early
+    vrp-run solve "${SHEETS[@]}" --leave early --encoding latin1 --rounds 0 --quiet --output plan.json
+}
+
+@test "the plan comes back with the input's separator and decimal mark, and opens again" {
+    fleet 'id;x;y;capacity' 'van;0;0;9'
+    stops 'id;x;y;demand;window;note' 'A;-1,5;2;2,5;8-9 & 14-16;a,b' 'B;3;4;1;10-11;-0,5'
+    lines_to plan.csv vehicle,id van,B van,A
+    vrp-import "${SHEETS[@]}" --start plan.csv | vrp-export --output plan.csv
+    contains "$(cat plan.csv)" ';note;window_start;window_end;demand;' ';-1,5;2;;"a,b";14:00:00;16:00:00;2,5;1' ';"-0,5";'
+    vrp-import "${SHEETS[@]}" --start plan.csv | vrp-export --output again.csv
+    cmp plan.csv again.csv
+    stops id,x,y,demand 'A,"1,5",2,1' B,3,4,1
+    vrp-import "${SHEETS[@]}" --start plan.csv | vrp-export --output plan.csv
+    contains "$(cat plan.csv)" ',"1,5",2,,1,1'
 }

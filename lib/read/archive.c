@@ -18,6 +18,7 @@ typedef struct {
     XML_Parser parser;
     bool stopped;
     int depth;
+    zip_int64_t since_tag; /* bytes fed: Expat keeps all of a tag that has not ended */
     char *text;
     int length, capacity;
 } Reading;
@@ -78,6 +79,7 @@ static void on_open(void *context, const char *name, const char **attributes)
 {
     Reading *reading = context;
     reading->length = 0;
+    reading->since_tag = 0;
     if (++reading->depth > MAX_DEPTH)
         refuse(reading, "XML deeper than the limit of 64 levels");
     if (!reading->stopped &&
@@ -131,8 +133,7 @@ static void feed(Reading *reading, zip_file_t *file, const char *part, zip_uint6
         else if (XML_Parse(reading->parser, chunk, (int)got, !got) != XML_STATUS_OK && !reading->stopped)
             error_input(error, "the workbook is damaged: %.80s: %s", part,
                         XML_ErrorString(XML_GetErrorCode(reading->parser)));
-        else if (!reading->stopped && total - XML_GetCurrentByteIndex(reading->parser) > 4 * MAX_TOKEN &&
-                 XML_GetCurrentByteIndex(reading->parser) >= 0)
+        else if ((reading->since_tag += got) > 4 * MAX_TOKEN)
             refuse(reading, "a tag longer than the limit of 4 MiB");
     }
 }

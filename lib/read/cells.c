@@ -4,32 +4,26 @@
 #include "base/decimal.h"
 #include "read/columns.h"
 
-static Measure measure_of(const Form *form, int column)
-{
-    return form->columns[column].field == NONE ? MEASURE_TEXT : form->measures[form->columns[column].field];
-}
-
 /* Positions are often pasted in with their points, so they say nothing of a sheet that has semicolons. */
 static void look_for_marks(Form *form, int column, const char *cell)
 {
     TypedNumber number;
-    if (!strpbrk(cell, form->saw_point ? "," : ".,") || !typed_number(cell, &number))
+    bool degrees = form->columns[column].measure == MEASURE_DEGREES;
+    if (!strpbrk(cell, form->saw_point || (degrees && form->pasted_points) ? "," : ".,") ||
+        !typed_number(cell, &number))
         return;
-    bool degrees = measure_of(form, column) == MEASURE_DEGREES;
     int mark = degrees && number.doubt ? number.doubt : number.mark;
-    form->saw_point |= mark == '.' && !(degrees && form->sheet.separator == ';');
+    *(degrees && form->sheet.separator == ';' ? &form->pasted_points : &form->saw_point) |= mark == '.';
     form->saw_comma |= mark == ',';
 }
 
-void cells_survey(Form *form)
+void cells_survey(Form *form, int column)
 {
+    int first = column == NONE ? 0 : column, end = column == NONE ? form->sheet.width : column + 1;
     for (int row = 0; row < form->sheet.row_count; row++)
-        for (int column = 0; column < form->sheet.width; column++) {
-            const char *cell = sheet_cell(&form->sheet, row, column);
-            form->columns[column].filled |= *cell != '\0';
-            if (*cell && measure_of(form, column) >= MEASURE_PLAIN)
-                look_for_marks(form, column, cell);
-        }
+        for (int i = first; i < end; i++)
+            if (form->columns[i].measure >= MEASURE_PLAIN)
+                look_for_marks(form, i, sheet_cell(&form->sheet, row, i));
 }
 
 const char *cell_text(const Form *form, int column)
@@ -37,20 +31,41 @@ const char *cell_text(const Form *form, int column)
     return column == NONE ? "" : sheet_cell(&form->sheet, form->row, column);
 }
 
+char *cell_folded(Form *form, int column)
+{
+    return text_fold(&form->sheet.arena, cell_text(form, column));
+}
+
 bool cell_fail(Form *form, int column, const char *format, ...)
 {
-    char why[512];
+    const char *cell = cell_text(form, column), *header = form->sheet.header[column];
+    if (cell == form->failed_cell && form->row == form->failed_row)
+        return false;
+    form->failed_cell = cell;
+    form->failed_row = form->row;
+    char why[300];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(why, sizeof why, format, arguments);
     va_end(arguments);
-    return error_input(form->error, "line %d: %.80s: \"%.80s\" %s", form->sheet.lines[form->row],
-                       form->sheet.header[column], cell_text(form, column), why);
+    Column meaning = form->columns[column];
+    const char *guess = meaning.rank < RANK_GUESSED
+                            ? ""
+                            : text_format(&form->sheet.arena,
+                                          " (if the column is not our %.40s, give --column '%.80s=ignore')",
+                                          field_name(&form->sheet.arena, meaning), header);
+    return mistakes_add(&form->mistakes, form->sheet.lines[form->row], "%.80s: \"%.80s\" %s%s", header, cell,
+                        why, guess);
 }
 
-/* What the mark in 1,234 or 1.234 is: the rest of the sheet may tell. */
+/* A mistake, as the value of a cell. */
+#define REFUSED(...) (cell_fail(__VA_ARGS__), NAN)
+
+/* What the mark in 1,234 or 1.234 is: the rest of the sheet may tell. A workbook's numbers have points. */
 static bool marks_decimals(const Form *form, char mark)
 {
+    if (mark == '.' && !form->sheet.separator)
+        return true;
     if (form->saw_point == form->saw_comma)
         return mark == '.' && !form->saw_point && form->sheet.separator != ';';
     return (mark == '.') == form->saw_point;
@@ -61,30 +76,43 @@ static double read_span(Form *form, int column, const char *text)
 {
     bool clear = form->columns[column].unit == HOUR || strchr(text, ':') != strrchr(text, ':');
     double seconds = clear ? typed_clock(text) : NAN;
-    if (isnan(seconds))
-        cell_fail(form, column, "could be hours or minutes; write a number, or H:MM:SS");
-    return seconds;
+    return isnan(seconds) ? REFUSED(form, column, "could be hours or minutes; write a number, or H:MM:SS")
+                          : seconds;
+}
+
+/* In the model's units, or 0 if the column cannot have it. */
+static double unit_in_cell(Form *form, const Column *meaning, const char *word)
+{
+    if (!*word || text_is(word, meaning->suffix) ||
+        (*meaning->suffix && text_is(field_load_name(&form->sheet.arena, word), meaning->suffix)))
+        return meaning->unit;
+    double unit = typed_unit(meaning->measure, word);
+    return meaning->measure == MEASURE_MONEY ? unit * meaning->unit : unit;
 }
 
 static double read_typed(Form *form, int column)
 {
     const Column *meaning = &form->columns[column];
-    Measure measure = measure_of(form, column);
-    const char *text = text_fold(&form->sheet.arena, cell_text(form, column));
-    if (measure == MEASURE_TIME && strchr(text, ':'))
+    const char *text = cell_folded(form, column);
+    if (meaning->measure == MEASURE_TIME && strchr(text, ':'))
         return read_span(form, column, text);
+    double spelt = meaning->measure == MEASURE_TIME ? typed_duration(text)
+                   : meaning->measure == MEASURE_DEGREES
+                       ? typed_degrees(text, meaning->field == FIELD_LAT ? "ns" : "ew")
+                       : NAN;
+    if (!isnan(spelt))
+        return spelt;
     TypedNumber number;
     if (!typed_number(text, &number))
-        return cell_fail(form, column, "is not a number");
-    double unit = !*number.unit || text_is(number.unit, meaning->suffix) ? meaning->unit
-                                                                         : typed_unit(measure, number.unit);
+        return REFUSED(form, column, *text == '=' ? "is a formula without its result" : "is not a number");
+    double unit = unit_in_cell(form, meaning, number.unit);
     if (unit == 0)
-        return cell_fail(form, column, "is not a number, or not in the column's unit");
-    if (number.doubt && measure != MEASURE_DEGREES && !marks_decimals(form, number.doubt)) {
+        return REFUSED(form, column, "is not a number, or not in the column's unit");
+    if (number.doubt && meaning->measure != MEASURE_DEGREES && !marks_decimals(form, number.doubt)) {
         if (form->saw_point == form->saw_comma)
-            return cell_fail(form, column,
-                             "could be %.0f or a decimal; write it without the '%c', or with one more 0",
-                             number.value * 1000, number.doubt);
+            return REFUSED(form, column,
+                           "could be %.0f or a decimal; write it without the '%c', or with one more 0",
+                           number.value * 1000, number.doubt);
         number.value = round(number.value * 1000);
     }
     return number.value * unit;
@@ -97,11 +125,13 @@ double cell_signed(Form *form, int column, double fallback)
         return fallback;
     double value = 0;
     const char *end = decimal_scan(text, &value);
-    bool plain = end && !*end && (marks_decimals(form, '.') || !strchr(text, '.'));
+    bool plain =
+        end && !*end &&
+        (form->columns[column].measure == MEASURE_DEGREES || marks_decimals(form, '.') || !strchr(text, '.'));
     value = plain ? value * form->columns[column].unit : read_typed(form, column);
-    if (!(fabs(value) <= MAX_MAGNITUDE))
-        cell_fail(form, column, "is above the limit of 1e12");
-    return form->error->status ? fallback : value;
+    if (fabs(value) > MAX_MAGNITUDE)
+        value = REFUSED(form, column, "is above the limit of 1e12");
+    return isnan(value) ? fallback : value;
 }
 
 double cell_amount(Form *form, int column, double fallback)
@@ -122,67 +152,94 @@ int cell_whole(Form *form, int column, int low, int high, int fallback)
     return fallback;
 }
 
-static double read_clock(Form *form, int column, const char *text)
+/* Takes the date out of the text, wherever it stands. All times must have the same one. */
+static char *without_date(Form *form, int column, char *text)
 {
     size_t length = typed_date_length(text);
-    const char *date = length ? arena_text(&form->sheet.arena, text, length) : NULL;
-    if (date && form->date && !text_is(date, form->date))
+    if (!length)
+        return text;
+    const char *date = arena_text(&form->sheet.arena, text, length);
+    if (form->date && !text_is(date, form->date))
         cell_fail(form, column, "is not on %.40s like the times before it; write 25:30 for 1:30 the next day",
                   form->date);
-    form->date = date ? date : form->date;
-    double seconds = typed_clock(text + length + (length > 0));
-    if (!(seconds <= MAX_MAGNITUDE))
-        cell_fail(form, column, "is not a clock time such as 08:30, without a time zone");
-    return form->error->status ? NAN : seconds;
+    form->date = form->date ? form->date : date;
+    text += length + 1;
+    char *again = strstr(text, date);
+    if (again && again[length])
+        COPY(again, again + length + 1, strlen(again + length));
+    return text;
 }
 
 double cell_clock(Form *form, int column, double fallback)
 {
-    const char *text = cell_text(form, column);
-    double seconds = *text ? read_clock(form, column, text_fold(&form->sheet.arena, text)) : NAN;
-    return isnan(seconds) ? fallback : seconds;
+    if (!*cell_text(form, column))
+        return fallback;
+    double seconds = typed_clock(cell_text(form, column));
+    const char *text = isnan(seconds) ? without_date(form, column, cell_folded(form, column)) : "";
+    seconds = *text ? typed_clock(text) : seconds;
+    TypedNumber number;
+    bool numeric = isnan(seconds) && typed_number(text, &number) && !*number.unit;
+    if (numeric && form->columns[column].unit_stated)
+        return cell_amount(form, column, fallback);
+    if (seconds <= MAX_MAGNITUDE)
+        return seconds;
+    cell_fail(form, column, "is not a clock time such as 08:30%s",
+              numeric ? "; a number counts from midnight if the header ends in (min) or (h)"
+                      : ", without a time zone");
+    return fallback;
 }
 
-static Window read_range(Form *form, int column)
+/* Returns false for a period that is as good as none. */
+static bool settle_period(Form *form, int column, Window *period)
 {
-    static const char *const DASHES[] = {"-", "\xe2\x80\x93", " to "};
-    char *text = text_fold(&form->sheet.arena, cell_text(form, column));
-    for (int i = 0; i < COUNT_OF(DASHES); i++) {
-        char *dash = strstr(text, DASHES[i]);
-        if (!dash || dash == text)
-            continue;
-        const char *end = dash + strlen(DASHES[i]);
-        dash[-(dash[-1] == ' ')] = '\0';
-        Window window = {typed_clock(text), typed_clock(end + (*end == ' '))};
-        /* In 1:00-3:00 pm, the start would pass for night. */
-        if (window.open + window.close <= MAX_MAGNITUDE && !strchr(text, 'm') == !strchr(end, 'm'))
-            return window;
-        break;
-    }
-    cell_fail(form, column, "is not a range of times such as 08:00-12:00");
-    return (Window){NAN, NAN};
-}
-
-Window cell_period(Form *form, int range, int start, int end)
-{
-    enum { EVENING = 13 * HOUR, LONGEST_NIGHT = 16 * HOUR };
-    bool ranged = *cell_text(form, range);
-    if (ranged && (*cell_text(form, start) || *cell_text(form, end)))
-        cell_fail(form, range, "stands beside a start or an end of its own");
-    Window period = {cell_clock(form, start, NAN), NAN};
-    period.close = cell_clock(form, end, NAN);
-    period = ranged ? read_range(form, range) : period;
-    if (period.open == 0 && period.close == 0) /* how some exports write none */
-        return (Window){NAN, NAN};
+    enum { EVENING = 13 * HOUR };
+    if (period->open == 0 && period->close == 0) /* how some exports write none */
+        return false;
     /* 22:00 to 6:00 is a night, but 9:00 to 5:00 is a slip. */
-    bool night = period.close < period.open && period.open >= EVENING &&
-                 period.close + DAY - period.open <= LONGEST_NIGHT;
-    if (night || period.close == 0)
-        period.close += DAY;
-    if (period.close < period.open) {
-        cell_fail(form, ranged ? range : end,
-                  "ends before the start; write 17:00 for 5 pm, or 29:00 for 5:00 the next day");
-        period.close = NAN;
+    bool night = period->close < period->open && period->open >= EVENING &&
+                 period->close + DAY - period->open <= LONGEST_NIGHT;
+    if (night || period->close == 0)
+        period->close += DAY;
+    if (period->close < period->open)
+        return cell_fail(form, column,
+                         "ends before the start; write 17:00 for 5 pm, or 29:00 for 5:00 the next day");
+    return !isnan(period->open) || !isnan(period->close);
+}
+
+static int read_ranges(Form *form, int column, Window *periods, int most)
+{
+    const Column *meaning = &form->columns[column];
+    char *rest = without_date(form, column, cell_folded(form, column));
+    if (text_among(rest, "any anytime -") || text_is(rest, "any time") || text_is(rest, "all day"))
+        return 0;
+    int count = 0;
+    for (char *text; (text = strsep(&rest, ",;|/&\n"));) {
+        text += strspn(text, " ");
+        /* An appointment may be a moment. Under `window`, one time could be either end. */
+        double moment =
+            meaning->field == FIELD_WINDOW && meaning->rank >= RANK_GUESSED ? typed_clock(text) : NAN;
+        Window period = {moment, moment};
+        if (!(moment <= MAX_MAGNITUDE) &&
+            !typed_range(text, meaning->unit_stated ? meaning->unit : 0, &period))
+            return cell_fail(form, column, "is not a clear range of times such as 08:00-12:00 or 1-5pm");
+        if (count == most)
+            return cell_fail(form, column, "has more than the limit of %d range%s", most,
+                             most > 1 ? "s" : "");
+        if (settle_period(form, column, &period))
+            periods[count++] = period;
     }
-    return period;
+    return count;
+}
+
+int cell_periods(Form *form, int range, int start, int end, Window *periods, int most)
+{
+    if (*cell_text(form, range) && (*cell_text(form, start) || *cell_text(form, end))) {
+        if (form->columns[range].rank < RANK_GUESSED)
+            cell_fail(form, range, "stands beside a start or an end of its own");
+    } else if (*cell_text(form, range)) {
+        return read_ranges(form, range, periods, most);
+    }
+    periods->open = cell_clock(form, start, NAN);
+    periods->close = cell_clock(form, end, NAN);
+    return settle_period(form, end, periods);
 }

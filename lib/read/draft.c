@@ -111,6 +111,18 @@ bool draft_skill(Draft *draft, Span *skills, const char *name)
         skill = names_add(&draft->skill_names, name, problem->skill_name_count);
         APPEND(problem->skill_names, problem->skill_name_count, draft->skill_name_capacity, name);
     }
+    enum { FEW = 64 }; /* a longer list is not searched for repeats, which do no harm */
+    for (int i = 0; i < MIN(skills->count, FEW); i++)
+        if (problem->skills[skills->first + i] == skill)
+            return true;
+    if (skills->first + skills->count < problem->skill_count) {
+        if (skills->count > FEW)
+            return error_input(draft->error, "more than the limit of %d skills for an order of several lines",
+                               FEW);
+        for (int i = 0; i < skills->count; i++)
+            APPEND(problem->skills, problem->skill_count, draft->skill_capacity,
+                   problem->skills[skills->first + i]);
+    }
     skills->first = problem->skill_count - skills->count++;
     APPEND(problem->skills, problem->skill_count, draft->skill_capacity, skill);
     return true;

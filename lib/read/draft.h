@@ -40,7 +40,7 @@ int draft_place(Draft *draft, Place place);
 Stop *draft_stop(Draft *draft, const char *id);
 VehicleType *draft_vehicles(Draft *draft, const char *id, int count);
 
-/* These extend the span, which must be empty or the last one extended. */
+/* These extend the span. One of windows must be empty or the last one extended. */
 bool draft_skill(Draft *draft, Span *skills, const char *name);
 void draft_window(Draft *draft, Span *windows, Window window);
 void draft_merge_windows(Draft *draft, Span *span); /* after the last of them */

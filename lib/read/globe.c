@@ -124,7 +124,7 @@ static bool has_depot_within(Depots depots, Place place, double metres)
 void globe_mark_positions(Problem *problem)
 {
     /* Beside JSON's matrices a location is only a label. */
-    if (problem->geometry != GEOMETRY_GLOBE || (problem->source != SOURCE_CSV && has_road_times(problem)))
+    if (problem->geometry != GEOMETRY_GLOBE || has_road_times(problem))
         return;
     Depots depots = depots_of(problem);
     bool endless = depots.count > 0;

@@ -13,5 +13,5 @@ bool globe_has_land(Place place);
 bool globe_check(Problem *problem, Error *error);
 
 /* Sets `bad_position` on the stops at 0, 0, and on those over 1,000 km from every depot if no shift has an
- * end. For a problem that has been read, with its matrices. */
+ * end. For a problem that has been read, and has no OSRM table yet. */
 void globe_mark_positions(Problem *problem);

@@ -12,9 +12,11 @@ static bool read_sheets(const Input *stops, const ImportOptions *options, Proble
                            stops->path);
     Input fleet = {0}, matrix = {0};
     bool ok = input_open_sheet(options->fleet, options->encoding, &fleet, error) &&
-              spreadsheet_read(stops, &fleet, options, problem, error) &&
-              (!options->matrix ||
-               (input_open(options->matrix, &matrix, error) && osrm_read(&matrix, problem, error)));
+              spreadsheet_read(stops, &fleet, options, problem, error);
+    if (ok)
+        globe_mark_positions(problem);
+    if (ok && options->matrix)
+        ok = input_open(options->matrix, &matrix, error) && osrm_read(&matrix, problem, error);
     input_close(&fleet);
     input_close(&matrix);
     return ok;
@@ -27,7 +29,10 @@ static bool read_problem(const Input *input, Format format, const ImportOptions 
     case FORMAT_CSV:
         return read_sheets(input, options, problem, error);
     case FORMAT_JSON:
-        return vroom_read(input, options, problem, plan, error);
+        if (!vroom_read(input, options, problem, plan, error))
+            return false;
+        globe_mark_positions(problem);
+        return true;
     case FORMAT_VRPLIB:
         return vrplib_read(input, options, problem, error);
     default:
@@ -106,8 +111,6 @@ static bool import_document(Input *input, const ImportOptions *options, Stage *s
     Plan plan = {0};
     bool ok = read_problem(input, format, options, &problem, &plan, &stage->error);
     input_close(input);
-    if (ok)
-        globe_mark_positions(&problem);
     ok = ok && deliver(options, &problem, &plan, plan.route_count > 0, stage);
     plan_free(&plan);
     problem_free(&problem);

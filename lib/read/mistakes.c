@@ -19,7 +19,7 @@ bool mistakes_add(Mistakes *mistakes, int line, const char *format, ...)
     return mistakes->error && error_input(mistakes->error, "%s", slot->text);
 }
 
-bool mistakes_report(const Mistakes *mistakes, Error *error)
+void mistakes_report(const Mistakes *mistakes, Error *error)
 {
     for (int i = 0; i < mistakes->count; i++) {
         error_report(error);
@@ -27,5 +27,4 @@ bool mistakes_report(const Mistakes *mistakes, Error *error)
         error_input(error, "%.300s: %s", mistakes->path,
                     i < MAX_MISTAKES ? mistakes->list[i].text : "there are more mistakes than these");
     }
-    return !mistakes->count;
 }

@@ -25,5 +25,5 @@ static inline bool mistakes_full(const Mistakes *mistakes)
 }
 
 /* Prints them by line, after the failure that `error` may hold. The last one stays there, for the command to
- * print. Returns whether there were none. */
-bool mistakes_report(const Mistakes *mistakes, Error *error);
+ * print. */
+void mistakes_report(const Mistakes *mistakes, Error *error);

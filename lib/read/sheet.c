@@ -22,6 +22,7 @@ typedef struct Scan {
     KnowsHeader *knows;
     void *context;
     int most_known;
+    bool lone; /* the best row so far has one cell */
 } Scan;
 
 static const char *clean_cell(Scan *scan, const char *text, size_t length)
@@ -31,9 +32,11 @@ static const char *clean_cell(Scan *scan, const char *text, size_t length)
         return "";
     const char *cell = memchr(text, 0, length) ? NULL : text_clean(&scan->sheet->arena, text, length);
     if (!cell)
-        error_input(scan->error, "line %d: the text is not UTF-8; save the file as \"CSV UTF-8\"%s",
-                    scan->line,
-                    scan->mistakes->error ? "" : ", or name its encoding, as in --encoding windows-1252");
+        error_input(
+            scan->error,
+            "line %d: the text is not UTF-8; save the file as \"CSV UTF-8\", or name its encoding, as in "
+            "--encoding windows-1252",
+            scan->line);
     return cell ? cell : "";
 }
 
@@ -100,7 +103,9 @@ static void weigh_header(Scan *scan)
     int known = 0;
     for (int i = 0; i < scan->filled; i++)
         known += *scan->row[i] && scan->knows(scan->row[i], scan->context);
-    if (known > scan->most_known) {
+    /* A title, or a row under the wrong separator, is one cell that may start like a header. */
+    if (known > scan->most_known || (known && known == scan->most_known && scan->lone && scan->filled > 1)) {
+        scan->lone = scan->filled == 1;
         scan->most_known = known;
         scan->sheet->separator = scan->separator;
         scan->sheet->header_line = scan->line;

@@ -8,7 +8,11 @@
 
 bool text_among(const char *text, const char *words)
 {
-    size_t length = strlen(text);
+    return text_piece_among(text, strlen(text), words);
+}
+
+bool text_piece_among(const char *text, size_t length, const char *words)
+{
     for (const char *end; *words; words = end + (*end != '\0')) {
         end = strchrnul(words, ' ');
         if ((size_t)(end - words) == length && strncasecmp(words, text, length) == 0)

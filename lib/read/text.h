@@ -13,6 +13,7 @@ static inline bool text_is(const char *text, const char *other)
 
 /* Whether the text is one of the words, which single spaces separate. Letter case does not count. */
 bool text_among(const char *text, const char *words);
+bool text_piece_among(const char *text, size_t length, const char *words);
 
 /* Skips and cuts off blanks of any script and width, and the NULs that pad fixed-width exports. */
 const char *text_trim(const char *text, size_t *length);

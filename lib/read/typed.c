@@ -14,23 +14,33 @@ double typed_unit(Measure measure, const char *word)
         const char *words;
         double size;
     } UNITS[] = {
-        {MEASURE_CLOCK, "time hh_mm hh_mm_ss", 1},
-        {MEASURE_DEGREES, "deg degrees \xc2\xb0", 1},
-        {MEASURE_LENGTH, "km kilometres kilometers", KILOMETRE},
+        {MEASURE_CLOCK, "time hh_mm hh_mm_ss hhmm 24h 24hr am_pm local", 1},
+        {MEASURE_DEGREES, "deg degree degrees dd decimal decimal_degrees wgs84 coord coordinate \xc2\xb0", 1},
+        {MEASURE_LENGTH, "km kms kilometres kilometers", KILOMETRE},
         {MEASURE_LENGTH, "m metres meters", 1},
-        {MEASURE_LENGTH, "mi miles", 1609.344},
+        {MEASURE_LENGTH, "mi mile miles", MILE},
         {MEASURE_TIME, "s sec secs second seconds", 1},
-        {MEASURE_TIME, "min mins minute minutes", MINUTE},
-        {MEASURE_TIME, "h hr hrs hour hours", HOUR},
-        {MEASURE_SPEED, "km/h km_h kmh kph kmph km_per_hour", (double)KILOMETRE / HOUR},
-        {MEASURE_SPEED, "mph", 1609.344 / HOUR},
+        {MEASURE_TIME, "m min mins min. minute minutes", MINUTE},
+        {MEASURE_TIME, "h hr hrs hour hours hh_mm hh_mm_ss h_mm", HOUR},
+        {MEASURE_SPEED, "km/h km_h kmh kph kmph km_per_hour km_per_h km_hr", (double)KILOMETRE / HOUR},
+        {MEASURE_SPEED, "mph", MILE / HOUR},
         {MEASURE_SPEED, "m/s m_s", 1},
-        {MEASURE_MONEY, "eur usd gbp chf $ \xe2\x82\xac \xc2\xa3", 1},
+        {MEASURE_MONEY, "eur usd gbp chf inr euro euros dollars $ \xe2\x82\xac \xc2\xa3", 1},
     };
     for (int i = 0; i < COUNT_OF(UNITS); i++)
         if (UNITS[i].measure == measure && text_among(word, UNITS[i].words))
             return UNITS[i].size;
     return 0;
+}
+
+bool typed_is_unit(const char *word)
+{
+    for (Measure measure = MEASURE_DEGREES; measure < MEASURE_MONEY; measure++)
+        if (typed_unit(measure, word) > 0)
+            return true;
+    return text_among(
+        word, "ms millis milliseconds mm_ss d day days week weeks epoch unix utc timestamp ft feet yd "
+              "yards nm nmi cm mm knots kn rad radians e6 e7 pct percent");
 }
 
 static bool skip(const char **at, const char *word)
@@ -122,4 +132,176 @@ size_t typed_date_length(const char *text)
     size_t length = strspn(text, "0123456789-/.");
     return length >= 6 && (text[length] == ' ' || text[length] == 't') && is_digit(text[length + 1]) ? length
                                                                                                      : 0;
+}
+
+enum { MAX_PHRASE = 64, HALF_DAY = 12 * HOUR };
+
+/* Copies it without the blanks around it, if it fits. */
+static bool copy_phrase(char phrase[MAX_PHRASE], const char *text, size_t length)
+{
+    text = text_trim(text, &length);
+    if (length >= MAX_PHRASE)
+        return false;
+    COPY(phrase, text, length);
+    phrase[length] = '\0';
+    return true;
+}
+
+/* One end of a range. */
+typedef struct {
+    double time; /* or NAN */
+    bool halved; /* says am or pm */
+    bool vague;  /* could be of either half of the day */
+    bool bare;   /* an hour alone */
+} Bound;
+
+/* Beside another time, 8, 8.30 and 0830 are clear enough. */
+static Bound read_bound(const char *start, size_t length, double unit)
+{
+    char text[MAX_PHRASE];
+    if (!copy_phrase(text, start, length) || !*text)
+        return (Bound){.time = NAN};
+    if (text_among(text, "noon midnight"))
+        return (Bound){.time = *text == 'n' ? HALF_DAY : DAY, .halved = true};
+    double number = 0;
+    const char *end = decimal_scan(text, &number);
+    if (unit > 0 && end && !*end && number >= 0)
+        return (Bound){.time = number * unit};
+    size_t digits = strspn(text, DIGITS);
+    if (text[digits] == '.')
+        text[digits] = ':';
+    if (digits == 4 && !text[digits])
+        return (Bound){.time = typed_clock((char[]){text[0], text[1], ':', text[2], text[3], '\0'})};
+    bool bare = digits && !text[digits], halved = strchr(text, 'm');
+    double time = !bare ? typed_clock(text) : number <= 24 ? number * HOUR : NAN;
+    return (Bound){time, halved, !halved && *text != '0' && time < HALF_DAY + HOUR, bare};
+}
+
+/* An end that does not say am or pm is in the half of the day that makes the range shortest. */
+static bool join_bounds(Bound from, Bound to, Window *range)
+{
+    enum { EARLIEST_PLAIN_END = 8 * HOUR };
+    *range = (Window){from.time, to.time};
+    if (!(from.time + to.time <= MAX_MAGNITUDE))
+        return false;
+    if (from.vague && to.halved)
+        range->open = fmod(to.time + DAY - (HALF_DAY - fmod(from.time + DAY - to.time, HALF_DAY)), DAY);
+    if (to.vague && from.halved)
+        range->close = from.time + HALF_DAY - fmod(from.time + DAY - to.time, HALF_DAY);
+    /* 2-4 is hardly at night, and whoever writes 8-12am may well mean noon. */
+    bool unsure = from.vague && from.bare &&
+                  (to.halved ? to.time == 0 : to.bare && to.time < EARLIEST_PLAIN_END && from.time < to.time);
+    return !unsure;
+}
+
+bool typed_range(const char *text, double unit, Window *range)
+{
+    static const char *const DASHES[] = {"-",    "\xe2\x80\x93", "\xe2\x80\x94", "~",
+                                         " to ", " until ",      " bis "};
+    bool from = skip(&text, "from ") || skip(&text, "after ");
+    bool until = !from && (skip(&text, "before ") || skip(&text, "until ") || skip(&text, "by "));
+    for (int i = 0; i < COUNT_OF(DASHES) && !until; i++) {
+        const char *dash = strstr(text, DASHES[i]), *rest = dash ? dash + strlen(DASHES[i]) : NULL;
+        if (dash)
+            return join_bounds(read_bound(text, (size_t)(dash - text), unit),
+                               read_bound(rest, strlen(rest), unit), range);
+    }
+    double time = text_is(text, "noon") ? HALF_DAY : typed_clock(text);
+    *range = (Window){from ? time : NAN, until ? time : NAN};
+    return (from || until) && time <= MAX_MAGNITUDE;
+}
+
+double typed_duration(const char *text)
+{
+    double seconds = 0, last = INFINITY;
+    int parts = 0;
+    for (; *text; parts++) {
+        char word[MAX_PHRASE];
+        size_t digits = strspn(text, DIGITS), letters = strcspn(text + digits, DIGITS);
+        if (!digits || !copy_phrase(word, text + digits, letters))
+            return NAN;
+        double unit = *word ? typed_unit(MEASURE_TIME, word) : last == HOUR && digits == 2 ? MINUTE : 0;
+        double part = (double)strtol(text, NULL, 10) * unit;
+        if (unit == 0 || unit >= last || part >= last)
+            return NAN;
+        seconds += part;
+        last = unit;
+        text += digits + letters;
+    }
+    return parts > 1 ? seconds : NAN;
+}
+
+/* Skips the letter of a hemisphere, and returns its sign; or 0. */
+static int skip_hemisphere(const char **at, const char *axis)
+{
+    int sign = **at == axis[0] ? 1 : **at == axis[1] ? -1 : 0;
+    *at += sign ? 1 + strspn(*at + 1, " ") : 0;
+    return sign;
+}
+
+double typed_degrees(const char *text, const char *axis)
+{
+    /* The marks after degrees, minutes and seconds. Folding turns the ordinal sign into an o, and the double
+     * prime into two single ones. */
+    static const char *const MARKS[3][4] = {{"\xc2\xb0", "o"},
+                                            {"'", "\xe2\x80\xb2", "\xe2\x80\x99"},
+                                            {"\"", "''", "\xe2\x80\xb2\xe2\x80\xb2", "\xe2\x80\x9d"}};
+    char phrase[MAX_PHRASE];
+    if (!copy_phrase(phrase, text, strlen(text)))
+        return NAN;
+    for (char *comma = phrase; (comma = strchr(comma, ','));)
+        *comma = '.';
+    const char *at = phrase;
+    int sign = skip_hemisphere(&at, axis);
+    if (!sign && (skip(&at, "-") || skip(&at, "\xe2\x88\x92")))
+        sign = -1;
+    else
+        skip(&at, "+");
+    double degrees = NAN, part = 0;
+    bool marked = true;
+    for (int i = 0; i < 3 && marked && is_digit(*at); i++) {
+        at = decimal_scan(at, &part);
+        degrees = !i ? part : part < 60 ? degrees + part / pow(60, i) : NAN;
+        marked = false;
+        for (int j = 0; j < 4 && MARKS[i][j] && !marked; j++)
+            marked = skip(&at, MARKS[i][j]);
+        at += strspn(at, " ");
+    }
+    sign = sign ? sign : skip_hemisphere(&at, axis);
+    return *at ? NAN : sign < 0 ? -degrees : degrees;
+}
+
+bool typed_position(const char *text, bool reversed, Place *place)
+{
+    char pair[MAX_PHRASE], first[MAX_PHRASE];
+    reversed |= skip(&text, "point");
+    text += strspn(text, " ([");
+    if (!copy_phrase(pair, text, strcspn(text, ")]")))
+        return false;
+    for (const char *cut = pair; (cut = strpbrk(cut, ",;/ ")); cut++) {
+        bool decimal_comma = *cut == ',' && is_digit(cut[1]) && !strchr(pair, '.');
+        if (decimal_comma || !copy_phrase(first, pair, (size_t)(cut - pair)) ||
+            (cut > pair && cut[-1] == ','))
+            continue;
+        *place = (Place){typed_degrees(reversed ? first : cut + 1, "ew"),
+                         typed_degrees(reversed ? cut + 1 : first, "ns"), 0};
+        if (!isnan(place->x + place->y))
+            return true;
+    }
+    return false;
+}
+
+/* A plan ranks by the sum of its stops' priorities, so the steps between the words are wide. */
+int typed_priority(const char *text)
+{
+    return text_among(text, "urgent critical highest")          ? MAX_PRIORITY
+           : text_among(text, "high")                           ? 10
+           : text_among(text, "normal medium standard regular") ? 1
+           : text_among(text, "low lowest")                     ? 0
+                                                                : NONE;
+}
+
+int typed_yes(const char *text)
+{
+    return text_among(text, "yes y true 1") ? 1 : text_among(text, "no n false 0") ? 0 : NONE;
 }

@@ -1,0 +1,422 @@
+#include "read/fields.h"
+
+#include <ctype.h>
+
+#include "base/decimal.h"
+
+enum { STOPS = SHEET_STOPS, FLEET = SHEET_FLEET, PLAN = SHEET_PLAN, BOTH = STOPS | FLEET };
+enum { MAX_HEADER = 200 }; /* a longer one is the user's own */
+enum { RANK_LOOSE = 3 * RANK_GUESSED, RANK_BAD_UNIT = 4 * RANK_GUESSED };
+
+/* How a header may go on after the field's name, other than with a unit. */
+typedef enum { ALONE, LOAD, NAMED, NUMBERED } Family;
+
+/* Our name comes first, then others by how surely they mean it. Marks before a name:
+ *   +  it needs a unit
+ *   ~  it is a guess
+ *   ?  it is a guess that the cells must bear out
+ * The first row that takes a header has it. */
+static const struct {
+    Field field;
+    int sheets;
+    Measure measure;
+    Family family;
+    double unit;
+    const char *names;
+} FIELDS[] = {
+    {FIELD_ID, STOPS, MEASURE_TEXT, ALONE, 1,
+     "id stop_id order_id job_id stop order_number order_no order reference ~order_nr ~order_code ~order_ref ~ref "
+     "~job_no ~job_number ~delivery_id ~delivery_no ~shipment_id customer_id ~customer_no ~customer_number ~cust_no "
+     "~customer_code name customer ~client"},
+    {FIELD_ID, FLEET, MEASURE_TEXT, ALONE, 1,
+     "id vehicle_id vehicle name ~vehicle_no ~vehicle_number ~vehicle_code ~van ~truck ~plate ~registration ~driver "
+     "~technician ~vehicle_type"},
+    {FIELD_ID, PLAN, MEASURE_TEXT, ALONE, 1, "id stop stop_id"},
+    {FIELD_LAT, STOPS, MEASURE_DEGREES, ALONE, 1, "lat latitude"},
+    {FIELD_LON, STOPS, MEASURE_DEGREES, ALONE, 1, "lon longitude lng long"},
+    {FIELD_LAT, FLEET, MEASURE_DEGREES, ALONE, 1, "lat latitude depot_lat start_lat ~start_latitude"},
+    {FIELD_LON, FLEET, MEASURE_DEGREES, ALONE, 1,
+     "lon longitude lng long depot_lon depot_lng start_lon start_lng ~start_longitude"},
+    {FIELD_X, BOTH, MEASURE_LENGTH, ALONE, KILOMETRE, "x x_coord ~x_coordinate ~coord_x ~pos_x ~start_x"},
+    {FIELD_Y, BOTH, MEASURE_LENGTH, ALONE, KILOMETRE, "y y_coord ~y_coordinate ~coord_y ~pos_y ~start_y"},
+    {FIELD_POSITION, BOTH, MEASURE_TEXT, ALONE, 1,
+     "position ~lat_lon ~lat_lng ~lat_long ~latitude_longitude ~coordinates ~coords ?coordinate ?gps ?geolocation "
+     "?geopoint ?geocode ?geo ?geometry ?geom ?the_geom ?wkt ?point ?location ?start_location ?depot"},
+    {FIELD_LON_LAT, BOTH, MEASURE_TEXT, ALONE, 1, "lon_lat lng_lat long_lat longitude_latitude"},
+    {FIELD_SKILLS, BOTH, MEASURE_TEXT, ALONE, 1, "skills required_skills ~skill"},
+    {FIELD_DEMAND, STOPS, MEASURE_PLAIN, LOAD, 1, "demand weight load quantity qty volume"},
+    {FIELD_PICKUP, STOPS, MEASURE_PLAIN, LOAD, 1, "pickup"},
+    {FIELD_SERVICE, STOPS, MEASURE_TIME, ALONE, MINUTE,
+     "service service_time service_duration stop_time duration ?stop_duration ?job_duration ?visit_duration "
+     "?task_duration ?unloading_time ?unload_time ?dwell_time ?dwell ?handling_time ?time_on_site ?time_at_stop"},
+    {FIELD_WINDOW, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "window time_window delivery_window time_slot ~slot ~appointment ~appointment_time ~appointment_window "
+     "~service_window ~tw ?opening_hours ?opening_times ?working_hours ?business_hours ?delivery_hours "
+     "?delivery_time"},
+    {FIELD_WINDOW_START, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "window_start time_window_start tw_start window_from window_open time_from from_time earliest ready_time "
+     "start_time ~time_window_from ~time_window_open ~tw_from ~tw_open ~tw_early ~window_begin ~slot_start ~slot_from "
+     "~appointment_start ~appointment_from ~earliest_arrival ~earliest_delivery ~earliest_start ~not_before "
+     "?time_start ?open_time ?opening_time ?opens ?open ?available_from ?deliver_after ?from ?start"},
+    {FIELD_WINDOW_END, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "window_end time_window_end tw_end window_to window_close time_to to_time latest due_time deadline end_time "
+     "~time_window_to ~time_window_close ~tw_to ~tw_close ~tw_late ~slot_end ~slot_to ~appointment_end "
+     "~appointment_to ~latest_arrival ~latest_delivery ~latest_start ~not_after ?time_end ?close_time ?closing_time "
+     "?closes ?close ?available_to ?available_until ?deliver_before ?deliver_by ?due_by ?due ?until ?to ?end"},
+    {FIELD_RELEASE, STOPS, MEASURE_CLOCK, ALONE, 1, "release"},
+    {FIELD_LATE_COST, STOPS, MEASURE_MONEY, ALONE, 1, "late_cost_per_hour"},
+    {FIELD_SKILL_COST, STOPS, MEASURE_MONEY, ALONE, 1, "unmet_skill_cost"},
+    {FIELD_UNPLANNED_COST, STOPS, MEASURE_MONEY, ALONE, 1, "unplanned_cost"},
+    {FIELD_VEHICLE, STOPS | PLAN, MEASURE_TEXT, ALONE, 1, "vehicle vehicle_id"},
+    {FIELD_PRIORITY, STOPS, MEASURE_PLAIN, ALONE, 1, "priority ?priority_level ?urgency"},
+    {FIELD_VEHICLES, FLEET, MEASURE_PLAIN, ALONE, 1,
+     "count vehicles vehicle_count number_of_vehicles quantity qty ?num_vehicles ?fleet_size"},
+    {FIELD_AVAILABLE, FLEET, MEASURE_TEXT, ALONE, 1,
+     "?available ?is_available ?active ?is_active ?in_service"},
+    {FIELD_CAPACITY, FLEET, MEASURE_PLAIN, LOAD, 1,
+     "capacity max_load payload max_weight max_volume ?max_payload ?total_weight ?total_volume"},
+    {FIELD_SPEED, FLEET, MEASURE_SPEED, ALONE, (double)KILOMETRE / HOUR, "speed average_speed avg_speed"},
+    {FIELD_MAX_HOURS, FLEET, MEASURE_TIME, ALONE, HOUR,
+     "max_hours +max_duration +max_time ~max_working_hours ~max_work_hours ~max_shift_hours ?working_hours "
+     "?work_hours ?shift_hours ?hours_per_day ~+max_working_time ~+max_work_time ~+max_route_time "
+     "~+max_route_duration ~+max_shift ~+shift_length ~+shift_duration"},
+    {FIELD_SHIFT, FLEET, MEASURE_CLOCK, ALONE, 1,
+     "shift ~working_hours ~work_hours ~working_time ~time_window ?operating_hours ?availability ?hours ?window"},
+    {FIELD_SHIFT_START, FLEET, MEASURE_CLOCK, ALONE, 1,
+     "shift_start shift_from time_from start_time window_start ~time_window_start ~tw_start ~work_start "
+     "~working_hours_start ~earliest_start ?available_from ?time_start ?start_at ?departure ?from ?start"},
+    {FIELD_SHIFT_END, FLEET, MEASURE_CLOCK, ALONE, 1,
+     "shift_end shift_to time_to end_time window_end ~time_window_end ~tw_end ~work_end ~working_hours_end "
+     "~latest_end ?available_to ?available_until ?time_end ?end_at ?finish ?until ?to ?end"},
+    {FIELD_END, FLEET, MEASURE_TEXT, ALONE, 1, "end"},
+    {FIELD_MAX_OVERTIME, FLEET, MEASURE_TIME, ALONE, MINUTE, "max_overtime"},
+    {FIELD_MAX_KM, FLEET, MEASURE_LENGTH, ALONE, KILOMETRE, "max_km +max_distance ~+max_range ?+range"},
+    {FIELD_MAX_KM, FLEET, MEASURE_LENGTH, ALONE, MILE, "~max_miles"},
+    {FIELD_MAX_STOPS, FLEET, MEASURE_PLAIN, ALONE, 1,
+     "max_stops max_tasks max_orders ~max_jobs ~max_deliveries ~max_visits ~max_drops"},
+    {FIELD_TRIPS, FLEET, MEASURE_PLAIN, ALONE, 1, "trips max_trips"},
+    {FIELD_RELOAD, FLEET, MEASURE_TIME, ALONE, MINUTE, "reload reload_time"},
+    {FIELD_FIXED_COST, FLEET, MEASURE_MONEY, NAMED, 1, "fixed_cost ~cost_per_day ~daily_cost"},
+    {FIELD_KM_COST, FLEET, MEASURE_MONEY, NAMED, 1,
+     "cost_per_km cost_km ~variable_cost_per_km ~fuel_cost_per_km"},
+    {FIELD_KM_COST, FLEET, MEASURE_MONEY, NAMED, KILOMETRE / MILE, "~cost_per_mile"},
+    {FIELD_HOUR_COST, FLEET, MEASURE_MONEY, NAMED, 1, "cost_per_hour cost_hour ~hourly_cost ~hourly_rate"},
+    {FIELD_HOUR_COST, FLEET, MEASURE_MONEY, NAMED, (double)HOUR / MINUTE, "~cost_per_minute ~cost_per_min"},
+    {FIELD_WAIT_COST, FLEET, MEASURE_MONEY, ALONE, 1, "wait_cost_per_hour waiting_cost_per_hour"},
+    {FIELD_OVERTIME_COST, FLEET, MEASURE_MONEY, ALONE, 1, "overtime_cost_per_hour"},
+    {FIELD_OVERLOAD_COST, FLEET, MEASURE_MONEY, LOAD, 1, "overload_cost"},
+    {FIELD_TRIP, PLAN, MEASURE_PLAIN, ALONE, 1, "trip"},
+    {FIELD_ORDER, PLAN, MEASURE_PLAIN, ALONE, 1, "order"},
+    {FIELD_ARRIVAL, PLAN, MEASURE_CLOCK, ALONE, 1, "arrival"},
+    {FIELD_TRIP_START, PLAN, MEASURE_CLOCK, ALONE, 1, "trip_start"},
+    {FIELD_VERSION, PLAN, MEASURE_PLAIN, ALONE, 1, "format_version"},
+};
+
+/* Words that say whose value it is, and leave its meaning alone. */
+static const char STOP_WORDS[] =
+    "customer cust client consignee recipient delivery drop dropoff off destination dest order job task visit stop "
+    "location address site node point geo gps package parcel shipment cargo total gross required requested "
+    "preferred estimated expected est optional";
+static const char FLEET_WORDS[] =
+    "vehicle van truck driver technician depot home base warehouse hub origin location geo gps available optional";
+
+char *field_key(Arena *arena, const char *header)
+{
+    char spaced[2 * MAX_HEADER + 1], *to = spaced;
+    size_t length = strlen(header);
+    for (size_t i = 0; i < length && length <= MAX_HEADER; i++) {
+        if (i && islower((unsigned char)header[i - 1]) && isupper((unsigned char)header[i]) &&
+            (!header[i + 1] || !header[strcspn(header, " _-")] || islower((unsigned char)header[i + 1])))
+            *to++ = ' ';
+        *to++ = header[i];
+    }
+    *to = '\0';
+    char *key = to = text_fold(arena, spaced);
+    for (const char *at = key; *at; at++) {
+        if (isalnum((unsigned char)*at) || !isascii(*at))
+            *to++ = *at;
+        else if (to > key && to[-1] != '_')
+            *to++ = '_';
+    }
+    to[-(to > key && to[-1] == '_')] = '\0';
+    return key;
+}
+
+bool key_has_word(const char *key, const char *words)
+{
+    for (const char *end; *key; key = end + (*end != '\0')) {
+        end = strchrnul(key, '_');
+        if (text_piece_among(key, (size_t)(end - key), words))
+            return true;
+    }
+    return false;
+}
+
+/* Takes the digit out of window2_start or time_from_2. Returns it, or "" for the first window. */
+static const char *take_number(Arena *arena, char *key)
+{
+    char *digit = strpbrk(key, "123456789");
+    if (!digit || is_digit(digit[1]))
+        return "";
+    const char *number = *digit == '1' ? "" : arena_text(arena, digit, 1);
+    COPY(digit - (digit > key && digit[-1] == '_'), digit + 1, strlen(digit));
+    return number;
+}
+
+/* The words of the key after the name, or NULL if it does not start so. Underscores do not count. */
+static const char *after_name(const char *key, const char *name)
+{
+    for (; *name && *name != ' '; name++) {
+        key += *key == '_';
+        if (*name != '_' && *key++ != *name)
+            return NULL;
+    }
+    return !*key ? key : *key == '_' ? key + 1 : NULL;
+}
+
+/* The key without those of the words, which spaces separate, that it starts with. */
+static const char *without_leading(const char *key, const char *words)
+{
+    for (size_t length; *key && text_piece_among(key, length = strcspn(key, "_"), words);)
+        key += length + (key[length] != '\0');
+    return key;
+}
+
+const char *field_load_name(Arena *arena, const char *words)
+{
+    static const char *const SPELLINGS[] = {"kg kgs kilo kilos kilograms", "lb lbs pounds", "m3 cbm"};
+    const char *name = without_leading(words, "max maximum total load weight volume in");
+    for (int i = 0; i < COUNT_OF(SPELLINGS); i++)
+        if (text_among(name, SPELLINGS[i]))
+            return arena_text(arena, SPELLINGS[i], 2);
+    return !*name && key_has_word(words, "volume") ? "volume" : text_format(arena, "%s", name);
+}
+
+static bool cell_fits(const char *text, Column meaning)
+{
+    TypedNumber number;
+    bool numeric = typed_number(text, &number) && !strpbrk(number.unit, "-:/");
+    size_t date = typed_date_length(text);
+    if (meaning.field == FIELD_POSITION)
+        return typed_position(text, false, &(Place){0});
+    if (meaning.field == FIELD_AVAILABLE)
+        return typed_yes(text) != NONE;
+    if (meaning.field == FIELD_WINDOW || meaning.field == FIELD_SHIFT)
+        return typed_range(text + date + (date > 0), 0, &(Window){0});
+    if (meaning.measure == MEASURE_CLOCK)
+        return (numeric && meaning.unit_stated) || !isnan(typed_clock(text + date + (date > 0)));
+    if (meaning.measure == MEASURE_TIME && !isnan(typed_clock(text)))
+        return true;
+    if (meaning.measure == MEASURE_DEGREES &&
+        !isnan(typed_degrees(text, meaning.field == FIELD_LAT ? "ns" : "ew")))
+        return true;
+    return numeric || meaning.measure == MEASURE_TEXT ||
+           (meaning.field == FIELD_PRIORITY && typed_priority(text) != NONE);
+}
+
+bool field_fits(Sheet *sheet, int column, Column meaning)
+{
+    enum { SAMPLE = 100 };
+    int filled = 0, fitting = 0;
+    for (int row = 0; row < sheet->row_count && filled < SAMPLE; row++) {
+        const char *cell = sheet_cell(sheet, row, column);
+        filled += *cell != '\0';
+        fitting += *cell && cell_fits(text_fold(&sheet->arena, cell), meaning);
+    }
+    return fitting > 0 && 2 * fitting >= filled;
+}
+
+typedef struct {
+    Arena *arena;
+    SheetKind kind;
+    const char *bracketed; /* the key of what the header has in brackets, or "" */
+    Sheet *sheet;          /* NULL where only the header counts */
+    int column;            /* whose cells may be asked, or NONE */
+} Question;
+
+static bool borne_out(const Question *question, Column meaning)
+{
+    return question->column != NONE && field_fits(question->sheet, question->column, meaning);
+}
+
+/* Reads what follows the name: nothing, a unit, or the name of a load or a cost. False if it is none of them.
+ */
+static bool take_rest(const Question *question, Family family, const char *name, const char *rest,
+                      Column *column)
+{
+    const char *word = without_leading(rest, column->measure == MEASURE_CLOCK ? "time in" : "in");
+    double unit = typed_unit(column->measure, word);
+    if (column->measure == MEASURE_CLOCK && (unit > 0 || (*rest && !*word)))
+        return true;
+    unit = column->measure == MEASURE_CLOCK ? typed_unit(MEASURE_TIME, word) : unit;
+    if (unit > 0) {
+        column->unit = column->measure == MEASURE_MONEY ? column->unit : unit;
+        column->unit_stated = true;
+    } else if (family == LOAD) {
+        bool volume = memmem(name, strcspn(name, " "), "volume", strlen("volume"));
+        column->suffix = field_load_name(question->arena, volume && !*rest ? "volume" : rest);
+    } else if (family == NAMED) {
+        column->suffix = rest;
+    } else if (*rest && column->measure == MEASURE_TEXT) { /* a remark, as in Skills (all needed) */
+        column->rank += RANK_GUESSED;
+        return text_is(rest, question->bracketed);
+    } else if (*rest) {
+        column->unit = 0;
+        column->rank = RANK_BAD_UNIT;
+        return text_is(rest, question->bracketed) || typed_is_unit(word);
+    }
+    return true;
+}
+
+static Column surer(Column one, Column other)
+{
+    return other.field != NONE && (one.field == NONE || other.rank < one.rank) ? other : one;
+}
+
+static Column match_entry(const Question *question, int entry, const char *whole_key)
+{
+    Family family = FIELDS[entry].family;
+    char *key = arena_text(question->arena, whole_key, strlen(whole_key));
+    const char *number = family == NUMBERED ? take_number(question->arena, key) : "";
+    Column best = OWN_COLUMN;
+    int rank = 0;
+    for (const char *marks = FIELDS[entry].names; marks; marks = strchr(marks, ' '), rank++) {
+        marks += *marks == ' ';
+        const char *name = marks + strspn(marks, "~?+"), *rest = after_name(key, name);
+        Column column = {(int)FIELDS[entry].field, FIELDS[entry].measure, number,
+                         name > marks && name[-1] == '+' ? 0 : FIELDS[entry].unit,
+                         .rank = rank + (strchr("~?", *marks) ? RANK_GUESSED : 0)};
+        if (rest && take_rest(question, family, name, rest, &column) &&
+            (*marks != '?' || borne_out(question, column)))
+            best = surer(best, column);
+    }
+    return best;
+}
+
+static Column match_key(const Question *question, const char *key)
+{
+    Column best = OWN_COLUMN;
+    for (int entry = 0; entry < COUNT_OF(FIELDS) && (best.field == NONE || best.rank >= RANK_BAD_UNIT);
+         entry++)
+        if (FIELDS[entry].sheets & (int)question->kind)
+            best = surer(best, match_entry(question, entry, key));
+    return best;
+}
+
+/* `key` is the header's, less some words. A window is a rule even if its cells make no sense to us. */
+static Column match_shortened(const Question *question, const char *key)
+{
+    Column column = match_key(question, key);
+    column.rank += RANK_GUESSED;
+    bool numeric = column.measure >= MEASURE_PLAIN && question->column != NONE && question->sheet->row_count;
+    return numeric && !borne_out(question, column) ? OWN_COLUMN : column;
+}
+
+/* Such as CLIENT_LATITUDE, Total weight (kg), skills_required or latitudes. */
+static Column match_qualified(const Question *question, const char *key)
+{
+    const char *words = question->kind == SHEET_STOPS ? STOP_WORDS : FLEET_WORDS;
+    Column best = OWN_COLUMN;
+    /* A delivery's duration may as well be the drive there. */
+    for (const char *at = key; !after_name(at, "duration");) {
+        size_t length = strlen(at), first = strcspn(at, "_");
+        const char *last = strrchr(at, '_');
+        if (at > key)
+            best = surer(best, match_shortened(question, at));
+        /* `order_total` and `orders` are no ids, and `ms` is not the plural of `m`. */
+        Column front = last && text_among(last + 1, words)
+                           ? match_shortened(question, arena_text(question->arena, at, (size_t)(last - at)))
+                           : OWN_COLUMN;
+        best = front.field == FIELD_ID || front.field == FIELD_VEHICLE ? best : surer(best, front);
+        Column single = length > 1 && at[length - 1] == 's'
+                            ? match_shortened(question, arena_text(question->arena, at, length - 1))
+                            : OWN_COLUMN;
+        best = single.measure == MEASURE_TEXT || single.unit_stated ? best : surer(best, single);
+        if (!at[first] || !text_piece_among(at, first, words))
+            break;
+        at += first + 1;
+    }
+    return best;
+}
+
+/* The telling word among any others. */
+static Column match_loosely(const Question *question, const char *key)
+{
+    bool stops = question->kind == SHEET_STOPS;
+    const char *ours = key_has_word(key, "lat lats latitude latitudes latitud breitengrad") ? "lat" : NULL;
+    if (key_has_word(key, "lon lons lng long longitude longitudes longitud l\xc3\xa4ngengrad"))
+        ours = ours ? "position" : "lon";
+    if (key_has_word(key, stops ? "pickup pick origin source start from depot warehouse hub driver vehicle"
+                                : "end finish dest destination to"))
+        return OWN_COLUMN;
+    const char *capacity = stops ? NULL : strstr(key, "_capacity"), *last = strrchr(key, '_');
+    if (capacity && !key_has_word(key, "fuel tank battery engine remaining used"))
+        ours = text_format(question->arena, "capacity_%.*s%s", (int)(capacity - key), key,
+                           capacity + strlen("_capacity"));
+    else if (!ours && last && text_is(last, "_id") && !key_has_word(key, "route trip zone product item"))
+        ours = "id";
+    Column column = ours ? match_shortened(question, ours) : OWN_COLUMN;
+    column.rank = RANK_LOOSE;
+    return column;
+}
+
+static Question question_about(Arena *arena, SheetKind kind, const char *header)
+{
+    const char *bracket = strpbrk(header, "([");
+    return (Question){arena, kind, bracket ? field_key(arena, bracket) : "", NULL, NONE};
+}
+
+Column field_named(Arena *arena, SheetKind kind, const char *header)
+{
+    Question question = question_about(arena, kind, header);
+    return match_key(&question, field_key(arena, header));
+}
+
+Column field_guess(Sheet *sheet, SheetKind kind, const char *header, int column)
+{
+    Question question = question_about(&sheet->arena, kind, header);
+    question.sheet = sheet;
+    question.column = column;
+    const char *key = field_key(&sheet->arena, header);
+    Column named = match_key(&question, key);
+    if (kind == SHEET_PLAN)
+        return named.rank < RANK_GUESSED ? named : OWN_COLUMN;
+    if (named.field != NONE && named.rank < RANK_BAD_UNIT)
+        return named;
+    Column guess = surer(named, match_qualified(&question, key));
+    bool odd_unit = guess.field != NONE && guess.measure == MEASURE_DEGREES && guess.unit == 0;
+    return odd_unit ? guess : surer(guess, match_loosely(&question, key));
+}
+
+static const char *first_name(Arena *arena, int entry)
+{
+    const char *name = FIELDS[entry].names + strspn(FIELDS[entry].names, "~?+");
+    return arena_text(arena, name, strcspn(name, " "));
+}
+
+Column field_slip(Arena *arena, SheetKind kind, const char *header, int *from)
+{
+    while (*from < COUNT_OF(FIELDS)) {
+        int entry = (*from)++;
+        if (!(FIELDS[entry].sheets & (int)kind) || !isalpha(*FIELDS[entry].names))
+            continue;
+        char *key = field_key(arena, header), *tail = strrchr(key, '_');
+        const char *name = first_name(arena, entry);
+        const char *suffix = FIELDS[entry].family == NUMBERED ? take_number(arena, key) : "";
+        if (FIELDS[entry].family != ALONE && !*suffix && tail && *tail && !text_is_slip(key, name)) {
+            *tail = '\0';
+            suffix = FIELDS[entry].family == NUMBERED ? NULL : tail + 1;
+        }
+        if (suffix && text_is_slip(key, name))
+            return (Column){.field = (int)FIELDS[entry].field, .suffix = suffix};
+    }
+    return OWN_COLUMN;
+}
+
+const char *field_name(Arena *arena, Column column)
+{
+    int entry = 0;
+    while ((int)FIELDS[entry].field != column.field)
+        entry++;
+    return text_format(arena, "%s%s%s", first_name(arena, entry), *column.suffix ? "_" : "", column.suffix);
+}

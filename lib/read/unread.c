@@ -1,0 +1,184 @@
+/* The columns that planning does not use: which of them are refused, and how the rest are made known. */
+#include "read/columns.h"
+
+typedef enum { IF_FILLED, IF_VARIED, IF_NOT_HOME } Harm; /* when ignoring the column would lose a rule */
+
+/* Rules that we lack. A name that ends in '*' stands for all that start so. */
+static const struct {
+    int sheets;
+    Harm harm;
+    const char *names, *rule;
+} LACKING[] = {
+    {SHEET_STOPS, IF_FILLED,
+     "pickup_lat* pickup_lon* pickup_lng pickup_x pickup_y pickup_position pickup_coord* pickup_location* "
+     "pickup_address pickup_window* pickup_time* pickup_service* pick_up_l* max_ride*",
+     "goods that go from one stop to another"},
+    {SHEET_STOPS, IF_VARIED, "origin_lat* origin_x source_lat* from_lat* start_lat*",
+     "goods that go from one stop to another"},
+    {SHEET_STOPS, IF_FILLED, "setup setup_time* setup_min*", "a setup time"},
+    {SHEET_STOPS, IF_FILLED, "one_of", "a choice among stops"},
+    {SHEET_STOPS, IF_FILLED, "predecessor* successor* precedence depends_on must_follow must_precede",
+     "an order among stops"},
+    {SHEET_STOPS, IF_FILLED, "allowed_vehicle* forbidden_vehicle* excluded_vehicle*",
+     "a list of vehicles, other than by skills"},
+    {SHEET_STOPS | SHEET_FLEET, IF_VARIED,
+     "date delivery_date service_date visit_date appointment_date shift_date delivery_day",
+     "several days in one plan"},
+    {SHEET_FLEET, IF_FILLED, "break breaks break_* break1* break2* break3* lunch*", "breaks"},
+    {SHEET_FLEET, IF_FILLED, "max_driving* max_drive* max_travel_time*", "a limit on driving time"},
+    {SHEET_FLEET, IF_FILLED, "reload_at unload_last", "reloading away from home"},
+    {SHEET_FLEET, IF_FILLED, "deliveries_first", "delivering before collecting"},
+    {SHEET_FLEET, IF_FILLED, "profile", "roads by the kind of vehicle"},
+    {SHEET_FLEET, IF_FILLED, "cost_per_*", "such a price"},
+    {SHEET_FLEET, IF_NOT_HOME, "end_lat* end_lon* end_lng end_x end_y", "an end at a position of its own"},
+};
+
+static bool is_listed(const char *key, const char *names)
+{
+    for (const char *end; *names; names = end + (*end != '\0')) {
+        end = strchrnul(names, ' ');
+        size_t length = (size_t)(end - names) - (end[-1] == '*');
+        if (strncmp(key, names, length) == 0 && (end[-1] == '*' || !key[length]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_home(const Form *form, int row, const char *cell)
+{
+    for (int field = FIELD_LAT; field <= FIELD_Y; field++)
+        if (form->plain[field] != NONE && text_is(cell, sheet_cell(&form->sheet, row, form->plain[field])))
+            return true;
+    return false;
+}
+
+static bool does_harm(const Form *form, int column, Harm harm)
+{
+    const char *first = NULL;
+    for (int row = 0; row < form->sheet.row_count; row++) {
+        const char *cell = sheet_cell(&form->sheet, row, column);
+        if (!*cell)
+            continue;
+        first = first ? first : cell;
+        size_t date = typed_date_length(cell); /* the time after a date does not count */
+        if (harm == IF_VARIED     ? strncmp(cell, first, date ? date : SIZE_MAX) != 0
+            : harm == IF_NOT_HOME ? !is_home(form, row, cell)
+                                  : !text_among(cell, "0 no false"))
+            return true;
+    }
+    return false;
+}
+
+static const char *lacking_rule(Form *form, int column)
+{
+    Arena *arena = &form->sheet.arena;
+    const char *header = form->sheet.header[column];
+    const char *key = field_key(arena, arena_text(arena, header, strcspn(header, "([")));
+    for (int i = 0; i < COUNT_OF(LACKING); i++)
+        if (LACKING[i].sheets & (int)form->kind && is_listed(key, LACKING[i].names) &&
+            does_harm(form, column, LACKING[i].harm))
+            return LACKING[i].rule;
+    return NULL;
+}
+
+/* The absent column that the header is one slip from. */
+static Column meant(Form *form, int column)
+{
+    for (int from = 0;;) {
+        Column slip = field_slip(&form->sheet.arena, form->kind, form->sheet.header[column], &from);
+        bool placed = form->plain[FIELD_X] != NONE || form->plain[FIELD_POSITION] != NONE ||
+                      form->plain[FIELD_LON_LAT] != NONE ||
+                      (form->plain[FIELD_LAT] != NONE && form->plain[FIELD_LON] != NONE);
+        if (placed && slip.field >= FIELD_LAT &&
+            slip.field <= FIELD_LON_LAT) /* Flat is no slip for lat then */
+            continue;
+        if (slip.field == NONE || form_find(form, (Field)slip.field, slip.suffix) == NONE)
+            return slip;
+    }
+}
+
+static bool has_periods(const Form *form)
+{
+    int first = form->kind == SHEET_STOPS ? FIELD_WINDOW : FIELD_SHIFT; /* its start and its end follow */
+    for (int i = 0; i < form->sheet.width; i++)
+        if (form->filled[i] && form->columns[i].field >= first && form->columns[i].field <= first + 2)
+            return true;
+    return false;
+}
+
+/* A range of bare numbers may be one of ages, sizes or house numbers, unless all could be a working day's. */
+static bool holds_ranges(Form *form, int column)
+{
+    enum { SAMPLE = 1000, DAWN = 5 * HOUR };
+    int filled = 0, clocks = 0, hours = 0;
+    for (form->row = 0; form->row < form->sheet.row_count && filled < SAMPLE; form->row++) {
+        if (!*cell_text(form, column))
+            continue;
+        char *text = cell_folded(form, column);
+        text[strcspn(text, ",;")] = '\0';
+        size_t date = typed_date_length(text);
+        Window range;
+        filled++;
+        if (!typed_range(text + date + (date > 0), 0, &range) || isnan(range.open + range.close))
+            continue;
+        clocks += strpbrk(text, ":hm") != NULL;
+        hours += range.open >= DAWN && range.open < range.close && range.close <= DAY &&
+                 strspn(text, "0123456789") <= 2;
+    }
+    return (clocks && 4 * clocks >= filled) || (hours && hours == filled);
+}
+
+static void check_own(Form *form, int column)
+{
+    const char *rule = lacking_rule(form, column), *period = form->kind == SHEET_STOPS ? "window" : "shift";
+    Column slip = meant(form, column);
+    if (rule)
+        form_refuse(form, column, "asks for %s, which we cannot plan; say what else it means with --column",
+                    rule);
+    else if (!has_periods(form) && holds_ranges(form, column))
+        form_refuse(form, column, "holds ranges of clock times; give --column '%.80s=%s'",
+                    form->sheet.header[column], period);
+    else if (slip.field != NONE)
+        form_refuse(form, column, "is an unknown column; did you mean \"%s\"? Correct it",
+                    field_name(&form->sheet.arena, slip));
+}
+
+void unread_check(Form *form)
+{
+    for (int i = 0; i < form->sheet.width && !mistakes_full(&form->mistakes); i++) {
+        Column column = form->columns[i];
+        if (column.field != NONE && column.unit == 0) {
+            form_refuse(
+                form, i,
+                "needs its unit, one that we can read, such as min, h, km or mph; say it with --column");
+            form->columns[i].unit = 1; /* so that its cells are not blamed as well */
+        } else if (column.field == NONE && !form_is_renamed(form, i)) {
+            check_own(form, i);
+        }
+    }
+}
+
+void unread_report(Form *form, Problem *problem)
+{
+    enum { LONG_LIST = 700 };
+    Arena *arena = &form->sheet.arena;
+    const char *read = "", *ignored = "";
+    for (int i = 0; i < form->sheet.width; i++) {
+        Column column = form->columns[i];
+        const char *header = form->sheet.header[i];
+        bool obvious = column.rank <= 0 || (column.measure == MEASURE_DEGREES && column.rank < RANK_GUESSED);
+        if (column.field != NONE && !obvious && strlen(read) < LONG_LIST)
+            read = text_format(arena, "%s, \"%.80s\" as %.80s", read, header, field_name(arena, column));
+        bool for_replanning = form->kind == SHEET_STOPS && text_among(header, "status");
+        if (column.field == NONE && form->filled[i] && !for_replanning && !form_is_renamed(form, i) &&
+            strlen(ignored) < LONG_LIST)
+            ignored = *header ? text_format(arena, "%s, \"%.80s\"", ignored, header)
+                              : text_format(arena, "%s, column %d", ignored, i + 1);
+    }
+    if (*read)
+        note("%s: read %s", form->mistakes.path, read + 2);
+    if (*ignored && form->kind == SHEET_STOPS) /* the outputs name them, as they are carried */
+        note("%s: ignored in planning: %s", form->mistakes.path, ignored + 2);
+    else if (*ignored)
+        problem_warn(problem, "%s: ignored in planning: %s", basename(form->mistakes.path), ignored + 2);
+}

@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# What the headers of a sheet are taken for, and that no rule is lost in a column that is not read.
+load helpers
+load import
+load sheets
+
+@test "a header is known by its telling word, and stderr says what it was read as" {
+    stops 'Order No,CLIENT_LATITUDE,longitudes,Slot,Total weight (kgs),Crates,CUSTOMER_DELIVERY_SERVICE_TIME_MIN' \
+        7,52.2,5.2,8-12,40,3,5
+    fleet 'Van,Depot latitude,Depot longitude,Working hours,Weight capacity (kg),Max crates,Cost per mile' \
+        V1,52.1,5.1,07:00-16:00,900,8,1.609344
+    reads '[["7"],[52.1,52.2],[5.1,5.2],[300],["crates","kg"],[3,40],[8,900],[57600],0.001,[]]' '[.stops.id, .places.y,
+        .places.x, .stops.service, .loads, .deliveries, .types.capacity[:2], .types.shift_end, .types.rates[1], .columns]'
+    says '"CLIENT_LATITUDE" as lat' '"Slot" as window' '"Crates" as demand_crates' '"Working hours" as shift'
+}
+
+@test "the cells settle what a header leaves open" {
+    fleet 'id,x,y,Working hours,Start,End,Available' a,0,0,8,07:00,18:00,yes b,0,0,8,07:00,18:00,no
+    reads '[["a"],28800,25200,64800]' '[.vehicles.id, (.types | .max_duration[0], .shift_start[0], .shift_end[0])]'
+    stops id,x,y,Appointment A,1,1,10:30 B,1,1,1-3pm && reads '[[10.5,10.5],[13,15]]' "$HOURS"
+    stops id,x,y,From,To A,1,1,08:00,12:00 && reads '[[8,12]]' "$HOURS"
+    stops 'id,x,y,From,To,Customer service,load_type' A,1,1,Leeds,York,good,dry && reads 4 '.columns | length'
+    stops id,x,y,Slot A,1,1,morning && fails "--column 'Slot=ignore'"
+}
+
+@test "a header that may mean something else is carried along" {
+    stops 'id,x,y,Order date,Created at,Delivery duration,Service type,Ages,date,status' \
+        'A,1,1,2027-01-02,2027-01-02 16:04,35,express,3-5,2027-01-04,done' \
+        'B,1,1,2027-01-03,2027-01-03 08:15,20,plain,8-12,2027-01-04,'
+    reads '[7,null,[]]' '[(.columns | length), .stops.service, .windows.open]'
+    [[ $(stderr_of_import) == *'"Created at"'* && $(stderr_of_import) != *status* ]]
+    fleet id,lat,lon,max_speed van,52,5,90
+    stops id,depot_lat,depot_lon,Store_Latitude,Store_Longitude,Drop_Latitude,Drop_Longitude A,52,5,52.1,5.1,52.2,5.2
+    reads '[[52,52.2],["fleet.csv: ignored in planning: \"max_speed\""]]' '[.places.y, .warnings]'
+    stops id,shop_lat,home_lat,lon A,52,52,5 && fails 'mean the same'
+}
+
+@test "a load without a unit takes that of the only one it could go with" {
+    stops id,x,y,weight,volume A,1,1,5,2 && fleet id,x,y,capacity_m3,capacity_kg van,0,0,3,7
+    reads '[["kg","m3"],[5,2],[7,3]]' '[.loads, .deliveries, .types.capacity[:2]]'
+    stops id,x,y,quantity,weight_kg A,1,1,12,5 && fleet id,x,y,capacity van,0,0,20 && fails '"weight_kg" needs'
+    fleet id,x,y,payload van,0,0,20 && reads '[["kg"],[5],["quantity"]]' '[.loads, .deliveries, .columns]'
+    fleet id,x,y,capacity_lb van,0,0,20 && fails '"capacity_lb" needs'
+}
+
+@test "a header of ours with a unit that we cannot read is refused" {
+    local header
+    for header in 'Service (days)' service_time_ms 'window_start (epoch)' 'Priority (1=top)' 'Delivery service time [ticks]'; do
+        stops "id,x,y,$header" A,1,1,5 && fails "\"$header\" needs its unit"
+    done
+    stops id,x,y A,1,1 && fleet id,x,y,speed_knots van,0,0,5 && fails '"speed_knots" needs its unit'
+}
+
+@test "an unknown column of clock ranges is refused, unless windows were read" {
+    stops id,x,y,Wunschtermin A,1,1,16:00-20:00 B,1,1, && fails "--column 'Wunschtermin=window'"
+    reads '[[16,20]]' "$HOURS" --column Wunschtermin=window
+    stops id,x,y,Tijdvak A,1,1,8-12 B,1,1,14-18 && fails 'holds ranges'
+    stops id,x,y,window,Last A,1,1,8-12,16:00-20:00 && reads '["Last"]' .columns
+    fleet id,x,y,Dienst van,0,0,07:00-15:00 && fails "--column 'Dienst=shift'"
+}
+
+@test "a column that names a rule that we lack is refused" {
+    local header
+    for header in pickup_lat 'Pickup window' max_ride 'Setup (min)' one_of 'Delivery date' origin_lat; do
+        stops "id,x,y,$header" A,1,1,5 B,1,1,6 && fails "\"$header\" asks for"
+        reads "[\"$header\"]" .columns --column "$header=ignore"
+    done
+    stops id,x,y A,1,1
+    for header in break break2_window 'Lunch break' max_driving_hours reload_at end_x cost_per_stop; do
+        fleet "id,x,y,$header" van,0,0,5 && fails "fleet.csv: line 1: \"$header\" asks for"
+    done
+    fleet id,x,y,end_x,end_y,break van,1,2,1,2, && reads '[0]' .types.end
+}
