@@ -5,9 +5,10 @@
 #include "base/numbers.h"
 #include "model/travel.h"
 
-/* Legs that may be looked at. Beyond them a stop's bound is its service alone. */
+/* Limits on the work. A problem that needs more legs than these gets a weaker bound, from service times
+ * alone. */
 static const double MOST_LEGS = 4e6;
-static const double MOST_ROW_LEGS = 2.5e7; /* likewise, in whole rows, which is faster */
+static const double MOST_ROW_LEGS = 2.5e7; /* for legs by the row, which are faster */
 
 static int type_of_kind(const Problem *problem, int kind)
 {
@@ -20,7 +21,7 @@ static Ticks leg_time(const Problem *problem, int type, int from, int to, bool b
     return leg.unreachable ? ENDLESS : leg.time;
 }
 
-/* Rounding, like a matrix, can make a detour quicker than the direct leg. */
+/* With a matrix or with rounded distances, a way through other places can be quicker than the direct leg. */
 static bool direct_is_quickest(const Problem *problem, int type)
 {
     const Matrix *matrices = problem->profiles[problem->types[type].profile].matrices;
@@ -119,8 +120,9 @@ static double *shortest_legs(const Problem *problem, Arena *arena)
     return shortest;
 }
 
-/* Every stop is served, and every place but a start is driven to, by one of the vehicles. */
-static Ticks shared_work(const Problem *problem, const Plan *plan)
+/* The least total time, shared evenly among the vehicles: each stop's service, and the shortest leg into each
+ * place that is visited, unless a vehicle may start there. */
+static Ticks mean_work(const Problem *problem, const Plan *plan)
 {
     Arena arena = {0};
     double *shortest = shortest_legs(problem, &arena), work = 0;
@@ -146,5 +148,5 @@ Ticks bound_makespan(const Problem *problem, const Plan *plan)
 {
     Ticks *solo_times = bound_solo_times(problem), bound = bound_of_stops(solo_times, plan);
     free(solo_times);
-    return plan->route_count ? MAX(bound, shared_work(problem, plan)) : 0;
+    return plan->route_count ? MAX(bound, mean_work(problem, plan)) : 0;
 }

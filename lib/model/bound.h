@@ -6,7 +6,7 @@
 /* No plan that serves the same stops has a shorter longest route. */
 Ticks bound_makespan(const Problem *problem, const Plan *plan);
 
-/* The part of it that single stops set, in two steps. First, per stop, a time that any route through it takes
- * at least; the caller frees them. */
+/* Per stop, the least duration of any route that serves it. The caller frees them. */
 Ticks *bound_solo_times(const Problem *problem);
+/* The largest of those among the plan's stops: a quicker and weaker bound. */
 Ticks bound_of_stops(const Ticks *solo_times, const Plan *plan);
