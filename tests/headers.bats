@@ -20,6 +20,8 @@ load sheets
     stops id,x,y,Appointment A,1,1,10:30 B,1,1,1-3pm && reads '[[10.5,10.5],[13,15]]' "$HOURS"
     stops id,x,y,From,To A,1,1,08:00,12:00 && reads '[[8,12]]' "$HOURS"
     stops 'id,x,y,From,To,Customer service,load_type' A,1,1,Leeds,York,good,dry && reads 4 '.columns | length'
+    stops 'id,x,y,DUE DATE' A,1,1,967 && fails 'a number counts from midnight if'
+    stops 'id,x,y,DUE DATE' A,1,1,04.01.2027 && reads '["DUE DATE"]' .columns
     stops id,x,y,Slot A,1,1,morning && fails "--column 'Slot=ignore'"
 }
 
@@ -41,6 +43,7 @@ load sheets
     stops id,x,y,quantity,weight_kg A,1,1,12,5 && fleet id,x,y,capacity van,0,0,20 && fails '"weight_kg" needs'
     fleet id,x,y,payload van,0,0,20 && reads '[["kg"],[5],["quantity"]]' '[.loads, .deliveries, .columns]'
     fleet id,x,y,capacity_lb van,0,0,20 && fails '"capacity_lb" needs'
+    stops 'id,x,y,Load (pallets)' A,1,1,2 && fleet 'id,x,y,Pallet capacity' van,0,0,20 && reads '[2]' .deliveries
 }
 
 @test "a header of ours with a unit that we cannot read is refused" {

@@ -82,6 +82,7 @@ load sheets
 }
 
 @test "a row of totals is dropped, and a stop named Total is not" {
+    stops '```csv' id,x,y ---,---,--- A,1,1 '```' && reads '["A"]' .stops.id
     stops id,x,y A,1,1 B,2,2 Total,, && reads '["A","B"]' .stops.id
     stops id,x,y A,1,1 B,2,2 Total,3,3 && reads '["A","B","Total"]' .stops.id
     fleet id,lat,lon van,52,5

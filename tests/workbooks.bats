@@ -51,3 +51,8 @@ BOOK=(stops.xlsx --fleet fleet.csv)
         workbook stops.xlsx "<si><t>$(printf '%0100000d' 0)</t></si>"
     refused 'unpacks to more than the limit' limited vrp-import "${BOOK[@]}"
 }
+
+@test "a point is decimal in a number, and in a text follows the other texts" {
+    { row "$(texts id x y)" && row "$(texts A 2.450)$(numbers 1.234)" && row "$(texts B 0,5 1)"; } | workbook stops.xlsx
+    gives '[[0,2450,0.5],[0,1.234,1]]' '[.places.x, .places.y]' "${BOOK[@]}"
+}

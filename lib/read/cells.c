@@ -9,11 +9,13 @@ static void look_for_marks(Form *form, int column, const char *cell)
 {
     TypedNumber number;
     bool degrees = form->columns[column].measure == MEASURE_DEGREES;
-    if (!strpbrk(cell, form->saw_point || (degrees && form->pasted_points) ? "," : ".,") ||
-        !typed_number(cell, &number))
+    bool know_points = form->saw_point || (degrees && form->pasted_points);
+    if (!(strchr(cell, ',') || (!know_points && strchr(cell, '.'))) ||
+        sheet_stores_number(&form->sheet, cell) || !typed_number(cell, &number))
         return;
     int mark = degrees && number.doubt ? number.doubt : number.mark;
-    *(degrees && form->sheet.separator == ';' ? &form->pasted_points : &form->saw_point) |= mark == '.';
+    *(degrees && (form->sheet.separator == ';' || !form->sheet.separator) ? &form->pasted_points
+                                                                          : &form->saw_point) |= mark == '.';
     form->saw_comma |= mark == ',';
 }
 
@@ -22,7 +24,7 @@ void cells_survey(Form *form, int column)
     int first = column == NONE ? 0 : column, end = column == NONE ? form->sheet.width : column + 1;
     for (int row = 0; row < form->sheet.row_count; row++)
         for (int i = first; i < end; i++)
-            if (form->columns[i].measure >= MEASURE_PLAIN)
+            if (form->columns[i].measure >= MEASURE_PLAIN && *sheet_cell(&form->sheet, row, i))
                 look_for_marks(form, i, sheet_cell(&form->sheet, row, i));
 }
 
@@ -61,11 +63,10 @@ bool cell_fail(Form *form, int column, const char *format, ...)
 /* A mistake, as the value of a cell. */
 #define REFUSED(...) (cell_fail(__VA_ARGS__), NAN)
 
-/* What the mark in 1,234 or 1.234 is: the rest of the sheet may tell. A workbook's numbers have points. */
+/* What the mark in 1,234 or 1.234 is: the rest of the sheet may tell.  */
 static bool marks_decimals(const Form *form, char mark)
 {
-    if (mark == '.' && !form->sheet.separator)
-        return true;
+
     if (form->saw_point == form->saw_comma)
         return mark == '.' && !form->saw_point && form->sheet.separator != ';';
     return (mark == '.') == form->saw_point;
@@ -125,9 +126,9 @@ double cell_signed(Form *form, int column, double fallback)
         return fallback;
     double value = 0;
     const char *end = decimal_scan(text, &value);
-    bool plain =
-        end && !*end &&
-        (form->columns[column].measure == MEASURE_DEGREES || marks_decimals(form, '.') || !strchr(text, '.'));
+    bool plain = end && !*end &&
+                 (form->columns[column].measure == MEASURE_DEGREES || marks_decimals(form, '.') ||
+                  !strchr(text, '.') || sheet_stores_number(&form->sheet, text));
     value = plain ? value * form->columns[column].unit : read_typed(form, column);
     if (fabs(value) > MAX_MAGNITUDE)
         value = REFUSED(form, column, "is above the limit of 1e12");

@@ -15,6 +15,7 @@ typedef enum { ALONE, LOAD, NAMED, NUMBERED } Family;
  *   +  it needs a unit
  *   ~  it is a guess
  *   ?  it is a guess that the cells must bear out
+ *   #  it is a guess if the cells are numbers
  * The first row that takes a header has it. */
 static const struct {
     Field field;
@@ -62,7 +63,7 @@ static const struct {
      "window_end time_window_end tw_end window_to window_close time_to to_time latest due_time deadline end_time "
      "~time_window_to ~time_window_close ~tw_to ~tw_close ~tw_late ~slot_end ~slot_to ~appointment_end "
      "~appointment_to ~latest_arrival ~latest_delivery ~latest_start ~not_after ?time_end ?close_time ?closing_time "
-     "?closes ?close ?available_to ?available_until ?deliver_before ?deliver_by ?due_by ?due ?until ?to ?end"},
+     "?closes ?close ?available_to ?available_until ?deliver_before ?deliver_by ?due_by #due_date ?due ?until ?to ?end"},
     {FIELD_RELEASE, STOPS, MEASURE_CLOCK, ALONE, 1, "release"},
     {FIELD_LATE_COST, STOPS, MEASURE_MONEY, ALONE, 1, "late_cost_per_hour"},
     {FIELD_SKILL_COST, STOPS, MEASURE_MONEY, ALONE, 1, "unmet_skill_cost"},
@@ -111,6 +112,8 @@ static const struct {
     {FIELD_TRIP_START, PLAN, MEASURE_CLOCK, ALONE, 1, "trip_start"},
     {FIELD_VERSION, PLAN, MEASURE_PLAIN, ALONE, 1, "format_version"},
 };
+
+static const char MARKS[] = "+~?#";
 
 /* Words that say whose value it is, and leave its meaning alone. */
 static const char STOP_WORDS[] =
@@ -195,7 +198,7 @@ const char *field_load_name(Arena *arena, const char *words)
 static bool cell_fits(const char *text, Column meaning)
 {
     TypedNumber number;
-    bool numeric = typed_number(text, &number) && !strpbrk(number.unit, "-:/");
+    bool numeric = typed_number(text, &number) && !strpbrk(number.unit, "-:/") && *number.unit != '.';
     size_t date = typed_date_length(text);
     if (meaning.field == FIELD_POSITION)
         return typed_position(text, false, &(Place){0});
@@ -282,12 +285,13 @@ static Column match_entry(const Question *question, int entry, const char *whole
     int rank = 0;
     for (const char *marks = FIELDS[entry].names; marks; marks = strchr(marks, ' '), rank++) {
         marks += *marks == ' ';
-        const char *name = marks + strspn(marks, "~?+"), *rest = after_name(key, name);
+        const char *name = marks + strspn(marks, MARKS), *rest = after_name(key, name);
         Column column = {(int)FIELDS[entry].field, FIELDS[entry].measure, number,
                          name > marks && name[-1] == '+' ? 0 : FIELDS[entry].unit,
-                         .rank = rank + (strchr("~?", *marks) ? RANK_GUESSED : 0)};
+                         .rank = rank + (strchr("~?#", *marks) ? RANK_GUESSED : 0)};
         if (rest && take_rest(question, family, name, rest, &column) &&
-            (*marks != '?' || borne_out(question, column)))
+            (*marks != '?' || borne_out(question, column)) &&
+            (*marks != '#' || borne_out(question, (Column){.field = NONE, .measure = MEASURE_PLAIN})))
             best = surer(best, column);
     }
     return best;
@@ -390,7 +394,7 @@ Column field_guess(Sheet *sheet, SheetKind kind, const char *header, int column)
 
 static const char *first_name(Arena *arena, int entry)
 {
-    const char *name = FIELDS[entry].names + strspn(FIELDS[entry].names, "~?+");
+    const char *name = FIELDS[entry].names + strspn(FIELDS[entry].names, MARKS);
     return arena_text(arena, name, strcspn(name, " "));
 }
 

@@ -45,7 +45,7 @@ static bool is_spare(Form *form, int column)
            field_fits(&form->sheet, column, load_column(FIELD_DEMAND, ""));
 }
 
-/* What is counted: `crate` for Crates, No. of crates and crate_count. */
+/* What is counted, as a stem that Crates, No. of crates and crate_count share. */
 static const char *thing_in(Arena *arena, const char *key)
 {
     const char *thing = "";
@@ -101,6 +101,12 @@ static bool lacks_unit(const Column *load)
     return !*load->suffix || text_is(load->suffix, "volume");
 }
 
+static bool may_be_one(Arena *arena, const Column *one, const Column *other)
+{
+    return lacks_unit(one) || lacks_unit(other) ||
+           text_is(thing_in(arena, one->suffix), thing_in(arena, other->suffix));
+}
+
 static void rename_load(Form *form, const char *old, const char *name)
 {
     for (int i = 0; i < form->sheet.width; i++) {
@@ -125,6 +131,7 @@ static bool is_mismatched(Book *book, int limit)
 static void lend_units(Book *book, bool same_kind)
 {
     Form *stops = &book->stops, *fleet = &book->fleet;
+    Arena *arena = &stops->sheet.arena;
     for (int limit = 0; limit < fleet->sheet.width; limit++) {
         if (fleet->columns[limit].field != FIELD_CAPACITY ||
             !(is_single(book, fleet, limit) || is_mismatched(book, limit)))
@@ -134,8 +141,7 @@ static void lend_units(Book *book, bool same_kind)
         bool several = false;
         for (int i = 0; i < stops->sheet.width; i++) {
             const Column *amount = &stops->columns[i];
-            if (!is_amount(amount) || !(lacks_unit(amount) || lacks_unit(capacity)) ||
-                !is_single(book, stops, i) ||
+            if (!is_amount(amount) || !is_single(book, stops, i) || !may_be_one(arena, amount, capacity) ||
                 !(same_kind ? kind_of(stops, i) == kind : kind == LOAD_ANY || kind_of(stops, i) == LOAD_ANY))
                 continue;
             several |= partner && !text_is(partner->suffix, amount->suffix);

@@ -1,4 +1,5 @@
 /* Where the rows of a sheet are. */
+#include "base/decimal.h"
 #include "base/numbers.h"
 #include "read/book.h"
 
@@ -57,6 +58,11 @@ void positions_choose(Book *book)
         check_columns(stops, fleet);
         check_columns(fleet, stops);
         globe = has_degrees(stops) || has_degrees(fleet);
+    } else {
+        for (int i = 0; i < 2; i++) { /* the other kind of position is carried along */
+            disown(i ? fleet : stops, globe ? FIELD_X : FIELD_LAT);
+            disown(i ? fleet : stops, globe ? FIELD_Y : FIELD_LON);
+        }
     }
     book->problem->geometry = globe ? GEOMETRY_GLOBE : GEOMETRY_EUCLID;
     book->problem->stretch = globe ? detour_of(book->options) : KILOMETRE;
@@ -70,7 +76,7 @@ bool positions_have_columns(const Book *book, const Form *form)
 /* What an address search leaves behind where it failed. */
 static bool is_missing(const char *cell)
 {
-    return !*cell || (!strpbrk(cell, "0123456789") && text_among(cell, "- ? n/a #n/a na nan null none"));
+    return !*cell || (!is_digit(cell[*cell == '-']) && text_among(cell, "- ? n/a #n/a na nan null none"));
 }
 
 static Place read_pair(Form *form, int column)

@@ -1,6 +1,7 @@
 #include "read/sheet.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -52,11 +53,21 @@ static void on_cell(void *text, size_t length, void *context)
     }
 }
 
+/* Such as ----- under a header, or the ``` around text that was pasted from a chat. */
+static bool is_ruled_line(const Scan *scan)
+{
+    for (int i = 0; i < scan->filled; i++)
+        if (*scan->row[i] && (isalnum((unsigned char)*scan->row[i]) ||
+                              scan->row[i][strspn(scan->row[i], "-=_`:")] || strlen(scan->row[i]) < 3))
+            return false;
+    return true;
+}
+
 static void on_row(int ending, void *context)
 {
     (void)ending;
     Scan *scan = context;
-    if (scan->filled)
+    if (!is_ruled_line(scan))
         scan->take_row(scan);
     scan->count = scan->filled = 0;
 }
@@ -84,8 +95,9 @@ static void scan_rows(Scan *scan, const char *at, const char *end, int last_line
     bool ok = true;
     for (int line = 1; ok && at < end && line <= last_line && !scan->error->status; line++) {
         const char *next = at;
-        while (next < end && *next != '\n' && *next != '\r')
+        while ((next += strcspn(next, "\r\n")) < end && !*next) /* past a NUL inside the text */
             next++;
+        next = MIN(next, end);
         next += next < end ? 1 + (next[0] == '\r' && next + 1 < end && next[1] == '\n') : 0;
         if (!parser.pstate) /* between rows */
             scan->line = line;
@@ -174,7 +186,7 @@ static void read_csv(Scan *scan, const Input *input)
         error_input(error, "%s", trial.status ? trial.message : NO_HEADER);
 }
 
-static bool on_workbook_cell(void *context, int row, int column, const char *text, size_t length)
+static bool on_workbook_cell(void *context, int row, int column, const char *text, size_t length, bool number)
 {
     Scan *scan = context;
     if (row != scan->line)
@@ -187,6 +199,9 @@ static bool on_workbook_cell(void *context, int row, int column, const char *tex
     while (scan->count < MIN(column, MAX_COLUMNS))
         scan->row[scan->count++] = "";
     on_cell((void *)text, length, scan);
+    const char *cell = scan->row[scan->count - 1];
+    if (!number && strchr(cell, '.') && strpbrk(cell, "0123456789"))
+        names_add(&scan->sheet->typed_points, cell, 0);
     return !scan->error->status;
 }
 
@@ -222,5 +237,6 @@ void sheet_free(Sheet *sheet)
     free(sheet->header);
     free(sheet->cells);
     free(sheet->lines);
+    names_free(&sheet->typed_points);
     arena_free(&sheet->arena);
 }

@@ -7,7 +7,8 @@
 
 enum { MAX_COLUMNS = 1000, MAX_ROWS = 2000000, MAX_CELLS = 1 << 26 };
 
-/* Cells are clean UTF-8 without surrounding blanks, and never NULL. Empty rows are left out. */
+/* Cells are clean UTF-8 without surrounding blanks, and never NULL. Empty rows and ruled lines are left out.
+ */
 typedef struct {
     Arena arena;
     char separator; /* 0 in a workbook */
@@ -17,6 +18,7 @@ typedef struct {
     const char **cells; /* [row][column] */
     int *lines;         /* per row */
     int cell_capacity, line_capacity;
+    Names typed_points; /* of a workbook: the texts that have a point and could be numbers */
 } Sheet;
 
 typedef bool KnowsHeader(const char *header, void *context);
@@ -26,6 +28,12 @@ typedef bool KnowsHeader(const char *header, void *context);
  * The caller frees the result, also after a failure. */
 bool sheet_read(const Input *input, KnowsHeader *knows, void *context, Sheet *sheet, Mistakes *mistakes);
 void sheet_free(Sheet *sheet);
+
+/* Whether a workbook holds the cell as a number, so that a point in it marks decimals in any locale. */
+static inline bool sheet_stores_number(const Sheet *sheet, const char *cell)
+{
+    return !sheet->separator && strchr(cell, '.') && names_find(&sheet->typed_points, cell) < 0;
+}
 
 static inline const char *sheet_cell(const Sheet *sheet, int row, int column)
 {

@@ -64,9 +64,10 @@ static bool is_named_total(Form *form)
     while (!*cell_text(form, first))
         first++;
     const char *text = cell_text(form, first);
+    if (*text <= '9')
+        return false;
     text += strncasecmp(text, "grand ", strlen("grand ")) == 0 ? strlen("grand ") : 0;
-    return *text > '9' &&
-           text_piece_among(text, strcspn(text, ":"), "total totals subtotal sum summe gesamt totaal");
+    return text_piece_among(text, strcspn(text, ":"), "total totals subtotal sum summe gesamt totaal");
 }
 
 /* Total is also a filling station, so a row with a position stays. */
@@ -121,7 +122,7 @@ static void choose_id(Form *form)
 {
     for (int column; (column = form->plain[FIELD_ID]) != NONE;) {
         int rank = form->columns[column].rank;
-        bool doubtful = rank >= RANK_GUESSED ||
+        bool doubtful = !form->filled[column] || rank >= RANK_GUESSED ||
                         (rank > 0 && key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]),
                                                   "name customer"));
         if (!doubtful || tells_rows_apart(form, column))

@@ -21,6 +21,11 @@ bool text_piece_among(const char *text, size_t length, const char *words)
     return false;
 }
 
+static bool is_visible_ascii(char c)
+{
+    return c > ' ' && c <= '~';
+}
+
 /* The bytes of the blank that starts there, or 0. */
 static size_t blank_at(const char *at, const char *end)
 {
@@ -37,6 +42,8 @@ const char *text_trim(const char *text, size_t *length)
 {
     enum { WIDEST_BLANK = 3 };
     const char *end = text + *length;
+    if (*length && is_visible_ascii(*text) && is_visible_ascii(end[-1]))
+        return text;
     for (size_t width; text < end && (width = blank_at(text, end));)
         text += width;
     for (size_t width = 1; width <= WIDEST_BLANK && width <= (size_t)(end - text); width++) {

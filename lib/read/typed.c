@@ -119,6 +119,8 @@ double typed_clock(const char *text)
         at = decimal_scan(at, &fraction);
     rest += fraction;
     at += *at == ' ';
+    if (!*at && text[digits] == ':')
+        return hours * HOUR + rest;
     bool morning = text_among(at, "am a.m."), afternoon = text_among(at, "pm p.m.");
     if (morning || afternoon)
         return hours <= 12 ? (fmod(hours, 12) + 12 * afternoon) * HOUR + rest : NAN;

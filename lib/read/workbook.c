@@ -248,7 +248,7 @@ static bool close_cell(Workbook *book)
     if ((book->taken += length) > book->archive.limit)
         return error_input(book->archive.error, "the workbook unpacks to more than the limit of %zu bytes",
                            book->archive.limit);
-    return book->take(book->context, book->row, book->column, text, length);
+    return book->take(book->context, book->row, book->column, text, length, book->type == 'n');
 }
 
 /* A row or cell that does not say where it is follows the one before. */
