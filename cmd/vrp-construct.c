@@ -4,24 +4,29 @@
 #include "search/construct/greedy.h"
 #include "stream/stage.h"
 
-enum { METHOD_AUTO, METHOD_GREEDY };
-static const char *const METHODS[] = {"auto", "greedy", NULL};
+enum { METHOD_AUTO, METHOD_GREEDY, METHOD_FINISH };
+static const char *const METHODS[] = {"auto", "greedy", "finish", NULL};
 
 typedef struct {
     int seed, workers, method;
 } Settings;
 
+static bool make_plan(Stage *stage, const Settings *settings, Score *score)
+{
+    if (settings->method == METHOD_FINISH)
+        return construct_finish(&stage->problem, &stage->plan, score, &stage->error);
+    stage->plan.seed = settings->seed;
+    return (settings->method != METHOD_GREEDY || construct_greedy(&stage->problem, &stage->plan, &stage->error)) &&
+           construct(&stage->problem, &stage->plan, settings->workers, score, &stage->error);
+}
+
 /* Only now is it known whether a plan to start from follows the problem. */
 static void write_plan(Stage *stage)
 {
-    const Settings *settings = stage->context;
-    Score score;
-    stage->plan.seed = settings->seed;
-    if (settings->method == METHOD_GREEDY && !construct_greedy(&stage->problem, &stage->plan, &stage->error))
-        return;
-    if (!construct(&stage->problem, &stage->plan, settings->workers, &score, &stage->error))
-        return;
-    pack_plan(&stage->out, &stage->problem, &stage->plan, &score);
+    
+        Score score;
+    if (!make_plan(stage, stage->context, &score)) return;
+pack_plan(&stage->out, &stage->problem, &stage->plan, &score);
     pack_round_mark(&stage->out, stage->plan.round,
                     !stage->problem.stop_count || !stage->problem.vehicle_count);
 }
@@ -32,8 +37,9 @@ int main(int argc, char **argv)
     const Option options[] = {
         {"seed", "N", "of the run's random numbers", .integer = &settings.seed},
         {"workers", "N", "threads", .integer = &settings.workers, .low = 1, .high = MAX_WORKERS},
-        {"method", "NAME", "auto, or greedy for the start of neuro-cross", .integer = &settings.method,
-         .choices = METHODS},
+        {"method", "NAME",
+         "auto; greedy for the start of neuro-cross; finish for the plan that a search ends with",
+         .integer = &settings.method, .choices = METHODS},
         {0}};
     const Usage usage = {.about =
                              "Writes a first plan after each problem, or mends the plan that follows it.\n\n"

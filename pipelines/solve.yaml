@@ -49,4 +49,5 @@ loop:
 polish: 0.9
 
 finish:
+  - [vrp-construct, --method=finish]
   - [vrp-export, --output=$output, --quiet=$quiet]

@@ -8,6 +8,19 @@
 
 #include "base/error.h"
 
+/* AddressSanitizer sees only whole blocks, unless it is told which bytes are handed out. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 32 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
+enum { RED_ZONE = 0 };
+#endif
+
 enum { CACHE_LINE = 64, ARENA_BLOCK = 1 << 18 };
 
 typedef struct ArenaBlock {
@@ -62,6 +75,7 @@ static void arena_extend(Arena *arena, size_t bytes)
         size_t size = bytes + bytes / 2 + ARENA_BLOCK;
         block = memory_resize(NULL, 1, sizeof *block + size);
         block->size = size;
+        ASAN_POISON_MEMORY_REGION(block->bytes, size);
     }
     block->used = 0;
     block->next = arena->used;
@@ -73,12 +87,13 @@ void *arena_new(Arena *arena, size_t count, size_t size)
     if (size && count > SIZE_MAX / 4 / size)
         checked(NULL);
     size_t bytes = count * size, alignment = bytes >= CACHE_LINE ? CACHE_LINE : size == 1 ? 1 : 16;
-    if (!arena->used || arena->used->size - arena->used->used < bytes + alignment)
-        arena_extend(arena, bytes + alignment);
+    if (!arena->used || arena->used->size - arena->used->used < bytes + alignment + RED_ZONE)
+        arena_extend(arena, bytes + alignment + RED_ZONE);
     ArenaBlock *block = arena->used;
     block->used += -(uintptr_t)(block->bytes + block->used) & (alignment - 1);
+    ASAN_UNPOISON_MEMORY_REGION(block->bytes + block->used, bytes);
     void *start = memset(block->bytes + block->used, 0, bytes);
-    block->used += bytes;
+    block->used += bytes + RED_ZONE;
     return start;
 }
 
@@ -93,6 +108,7 @@ void arena_reset(Arena *arena)
 {
     while (arena->used) {
         ArenaBlock *block = arena->used;
+        ASAN_POISON_MEMORY_REGION(block->bytes, block->used);
         arena->used = block->next;
         block->next = arena->idle;
         arena->idle = block;

@@ -68,7 +68,7 @@ static void choose_scale(Features *features)
                 continue;
             int type = problem->vehicles[s % problem->vehicle_count].type;
             Leg leg = travel_leg(problem, type, from, to);
-            time += (double)(leg.time + exact->stops[s].service);
+            time += (double)(leg.time + exact->visits[s].service);
             cost += travel_cost(problem, type, leg) + exact->types[type].rates[TERM_PAID] * (double)leg.time;
         }
     features->length = or_one(length / or_one(legs));

@@ -68,7 +68,7 @@ Ticks *bound_solo_times(const Problem *problem)
         legs += places * (direct_is_quickest(problem, type_of_kind(problem, kind)) ? 2 : places);
     }
     for (int stop = 0; stop < problem->stop_count; stop++)
-        solo[stop] = legs <= MOST_LEGS ? ENDLESS : exact->uses.crews ? 0 : exact->stops[stop].service;
+        solo[stop] = legs <= MOST_LEGS ? ENDLESS : exact->uses.crews ? 0 : exact->visits[stop].service;
     for (int kind = 0; legs <= MOST_LEGS && kind < exact->kind_count; kind++) {
         int vehicle = exact->kind_vehicles[exact->kinds[kind].first], type = problem->vehicles[vehicle].type;
         quickest_times(problem, type, false, there);
@@ -76,9 +76,8 @@ Ticks *bound_solo_times(const Problem *problem)
         for (int stop = 0; stop < problem->stop_count; stop++) {
             int place = problem->stops[stop].place;
             Ticks time =
-                there[place] + route_task(problem, problem->types[type].crew, stop).service + back[place];
-            if (route_fits_pin(problem, vehicle, stop) &&
-                (problem->stops[stop].skill_cost != HARD || route_has_skills(problem, vehicle, stop)))
+                there[place] + visit_for(problem, type, stop).service + back[place];
+            if (visit_is_allowed(problem, vehicle, stop))
                 solo[stop] = MIN(solo[stop], time);
         }
     }
@@ -135,7 +134,7 @@ static Ticks mean_work(const Problem *problem, const Plan *plan)
         for (int i = 0; i < route->count; i++) {
             if (route->visits[i] == RELOAD)
                 continue;
-            const ExactStop *stop = &problem->exact->stops[route->visits[i]];
+            const ExactVisit *stop = &problem->exact->visits[route->visits[i]];
             work += problem->exact->uses.crews ? 0 : (double)stop->service;
             work += open_start || isinf(shortest[stop->place]) ? 0 : MAX(shortest[stop->place] - 1, 0.0);
             shortest[stop->place] = 0;

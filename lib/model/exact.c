@@ -16,11 +16,12 @@ static void convert_stops(const Problem *problem, Exact *exact)
     for (int i = 0; i < problem->window_count; i++)
         exact->windows[i] = (ExactWindow){exact_round(problem->windows[i].open * scales->time),
                                           exact_round(problem->windows[i].close * scales->time)};
-    exact->stops = ARENA_NEW(&exact->arena, ExactStop, problem->stop_count);
+    exact->visits = ARENA_NEW(&exact->arena, ExactVisit, 1 + problem->stop_count) + 1;
+    exact->visits[RELOAD] = (ExactVisit){.close = ENDLESS, .late_cost = HARD, .place = NONE};
     for (int i = 0; i < problem->stop_count; i++) {
         const Stop *stop = &problem->stops[i];
         Span windows = stop->windows;
-        exact->stops[i] = (ExactStop){
+        exact->visits[i] = (ExactVisit){
             .open = windows.count ? exact->windows[windows.first].open : 0,
             .close = windows.count ? exact->windows[windows.first + windows.count - 1].close : ENDLESS,
             .service = exact_round(stop->service * scales->time),
@@ -29,6 +30,7 @@ static void convert_stops(const Problem *problem, Exact *exact)
             .late_cost = stop->late_cost * scales->cost / scales->time,
             .place = stop->place,
             .window_count = windows.count,
+            .windows = windows.count > 1 ? exact->windows + windows.first : NULL,
         };
     }
     int count = problem->stop_count * problem->load_count;
@@ -53,17 +55,19 @@ static ExactType convert_type(const Problem *problem, Exact *exact, const Vehicl
         .shift_start = exact_round(type->shift_start * scales->time),
         .shift_end = exact_round(type->shift_end * scales->time),
         .max_duration = exact_round(type->max_duration * scales->time),
-        .max_driving = exact_round(type->max_driving * scales->time),
+        .max_overtime =
+            type->rates[TERM_OVERTIME] == HARD ? 0 : exact_round(type->max_overtime * scales->time),
         .reload_time = exact_round(type->reload_time * scales->time),
-        .max_distance = exact_round(type->max_distance * scales->length),
     };
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        result.limits[i] = exact_round(*type_limit(type, i) * scale_of(scales, LIMITS[i].quantity));
     const Matrix *distances = &matrices[MATRIX_DISTANCE], *durations = &matrices[MATRIX_DURATION];
     result.cell_length = distances->present ? scales->length * matrix_unit(distances) : 0;
     result.slow_length = distances->present || durations->present ? 0 : type->slow_length * scales->length;
     result.pace =
         type->pace * scales->time * (durations->present ? matrix_unit(durations) : 1 / scales->length);
     for (int term = 0; term < RATE_COUNT; term++) {
-        double steps = term == TERM_FIXED ? 1 : term == TERM_DISTANCE ? scales->length : scales->time;
+        double steps = scale_of(scales, term);
         if (term == TERM_TRAVEL)
             steps = matrices[MATRIX_COST].present ? 1 / matrix_unit(&matrices[MATRIX_COST]) : INFINITY;
         result.rates[term] = scales_full_rate(problem, type, term) * scales->cost / steps;
@@ -83,7 +87,7 @@ static void note_stop_uses(const Problem *problem, const Exact *exact, Uses *use
 {
     for (int i = 0; i < problem->stop_count; i++) {
         const Stop *stop = &problem->stops[i];
-        const ExactStop *times = &exact->stops[i];
+        const ExactVisit *times = &exact->visits[i];
         uses->windows |= times->open > 0 || times->close < ENDLESS || times->release > 0;
         uses->more_windows |= stop->windows.count > 1;
         uses->lateness |= stop->late_cost != HARD && times->close < ENDLESS;
@@ -92,10 +96,10 @@ static void note_stop_uses(const Problem *problem, const Exact *exact, Uses *use
         for (int k = stop->task_times.first; k < stop->task_times.first + stop->task_times.count; k++)
             uses->setups |= problem->task_times[k].setup > 0;
         uses->crews |= stop->task_times.count > 0;
-        uses->matching |=
-            stop->bad_position || stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE;
+        uses->bad_positions |= stop->bad_position != 0;
+        uses->matching |= stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE;
         uses->optional_stops |= !problem_requires(problem, i);
-        uses->priorities |= stop->priority > 0;
+        uses->priorities |= stop->priority > 0 || stop->aboard || stop->usual_vehicle != NONE;
     }
     for (int i = 0; i < problem->stop_count * problem->load_count; i++)
         uses->pickups |= exact->pickups[i] > 0;
@@ -114,7 +118,9 @@ static Uses find_uses(const Problem *problem, const Exact *exact)
         uses.overtime |=
             type->rates[TERM_OVERTIME] != HARD && MIN(type->shift_end, type->max_duration) < ENDLESS;
         uses.trips |= problem->types[i].max_trips > 1;
-        uses.road_limits |= type->max_distance < ENDLESS || type->max_driving < ENDLESS;
+        uses.duration_limits |= type->max_duration < ENDLESS;
+        for (int limit = 0; limit < LIMIT_COUNT; limit++)
+            uses.limits |= type->limits[limit] < ENDLESS;
         uses.stop_limits |= problem->types[i].max_stops < problem->stop_count;
         for (int load = 0; load < problem->load_count; load++)
             uses.overload |= type->overload_cost[load] != HARD;
@@ -211,15 +217,16 @@ static void find_kinds(const Problem *problem, Exact *exact)
 Exact *exact_new(const Problem *problem)
 {
     Exact *exact = NEW(Exact, 1);
-    exact->points = ARENA_NEW(&exact->arena, Place, problem->place_count);
+    exact->points = geometry_positions(problem, &exact->arena);
     for (int i = 0; i < problem->place_count; i++)
-        exact->points[i] = geometry_point(problem->geometry, problem->places[i]);
+        exact->points[i] = geometry_point(problem->geometry, exact->points[i]);
     scales_choose(problem, exact);
     convert_stops(problem, exact);
     exact->types = ARENA_NEW(&exact->arena, ExactType, problem->type_count);
     for (int i = 0; i < problem->type_count; i++)
         exact->types[i] = convert_type(problem, exact, &problem->types[i]);
     exact->uses = find_uses(problem, exact);
+    exact->doors = exact->uses.setups ? geometry_doors(problem, &exact->arena) : NULL;
     find_depots(problem, exact);
     find_kinds(problem, exact);
     return exact;

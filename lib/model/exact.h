@@ -17,48 +17,54 @@ typedef struct {
 } ExactWindow;
 
 typedef struct {
-    Ticks open, close; /* of its first and its last window */
+    Ticks open, close; /* of its first and its last window; they bound the start of the setup */
     Ticks service, setup, release;
     double late_cost; /* Cost per tick, or HARD */
     int place, window_count;
-} ExactStop;
+    const ExactWindow *windows; /* NULL unless there are several */
+} ExactVisit;
 
 typedef struct {
-    Ticks shift_start, shift_end, max_duration, max_driving, reload_time;
-    Length max_distance;
-    double rates[RATE_COUNT]; /* Cost per step of each quantity, with the extras */
-    double pace;              /* Ticks per Length, or per cell of the duration matrix */
-    double slow_length;       /* as a Length; 0 if the profile has matrices */
-    double cell_length;       /* Length per cell of the distance matrix */
+    Ticks shift_start, shift_end, max_duration, reload_time;
+    Ticks max_overtime;          /* 0 if overtime has no price */
+    int64_t limits[LIMIT_COUNT]; /* as LIMITS lists them */
+    double rates[RATE_COUNT];    /* Cost per step of each quantity, with the extras */
+    double pace;                 /* Ticks per Length, or per cell of the duration matrix */
+    double slow_length;          /* as a Length; 0 if the profile has matrices */
+    double cell_length;          /* Length per cell of the distance matrix */
     Load capacity[MAX_LOADS];
     double overload_cost[MAX_LOADS]; /* Cost per Load, or HARD */
     const uint64_t *skills;          /* a bit for each skill name */
 } ExactType;
 
-/* The rules that a problem uses, so that it pays for no others. */
+/* The rules that a problem uses, so that it pays for no others. Only flags: search/rules.c goes through them.
+ */
 typedef struct {
-    bool windows;            /* windows, releases or an end of shift: the time of day matters */
-    bool more_windows;       /* a stop has several */
-    bool lateness;           /* a window is soft */
-    bool durations;          /* a route's duration is limited or priced */
+    bool windows;      /* windows, releases or an end of shift: the time of day matters */
+    bool more_windows; /* a stop has several */
+    bool lateness;     /* a window is soft */
+    bool durations;    /* a route's duration is limited or priced */
+    bool duration_limits;
     bool overtime, overload; /* are priced */
     bool pickups, trips, releases, setups, crews;
-    bool matching;    /* skills, pins or usual vehicles: it matters who serves a stop */
-    bool road_limits; /* on distance or driving time */
-    bool stop_limits, optional_stops, priorities;
-    bool begun; /* some vehicle is under way */
+    bool matching; /* skills, pins or usual vehicles: it matters who serves a stop */
+    bool limits;   /* of those in LIMITS */
+    bool stop_limits, optional_stops, bad_positions;
+    bool priorities; /* some stops outrank others */
+    bool begun;      /* some vehicle is under way */
 } Uses;
 
 typedef struct Exact {
     Arena arena;
     Scales scales;
     Uses uses;
-    ExactStop *stops;
+    ExactVisit *visits;   /* by Visit, so also below 0 */
     ExactWindow *windows; /* as Problem.windows */
     ExactType *types;
     Load *deliveries, *pickups; /* [stop][load] */
     Cost move_cost;             /* for serving a stop by another vehicle than its usual one; never reported */
     Place *points;              /* per place, as the geometry computes with it */
+    int *doors;                 /* see geometry_doors; NULL without setups */
     int *depots, depot_count;   /* the places where a vehicle starts */
     /* Vehicles of one kind can replace each other in any plan. */
     int kind_count;
@@ -71,8 +77,22 @@ typedef struct Exact {
 Exact *exact_new(const Problem *problem);
 void exact_free(Exact *exact); /* accepts NULL */
 
+/* Integer steps per unit of the quantity that a rate multiplies; not for TERM_TRAVEL. */
+static inline double scale_of(const Scales *scales, int term)
+{
+    return term == TERM_FIXED ? 1 : term == TERM_DISTANCE ? scales->length : scales->time;
+}
+
 /* The nearest integer to a value that is not negative, or ENDLESS. */
 static inline int64_t exact_round(double value)
 {
     return value < (double)ENDLESS ? (int64_t)(value + 0.5) : ENDLESS;
+}
+
+/* When the vehicle can leave or, if it is under way, when it did. */
+static inline Ticks exact_start(const Problem *problem, int index)
+{
+    const Vehicle *vehicle = &problem->vehicles[index];
+    return vehicle->begun.count ? exact_round(vehicle->left_at * problem->exact->scales.time)
+                                : problem->exact->types[vehicle->type].shift_start;
 }

@@ -137,12 +137,59 @@ double geometry_diameter(const Problem *problem, const Place *points)
     return geometry_distance(problem, &low, &high);
 }
 
+Place *geometry_positions(const Problem *problem, Arena *arena)
+{
+    Place *positions = ARENA_NEW(arena, Place, problem->place_count), stand_in = {0};
+    bool *is_bad = ARENA_NEW(arena, bool, problem->place_count);
+    for (int i = 0; i < problem->stop_count; i++)
+        is_bad[problem->stops[i].place] = true;
+    for (int i = 0; i < problem->stop_count; i++)
+        is_bad[problem->stops[i].place] &= problem->stops[i].bad_position != 0;
+    for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++)
+        for (int i = 0, depots[] = {type->start, type->end, type->reload_at}; i < COUNT_OF(depots); i++)
+            if (depots[i] >= 0)
+                is_bad[depots[i]] = false;
+    for (int i = problem->place_count - 1; i >= 0; i--)
+        stand_in = is_bad[i] ? stand_in : problem->places[i];
+    for (int i = 0; i < problem->place_count; i++)
+        positions[i] = is_bad[i] ? stand_in : problem->places[i];
+    return positions;
+}
+
+static int by_position(const void *left, const void *right, void *places)
+{
+    int one = *(const int *)left, other = *(const int *)right;
+    Place a = ((const Place *)places)[one], b = ((const Place *)places)[other];
+    return a.x != b.x ? COMPARE(a.x, b.x) : a.y != b.y ? COMPARE(a.y, b.y) : one - other;
+}
+
+int *geometry_doors(const Problem *problem, Arena *arena)
+{
+    const Place *places = problem->places;
+    int *doors = ARENA_NEW(arena, int, problem->place_count), *sorted = NEW(int, problem->place_count),
+        count = 0;
+    for (int i = 0; i < problem->place_count; i++) {
+        doors[i] = i;
+        if (problem->source == SOURCE_CSV && !isnan(places[i].x))
+            sorted[count++] = i;
+    }
+    qsort_r(sorted, (size_t)count, sizeof *sorted, by_position, problem->places);
+    for (const int *at = sorted + 1; at < sorted + count; at++)
+        if (places[at[0]].x == places[at[-1]].x && places[at[0]].y == places[at[-1]].y)
+            doors[at[0]] = doors[at[-1]];
+    free(sorted);
+    return doors;
+}
+
 bool geometry_is_complete(const Problem *problem)
 {
+    Arena arena = {0};
+    const Place *positions = geometry_positions(problem, &arena);
+    bool complete = true;
     for (int i = 0; i < problem->place_count; i++)
-        if (problem->geometry == GEOMETRY_NONE || isnan(problem->places[i].x))
-            return false;
-    return true;
+        complete &= problem->geometry != GEOMETRY_NONE && !isnan(positions[i].x);
+    arena_free(&arena);
+    return complete;
 }
 
 /* The azimuthal equidistant projection about the places' centre, which the date line does not cut. */
@@ -150,7 +197,7 @@ static void sketch_globe(Problem *problem)
 {
     Place sum = {0}, *sketch = problem->sketch;
     for (int i = 0; i < problem->place_count; i++) {
-        sketch[i] = geometry_point(GEOMETRY_GLOBE, problem->places[i]);
+        sketch[i] = geometry_point(GEOMETRY_GLOBE, sketch[i]);
         sum = (Place){sum.x + sketch[i].x, sum.y + sketch[i].y, sum.z + sketch[i].z};
     }
     double longitude = atan2(sum.y, sum.x), latitude = atan2(sum.z, hypot(sum.x, sum.y));
@@ -204,8 +251,10 @@ static void sketch_matrix(Problem *problem, const Matrix *matrix)
 
 void geometry_sketch(Problem *problem)
 {
-    problem->sketch = ARENA_NEW(&problem->arena, Place, problem->place_count);
-    if (!geometry_is_complete(problem)) {
+    bool complete = geometry_is_complete(problem);
+    problem->sketch = complete ? geometry_positions(problem, &problem->arena)
+                               : ARENA_NEW(&problem->arena, Place, problem->place_count);
+    if (!complete) {
         const Matrix *matrices = problem->profiles[0].matrices;
         for (int kind = 0; kind < MATRIX_KINDS; kind++)
             if (matrices[kind].cells) {
@@ -216,6 +265,6 @@ void geometry_sketch(Problem *problem)
         sketch_globe(problem);
     } else {
         for (int i = 0; i < problem->place_count; i++)
-            problem->sketch[i] = (Place){problem->places[i].x, problem->places[i].y, 0};
+            problem->sketch[i].z = 0;
     }
 }

@@ -11,7 +11,14 @@ Place geometry_point(int geometry, Place place);
 /* No distance between two of the points is larger. */
 double geometry_diameter(const Problem *problem, const Place *points);
 
-/* Whether every place has a position. */
+/* The places, with a harmless position for those that only stops with a bad one use. */
+Place *geometry_positions(const Problem *problem, Arena *arena);
+
+/* Per place, the first that is the same door. Each row of a spreadsheet has a place of its own, so there the
+ * position decides; other formats give one door one place. */
+int *geometry_doors(const Problem *problem, Arena *arena);
+
+/* Whether all of geometry_positions are known. */
 bool geometry_is_complete(const Problem *problem);
 
 /* Fills problem->sketch from the positions or, where some are missing, from a matrix's cells. */

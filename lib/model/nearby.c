@@ -101,7 +101,8 @@ const Box *walk_next(Walk *walk, float within)
                (!walk->boxes.count || near.key <= walk->boxes.entries[0].key)) {
             HeapEntry far = measure(walk, 2 * near.item + 1);
             near = measure(walk, 2 * near.item);
-            if (far.key < near.key)
+            if (far.key < near.key ||
+                (far.key == near.key && (walk->salt * 2654435761U * (uint32_t)far.item) >> 31))
                 SWAP(near, far);
             heap_push(&walk->boxes, far);
         }

@@ -30,7 +30,9 @@ void nearby_free(Nearby *nearby);
 typedef struct {
     const Nearby *nearby;
     float x, y;
-    Heap boxes; /* by squared distance */
+    Heap boxes;    /* by squared distance */
+    uint32_t salt; /* decides between equally near boxes, so that not all walks at one address meet the same
+                      stops */
 } Walk;
 
 void walk_start(Walk *walk, const Nearby *nearby, Place from);

@@ -48,12 +48,6 @@ static bool claim_vehicles(Patcher *patcher, const Patch *patch, Error *reason)
     return true;
 }
 
-static void add_unplanned(const Patcher *patcher, Score *score, int stop, int sign)
-{
-    Score part = score_unplanned(patcher->problem, stop);
-    *score = score_join(*score, (Score){sign * part.priority, sign * part.missing, 0, sign * part.cost});
-}
-
 static bool claim_stop(Patcher *patcher, int stop, Score *score, Error *reason)
 {
     int route = patcher->route_of_stop[stop];
@@ -62,7 +56,7 @@ static bool claim_stop(Patcher *patcher, int stop, Score *score, Error *reason)
         return error_input(reason, "it repeats stop %s", patcher->problem->stops[stop].id);
     patcher->stop_claim[stop] = patcher->claims;
     if (route == NONE)
-        add_unplanned(patcher, score, stop, -1);
+        *score = score_without(*score, score_unplanned(patcher->problem, stop));
     return true;
 }
 
@@ -80,7 +74,7 @@ static bool claim_stops(Patcher *patcher, const Patch *patch, Score *score, Erro
             return error_input(reason, "it drops stop number %d, which is on no route", stop);
         if (!claim_stop(patcher, stop, score, reason))
             return false;
-        add_unplanned(patcher, score, stop, 1);
+        *score = score_join(*score, score_unplanned(patcher->problem, stop));
     }
     for (int r = 0; r < patch->route_count; r++) {
         const Route *old = old_route(patcher, patch->routes[r].vehicle);
@@ -100,7 +94,8 @@ static bool price_routes(Patcher *patcher, const Patch *patch, Price *prices, Sc
             return false;
         routes = score_join(routes, score_route(patcher->problem, prices[r]));
         int old = patcher->route_of_vehicle[patch->routes[r].vehicle];
-        score->cost -= old == NONE ? 0 : patcher->prices[old].cost;
+        if (old != NONE)
+            *score = score_without(*score, score_route(patcher->problem, patcher->prices[old]));
     }
     if (patch->cost != UNPRICED && routes.cost != patch->cost)
         return error_input(reason, "its routes cost %lld, not %lld", (long long)routes.cost,
@@ -138,7 +133,8 @@ static void replace_route(Patcher *patcher, const Route *new, Price price)
             patcher->route_of_stop[new->visits[i]] = *index;
 }
 
-static void settle(Patcher *patcher, const Patch *patch, const Price *prices, Score score, bool anneal)
+static void accept_or_pass(Patcher *patcher, const Patch *patch, const Price *prices, Score score,
+                           bool anneal)
 {
     Score bar = patcher->score;
     if (anneal)
@@ -169,7 +165,7 @@ bool patcher_apply(Patcher *patcher, const Patch *patch, bool anneal, Error *rea
     bool honest = claim_vehicles(patcher, patch, reason) && claim_stops(patcher, patch, &score, reason) &&
                   price_routes(patcher, patch, prices, &score, reason);
     if (honest)
-        settle(patcher, patch, prices, score, anneal);
+        accept_or_pass(patcher, patch, prices, score, anneal);
     free(prices);
     return honest;
 }

@@ -10,27 +10,50 @@ int score_compare(Score a, Score b)
         return COMPARE(a.priority, b.priority);
     if (a.missing != b.missing)
         return COMPARE(a.missing, b.missing);
-    return a.makespan != b.makespan ? COMPARE(a.makespan, b.makespan) : COMPARE(a.cost, b.cost);
+    if (a.makespan != b.makespan)
+        return COMPARE(a.makespan, b.makespan);
+    return a.cost != b.cost ? COMPARE(a.cost, b.cost) : COMPARE(a.duration, b.duration);
+}
+
+static Score loss_among(const Problem *problem, int index, int64_t most_stops)
+{
+    const Stop *stop = &problem->stops[index];
+    bool required = problem_requires(problem, index);
+    return (Score){.priority = stop->priority + (stop->aboard ? MAX_PRIORITY * most_stops : 0),
+                   .missing = !required                     ? 0
+                              : stop->usual_vehicle == NONE ? 1
+                                                            : most_stops,
+                   .cost = required ? 0 : exact_round(stop->unplanned_cost * problem->exact->scales.cost)};
 }
 
 Score score_unplanned(const Problem *problem, int stop)
 {
-    bool required = problem_requires(problem, stop);
-    double price = required ? 0 : problem->stops[stop].unplanned_cost;
-    return (Score){problem->stops[stop].priority, required, 0,
-                   exact_round(price * problem->exact->scales.cost)};
+    return loss_among(problem, stop, problem->stop_count);
+}
+
+int64_t score_importance(const Problem *problem, int stop, int64_t most_stops)
+{
+    Score loss = loss_among(problem, stop, most_stops);
+    return loss.priority * most_stops * most_stops + loss.missing;
 }
 
 Score score_route(const Problem *problem, Price price)
 {
     return (Score){.makespan = problem->objective == OBJECTIVE_MAKESPAN ? price.duration : 0,
-                   .cost = price.cost};
+                   .cost = price.cost,
+                   .duration = price.duration};
 }
 
 Score score_join(Score a, Score b)
 {
     return (Score){a.priority + b.priority, a.missing + b.missing, MAX(a.makespan, b.makespan),
-                   a.cost + b.cost};
+                   a.cost + b.cost, MIN(a.duration + b.duration, ENDLESS)};
+}
+
+Score score_without(Score whole, Score part)
+{
+    return (Score){whole.priority - part.priority, whole.missing - part.missing, whole.makespan,
+                   whole.cost - part.cost, whole.duration - part.duration};
 }
 
 void plan_add_route(Plan *plan, int vehicle, const int *visits, int count)

@@ -6,7 +6,7 @@
 typedef struct {
     int vehicle;
     int count;
-    int *visits;        /* stops and RELOADs; the route owns them */
+    Visit *visits;      /* the route owns them */
     int changed, tried; /* the last round that changed it, and that searched it */
 } Route;
 
@@ -25,10 +25,12 @@ typedef struct {
 
 /* Lower is better, field by field. */
 typedef struct {
-    int64_t priority; /* of the stops left out */
-    int64_t missing;  /* required stops left out */
-    Ticks makespan;   /* 0 unless it is the objective */
+    int64_t priority; /* of the stops left out; goods that are aboard count for more than any sum of these */
+    int64_t
+        missing; /* required stops left out; one that the start plan served counts for more than all others */
+    Ticks makespan; /* 0 unless it is the objective */
     Cost cost;
+    Ticks duration; /* the routes' time out, which decides between plans of equal cost */
 } Score;
 
 int score_compare(Score a, Score b);
@@ -37,6 +39,11 @@ int score_compare(Score a, Score b);
 Score score_unplanned(const Problem *problem, int stop);
 Score score_route(const Problem *problem, Price price);
 Score score_join(Score a, Score b);
+Score score_without(Score whole, Score part); /* keeps the makespan */
+
+/* What leaving the stop out adds to a score's first two fields, as one number that compares like them in sums
+ * over fewer than `most_stops`, which is at most 4,096. 0 for an optional stop without priority. */
+int64_t score_importance(const Problem *problem, int stop, int64_t most_stops);
 
 /* Appends a copy of the visits as the vehicle's route, unless there are none. */
 void plan_add_route(Plan *plan, int vehicle, const int *visits, int count);

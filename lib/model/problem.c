@@ -17,6 +17,12 @@ const char *const TERM_NAMES[] = {"fixed",  "distance",  "driving",  "travel",  
                                   "paid",   "waiting",   "overtime", "overload", "lateness",
                                   "skills", "unplanned", NULL};
 
+const char *const RULE_NAMES[] = {"begun",    "position", "pin",        "skill",    "unreachable",
+                                  "capacity", "trips",    "stop limit", "distance", "travel time",
+                                  "window",   "shift",    NULL};
+const Limit LIMITS[] = {{RULE_DISTANCE, TERM_DISTANCE, offsetof(VehicleType, max_distance)},
+                        {RULE_DRIVING, TERM_DRIVING, offsetof(VehicleType, max_driving)}};
+
 /* Stringifying the condition names the field at no cost in code; readers give the friendly messages. */
 #define REQUIRE(condition) \
     if (!(condition))      \

@@ -31,8 +31,16 @@ enum {
 enum {
     NONE = -1,      /* no place, vehicle or stop; as a vehicle's start or end, an open route */
     ANY_DEPOT = -2, /* as a vehicle's end: the start of any vehicle, whichever is cheapest to reach */
-    RELOAD = -1,    /* in a list of visits: back to the depot between two trips */
 };
+
+/* An index into the table of what a vehicle can do, Exact.visits: a stop or, below 0, a reload. */
+typedef int Visit;
+enum { RELOAD = -1 }; /* at the vehicle's own depot */
+
+static inline bool is_stop(Visit visit)
+{
+    return visit >= 0;
+}
 
 /* `count` entries of one of the problem's lists, from `first`. */
 typedef struct {
@@ -107,6 +115,24 @@ typedef enum {
     RATE_COUNT = TERM_OVERTIME + 1
 } Term;
 extern const char *const TERM_NAMES[];
+
+/* The hard rules that a route can break. */
+typedef enum {
+    RULE_BEGUN, /* it does not start with what the vehicle has begun */
+    RULE_POSITION,
+    RULE_PIN,
+    RULE_SKILL,
+    RULE_UNREACHABLE,
+    RULE_CAPACITY,
+    RULE_TRIPS,
+    RULE_STOP_LIMIT,
+    RULE_DISTANCE,
+    RULE_DRIVING,
+    RULE_WINDOW,
+    RULE_SHIFT, /* past the shift's end, or out for longer than max_duration */
+    RULE_COUNT
+} Rule;
+extern const char *const RULE_NAMES[]; /* as users read them: "travel time", "stop limit" */
 
 /* A further rate, such as CO2 per metre, reported under its own name. Two may share a name. */
 typedef struct {
@@ -184,6 +210,20 @@ typedef struct {
                    .rates = {[TERM_TRAVEL] = 1, [TERM_OVERTIME] = HARD}, \
                    .capacity = {[0 ... MAX_LOADS - 1] = INFINITY},       \
                    .overload_cost = {[0 ... MAX_LOADS - 1] = HARD}})
+
+/* A vehicle type's cap on a quantity that adds up over a route's legs. */
+typedef struct {
+    Rule rule;
+    Term quantity;
+    size_t field; /* its offset in VehicleType */
+} Limit;
+enum { LIMIT_COUNT = 2 };
+extern const Limit LIMITS[LIMIT_COUNT];
+
+static inline double *type_limit(const VehicleType *type, int limit)
+{
+    return (double *)((const char *)type + LIMITS[limit].field);
+}
 
 typedef struct {
     const char *id;

@@ -25,8 +25,8 @@ void relax_rules(Problem *problem, int vehicle, const Bill *bill)
     }
     type->max_trips = (int)widened(type->max_trips, bill, RULE_TRIPS);
     type->max_stops = (int)widened(type->max_stops, bill, RULE_STOP_LIMIT);
-    type->max_distance = widened(type->max_distance, bill, RULE_DISTANCE);
-    type->max_driving = widened(type->max_driving, bill, RULE_DRIVING);
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        *type_limit(type, i) = widened(*type_limit(type, i), bill, LIMITS[i].rule);
     if (type->rates[TERM_OVERTIME] == HARD) {
         type->max_duration = widened(type->max_duration, bill, RULE_SHIFT);
         type->shift_end = widened(type->shift_end, bill, RULE_SHIFT);

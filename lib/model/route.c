@@ -2,10 +2,7 @@
 
 #include "base/numbers.h"
 #include "model/pricer.h"
-
-const char *const RULE_NAMES[] = {"begun",    "position", "pin",        "skill",    "unreachable",
-                                  "capacity", "trips",    "stop limit", "distance", "travel time",
-                                  "window",   "shift",    NULL};
+#include "model/segment.h"
 
 Pricer *pricer_new(const Problem *problem)
 {
@@ -48,34 +45,6 @@ static void check_limit(Pricer *pricer, Rule rule, int64_t value, int64_t limit,
         breach(pricer, rule, (double)(value - limit) / scale, NONE, 0);
 }
 
-bool route_has_skills(const Problem *problem, int vehicle, int stop)
-{
-    const uint64_t *owned = problem->exact->types[problem->vehicles[vehicle].type].skills;
-    Span needed = problem->stops[stop].skills;
-    for (int i = needed.first; i < needed.first + needed.count; i++)
-        if (!(owned[problem->skills[i] / 64] >> problem->skills[i] % 64 & 1))
-            return false;
-    return true;
-}
-
-bool route_fits_pin(const Problem *problem, int vehicle, int stop)
-{
-    Span pin = problem->stops[stop].pin;
-    return !problem->stops[stop].bad_position &&
-           (!pin.count || (vehicle >= pin.first && vehicle < pin.first + pin.count));
-}
-
-Task route_task(const Problem *problem, int crew, int stop)
-{
-    Span times = problem->stops[stop].task_times;
-    double scale = problem->exact->scales.time;
-    for (int i = times.first; i < times.first + times.count; i++)
-        if (problem->task_times[i].crew == crew)
-            return (Task){exact_round(problem->task_times[i].setup * scale),
-                          exact_round(problem->task_times[i].service * scale)};
-    return (Task){problem->exact->stops[stop].setup, problem->exact->stops[stop].service};
-}
-
 static void check_begun(Pricer *pricer, int vehicle, const int *visits, int count)
 {
     Span begun = pricer->problem->vehicles[vehicle].begun;
@@ -87,25 +56,17 @@ static void check_begun(Pricer *pricer, int vehicle, const int *visits, int coun
 }
 
 /* Returns the number of stops that have left their usual vehicle. */
-static int match(Pricer *pricer, int vehicle, const int *visits, int count)
+static int match(Pricer *pricer, int vehicle, const Visit *visits, int count)
 {
-    const Problem *problem = pricer->problem;
     int moved = 0;
     for (int i = 0; i < count; i++) {
-        if (visits[i] == RELOAD)
+        if (!is_stop(visits[i]))
             continue;
-        const Stop *stop = &problem->stops[visits[i]];
-        moved += stop->usual_vehicle != NONE && stop->usual_vehicle != vehicle;
-        if (stop->bad_position)
-            breach(pricer, RULE_POSITION, 1, visits[i], 0);
-        if (!route_fits_pin(problem, vehicle, visits[i]))
-            breach(pricer, RULE_PIN, 1, visits[i], 0);
-        if (route_has_skills(problem, vehicle, visits[i]))
-            continue;
-        if (stop->skill_cost == HARD)
-            breach(pricer, RULE_SKILL, 1, visits[i], 0);
-        else
-            pricer->skill_cost += stop->skill_cost;
+        Match match = visit_match(pricer->problem, vehicle, visits[i]);
+        moved += match.moved;
+        pricer->skill_cost += match.skill_cost;
+        for (unsigned rules = match.broken; rules; rules &= rules - 1)
+            breach(pricer, (Rule)__builtin_ctz(rules), 1, visits[i], 0);
     }
     return moved;
 }
@@ -114,24 +75,19 @@ static int match(Pricer *pricer, int vehicle, const int *visits, int count)
 static double carry(Pricer *pricer, const ExactType *type, const int *visits, int count, int load)
 {
     const Exact *exact = pricer->problem->exact;
-    int loads = pricer->problem->load_count;
-    Load delivered = 0, change = 0, rise = 0, over = 0;
+    LoadSegment trip = {0};
+    Load over = 0;
     for (int i = 0; i <= count; i++) {
-        if (i < count && visits[i] != RELOAD) {
-            int at = visits[i] * loads + load;
-            delivered += exact->deliveries[at];
-            if (exact->uses.pickups) {
-                change += exact->pickups[at] - exact->deliveries[at];
-                rise = MAX(rise, change);
-            }
+        if (i < count && is_stop(visits[i])) {
+            trip = load_join(trip, load_of_stop(pricer->problem, visits[i], load));
             continue;
         }
-        Load excess = MAX(delivered + rise - type->capacity[load], 0);
+        Load excess = MAX(load_peak(trip) - type->capacity[load], 0);
         if (excess && type->overload_cost[load] == HARD)
             breach(pricer, RULE_CAPACITY, (double)excess / exact->scales.load[load], NONE, load);
         else
             over += excess;
-        delivered = change = rise = 0;
+        trip = (LoadSegment){0};
     }
     pricer->overloads[load] = over;
     return over ? type->overload_cost[load] * (double)over : 0;
@@ -158,7 +114,7 @@ static void travel(Pricer *pricer, int type_index, const int *visits, int count)
     places[0] = type->start;
     for (int i = 0; i < count; i++) {
         reloads += visits[i] == RELOAD;
-        places[i + 1] = visits[i] == RELOAD ? type->reload_at : exact->stops[visits[i]].place;
+        places[i + 1] = visit_place(problem, type_index, visits[i]);
     }
     places[count + 1] = travel_end(problem, type_index, places[count]);
     travel_legs(problem, type_index, places, count + 1, pricer->legs);
@@ -177,9 +133,9 @@ static void travel(Pricer *pricer, int type_index, const int *visits, int count)
     pricer->quantities[TERM_TRAVEL] = sum.toll;
     check_limit(pricer, RULE_TRIPS, reloads + 1, type->max_trips, 1);
     check_limit(pricer, RULE_STOP_LIMIT, count - reloads, type->max_stops, 1);
-    check_limit(pricer, RULE_DISTANCE, sum.distance, exact->types[type_index].max_distance,
-                exact->scales.length);
-    check_limit(pricer, RULE_DRIVING, sum.time, exact->types[type_index].max_driving, exact->scales.time);
+    for (int i = 0; exact->uses.limits && i < LIMIT_COUNT; i++)
+        check_limit(pricer, LIMITS[i].rule, pricer->quantities[LIMITS[i].quantity],
+                    exact->types[type_index].limits[i], scale_of(&exact->scales, LIMITS[i].quantity));
 }
 
 /* Returns the time at which the goods of the first trip are there. */
@@ -199,16 +155,18 @@ static Ticks list_events(Pricer *pricer, int type_index, const int *visits, int 
             before = 0;
             continue;
         }
-        const ExactStop *stop = &exact->stops[visits[i]];
-        Task task = exact->uses.crews ? route_task(problem, problem->types[type_index].crew, visits[i])
-                                      : (Task){stop->setup, stop->service};
+        const ExactVisit *stop = &exact->visits[visits[i]];
+        ExactVisit own;
+        if (exact->uses.crews) {
+            own = visit_for(problem, type_index, visits[i]);
+            stop = &own;
+        }
         event->open = stop->open;
         event->close = stop->close;
         event->late_cost = stop->late_cost;
-        if (stop->window_count > 1)
-            event->windows = &exact->windows[problem->stops[visits[i]].windows.first];
+        event->windows = stop->windows;
         *release = MAX(*release, stop->release);
-        before = task.service + (pricer->places[i] == stop->place ? 0 : task.setup);
+        before = visit_work(problem, stop, pricer->places[i]);
         work += before;
     }
     pricer->quantities[TERM_SERVICE] = work;
@@ -224,20 +182,20 @@ static void keep_time(Pricer *pricer, int vehicle_index, const int *visits, int 
     Ticks release = list_events(pricer, vehicle->type, visits, count);
     Ticks earliest = MAX(release, type->shift_start), latest = ENDLESS;
     if (vehicle->begun.count) {
-        earliest = latest = exact_round(vehicle->left_at * scale);
+        earliest = latest = exact_start(problem, vehicle_index);
         check_limit(pricer, RULE_BEGUN, release, earliest, scale); /* it has left without those goods */
     }
     for (int i = 1; i < MIN(vehicle->begun.count, count); i++)
         if (visits[i - 1] == RELOAD && visits[i] != RELOAD)
             check_limit(pricer, RULE_BEGUN, pricer->events[i - 1].open,
-                        problem->exact->stops[visits[i]].release, scale);
-    Schedule schedule = pricer->schedule = schedule_route(type, pricer->events, count + 1, earliest, latest,
-                                                          problem->objective == OBJECTIVE_MAKESPAN);
+                        problem->exact->visits[visits[i]].release, scale);
+    Schedule schedule = pricer->schedule =
+        schedule_route(type, pricer->events, count + 1, earliest, latest,
+                       !problem->leave_early || problem->objective == OBJECTIVE_MAKESPAN);
     pricer->quantities[TERM_PAID] = schedule.end - schedule.leave;
     pricer->quantities[TERM_WAITING] = schedule.waiting;
-    pricer->quantities[TERM_OVERTIME] = schedule.too_long ? 0 : schedule.overtime;
-    if (schedule.too_long)
-        check_limit(pricer, RULE_SHIFT, schedule.overtime, 0, scale);
+    pricer->quantities[TERM_OVERTIME] = type->rates[TERM_OVERTIME] == HARD ? 0 : schedule.overtime;
+    check_limit(pricer, RULE_SHIFT, schedule.overtime, type->max_overtime, scale);
     for (int i = 0; schedule.late && i < count; i++) {
         const Event *event = &pricer->events[i];
         if (event->late_cost == HARD && event->start > event->close)
@@ -257,7 +215,7 @@ Price route_price(Pricer *pricer, int vehicle, const int *visits, int count)
         return (Price){.broken = pricer->broken};
 
     make_room(pricer, count);
-    int moved = exact->uses.matching ? match(pricer, vehicle, visits, count) : 0;
+    int moved = exact->uses.matching || exact->uses.bad_positions ? match(pricer, vehicle, visits, count) : 0;
     double cost = pricer->skill_cost * exact->scales.cost;
     for (int load = 0; load < problem->load_count; load++)
         cost += carry(pricer, type, visits, count, load);

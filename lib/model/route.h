@@ -3,24 +3,7 @@
  * A route is a vehicle and its visits: stops, with a RELOAD between two trips. No trip is empty. */
 #pragma once
 
-#include "model/exact.h"
-
-typedef enum {
-    RULE_BEGUN, /* it does not start with what the vehicle has begun */
-    RULE_POSITION,
-    RULE_PIN,
-    RULE_SKILL,
-    RULE_UNREACHABLE,
-    RULE_CAPACITY,
-    RULE_TRIPS,
-    RULE_STOP_LIMIT,
-    RULE_DISTANCE,
-    RULE_DRIVING,
-    RULE_WINDOW,
-    RULE_SHIFT, /* past the shift's end, or out for longer than max_duration */
-    RULE_COUNT
-} Rule;
-extern const char *const RULE_NAMES[]; /* as users read them: "travel time", "stop limit" */
+#include "model/visit.h"
 
 typedef struct {
     unsigned broken; /* a bit for each hard Rule that it breaks */
@@ -36,15 +19,16 @@ void pricer_free(Pricer *pricer); /* accepts NULL */
 /* An empty route costs nothing. Linear time. `broken` may name only some of several broken rules. */
 Price route_price(Pricer *pricer, int vehicle, const int *visits, int count);
 
-/* Whether the vehicle has all of the stop's skills, and whether the stop's pin allows it. */
-bool route_has_skills(const Problem *problem, int vehicle, int stop);
-bool route_fits_pin(const Problem *problem, int vehicle, int stop);
+static inline bool route_has_skills(const Problem *problem, int vehicle, int stop)
+{
+    Match match = visit_match(problem, vehicle, stop);
+    return !(match.broken >> RULE_SKILL & 1) && match.skill_cost == 0;
+}
 
-/* The time that a crew (or NONE) spends at a stop. The stop's window bounds the start of the setup. */
-typedef struct {
-    Ticks setup, service;
-} Task;
-Task route_task(const Problem *problem, int crew, int stop);
+static inline bool route_fits_pin(const Problem *problem, int vehicle, int stop)
+{
+    return !(visit_match(problem, vehicle, stop).broken & (1U << RULE_PIN | 1U << RULE_POSITION));
+}
 
 /* The rest is for people, in the input's units. */
 

@@ -1,6 +1,6 @@
 #include "model/schedule.h"
 
-#include "base/numbers.h"
+#include "model/segment.h"
 
 /* How much later a vehicle could leave than it does in one schedule. */
 typedef struct {
@@ -13,17 +13,17 @@ static Schedule drive(const ExactType *type, Event *events, int count, Ticks lea
 {
     Schedule schedule = {.leave = leave};
     Leeway room = {ENDLESS, ENDLESS, ENDLESS};
-    Ticks clock = leave;
+    Segment day = segment_visit(leave, ENDLESS, 0);
     for (Event *event = events; event < events + count; event++) {
-        Ticks arrival = clock + event->lead;
         const ExactWindow *window = event->windows;
-        while (window && window->close < arrival && window->close < event->close)
+        while (window && window->close < day.earliest + event->lead && window->close < event->close)
             window++;
-        event->start = clock = MAX(arrival, window ? window->open : event->open);
-        schedule.waiting += clock - arrival;
+        day = segment_join(day, event->lead, segment_visit(window ? window->open : event->open, ENDLESS, 0));
+        event->start = day.earliest;
+        schedule.waiting = day.earliest - leave - day.busy;
         if (window && window->close < event->close)
-            room.same_windows = MIN(room.same_windows, schedule.waiting + window->close - clock);
-        Ticks slack = event->close - clock;
+            room.same_windows = MIN(room.same_windows, schedule.waiting + window->close - event->start);
+        Ticks slack = event->close - event->start;
         event->patience = schedule.waiting + MAX(slack, 0);
         if (event->late_cost == HARD) {
             schedule.late |= slack < 0;
@@ -34,9 +34,10 @@ static Schedule drive(const ExactType *type, Event *events, int count, Ticks lea
         }
         room.punctual = MIN(room.punctual, event->patience);
     }
-    schedule.end = clock;
-    schedule.overtime = MAX(0, MAX(clock - type->shift_end, clock - leave - type->max_duration));
-    schedule.too_long = schedule.overtime > 0 && type->rates[TERM_OVERTIME] == HARD;
+    schedule.end = day.earliest;
+    schedule.overtime =
+        MAX(0, MAX(schedule.end - type->shift_end, schedule.end - leave - type->max_duration));
+    schedule.too_long = schedule.overtime > type->max_overtime;
     *leeway = room;
     return schedule;
 }
@@ -48,7 +49,8 @@ static Ticks best_delay(const ExactType *type, const Event *events, int count, c
 {
     Ticks most = MIN(schedule->waiting, MIN(leeway.legal, leeway.same_windows));
     Ticks in_overtime = schedule->overtime - MAX(schedule->end - type->shift_end, 0);
-    for (Ticks delay = 0, corner; delay < most; delay = MIN(corner, most)) {
+    Ticks needed = CLAMP(schedule->overtime - type->max_overtime, 0, in_overtime); /* at any price */
+    for (Ticks delay = needed, corner; delay < most; delay = MIN(corner, most)) {
         double slope = -type->rates[TERM_PAID] - type->rates[TERM_WAITING];
         corner = delay < in_overtime ? in_overtime : ENDLESS;
         if (delay < in_overtime)

@@ -1,7 +1,48 @@
 /* The search's constants. docs/search.md says how they were chosen. A rate is a share of the steps. */
 #pragma once
 
+/* The first plan. Nothing cuts it short, so its work has bounds. */
+enum {
+    MOST_PARTNERS = 12,  /* savings look for a stop's partner among so many ends that it can join, */
+    MOST_MISFITS = 100,  /* or that it cannot, */
+    KEPT_PARTNERS = 6,   /* and remember the best of them */
+    PLACING_STOPS = 200, /* in a neighbourhood; more where routes are long */
+    MOST_PLACING_STOPS = 1000,
+    FAIR_SHARE = 16, /* a round that places under one in so many of its stops is a setback */
+    MOST_SETBACKS = 3,
+    MOST_PLACING = 5000000, /* rounds times stops */
+    ASSURED_ROUNDS = 40,
+    MOST_MENDING = 30000000, /* visits priced to mend one route */
+    TIDY_WORK = 1000000,     /* visits priced to join the calls at doors */
+    TIDY_NEIGHBOURS = 3,     /* stops at its door that each is tried beside */
+};
+static const double PLACING_STEPS = 20;
+
 /* Neighbourhoods. */
+enum {
+    GROUPS_A_WORKER = 48, /* more would make rounds too coarse for the clock */
+    TIMED_GROUPS_A_WORKER = 16,
+    FEWEST_STOPS = 70, /* that are worth a worker of their own */
+    FEWEST_ROUTES = 4,
+    FEWEST_STEPS = 2000,
+    MOST_EFFORT = 40,
+    ANCHOR_TRIES = 64,
+    ANCHOR_RIVALS = 4,     /* of which the least recently searched is taken */
+    UNASSIGNED_ONE_IN = 3, /* of the anchors */
+    CHOOSY_ONE_IN = 4,     /* begin with the routes that could serve the anchor */
+    WALK_LIMIT = 20,       /* times the size: stops looked at for one neighbourhood */
+    MOST_ROUTES = 100,
+    MOST_SPARES = 100,
+    MOST_SPECIALISTS = 50, /* further spares, for unassigned stops that no other suits */
+    MOST_KINDS = 10,       /* of spare vehicles */
+    KIND_SAMPLE = 128,     /* are compared to choose them */
+    PLACING_KINDS = 3,     /* among which a first plan's share of them is split */
+};
+static const double AMPLE_GROUPS = 6; /* for each worker; with fewer, each gets more effort */
+static const double MOST_TEAM_EFFORT = 2;
+static const double STAND_IN_RATIO = 1e4; /* a matrix's leg of so many usual ones stands for "no way" */
+static const double STOP_WORTH =
+    10; /* a required stop in a patch's gain, as a multiple of a stop's mean cost */
 static const double PART_STOPS = 400;
 static const double STRETCH_STOPS = 160; /* where most routes are long */
 static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
@@ -9,6 +50,7 @@ static const double PART_EFFORT = 5;  /* steps per stop */
 static const double PART_COVER = 0.5; /* the share of the plan that a round's neighbourhoods hold */
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
+enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20 };
 static const double HOT = 2.7;
 static const double COLD = 0.025;
 static const double AMPLE_STEPS = 500;     /* per stop and run; a shorter run starts cooler */
@@ -18,7 +60,13 @@ static const double CYCLE_STEPS = 20;  /* times the square of the stops: enough 
 static const double CYCLE_STOPS = 150; /* from which that grows with their cube */
 static const double USUAL_ROUTE = 22;  /* visits; with windows, longer routes start hotter */
 
+static const double LEAST_ROUTE_HEAT = 0.7, MOST_ROUTE_HEAT = 1.5;
+static const double FEWEST_CYCLE_STOPS = 50;
+
 /* The makespan. */
+static const double STRAIGHT_FROM = 10; /* the exponent from which the soft maximum rises in a line */
+static const double DRIVING_SHARE =
+    0.001; /* counts beside a tour's duration, to tell equally long ones apart */
 static const double FIRST_SHARPNESS = 5;
 static const double LAST_SHARPNESS = 200;
 static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from the longest tidy */
@@ -31,6 +79,10 @@ static const double APPETITE = 0.7;     /* added to an optional stop's at first,
 static const double CLEAR_RATE = 0.01;  /* a whole tour is dissolved to make room for them */
 static const double GREED_RATE = 0.6;   /* the first optional stops go in at a loss */
 static const double GREED_DECAY = 0.4;
+static const double UNASSIGNED_CENTRE_RATE = 0.3; /* the ruin is around one */
+static const double UNASSIGNED_FIRST_RATE = 0.7;
+static const double ANY_ORDER_RATE = 0.2; /* stops that outrank others do not go first */
+enum { MOST_FAILED_CHAINS = 3 };
 
 /* Ruin. */
 static const double MEAN_REMOVED = 12;
@@ -50,7 +102,11 @@ static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share 
 static const double DIVIDE_RATE = 0.005;
 static const double MIXED_DIVIDE_RATE = 0.05;
 static const double REFIT_RATE = 0.15;
+static const double DIVIDED_REFIT_RATE = 0.7;
 static const double MERGE_RATE = 0.002;
+static const double FAR_OUT = 100;        /* the depot is so many times farther than a stop's neighbours */
+static const double EMPTYING_RATE = 0.02; /* a tour is then offered to the others */
+enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
 
 /* Recreating. */
 static const double DEAREST_RATE = 0.5; /* the stops that are hardest to place go first */
@@ -60,3 +116,16 @@ static const double MIXED_WIDE_RATE = 0.15;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
 static const double MIXED_OPENING_RATE = 0.05;
 static const double LEVEL_RATE = 0.1; /* of steps that change no cost, that leave the board all the same */
+static const double DEARNESS_WEIGHT = 0.1; /* of the last insertion, in a stop's running mean */
+static const double MOST_DEARNESS = 20;    /* on the scale of the temperatures */
+enum { MOST_BLINKS = 6 };
+
+/* Subproblems of a few stops. */
+enum { REHEAT_STEPS = 50 };
+static const double FEW_BLINK_RATE = 0.1;
+static const double RANDOM_RUIN_RATE = 0.5;
+static const double RANDOM_RUIN_SHARE = 1.5; /* the most; above 1, so that it often takes all stops */
+static const double SCATTER_RATE = 0.3;      /* the stops go back anywhere */
+static const double SCATTER_TOUR_RATE = 0.4; /* of those stops: go to another tour than the last, */
+static const double SCATTER_TRIP_RATE = 0.3; /* begin or end a trip, */
+static const double SCATTER_DROP_RATE = 0.1, SCATTER_STAY_OUT_RATE = 0.3; /* or are left out */

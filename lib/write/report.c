@@ -167,7 +167,7 @@ Report report_new(const Problem *problem, const Plan *plan, const Run *run)
     free(route_of);
     pricer_free(pricer);
     list_omissions(&report, plan);
-    reasons_find(&report);
+    reasons_find(&report, plan);
     if (problem->objective == OBJECTIVE_MAKESPAN)
         report.bound = (double)bound_makespan(problem, plan) / problem->exact->scales.time;
     keep_items_that_cost(&report);

@@ -23,7 +23,7 @@ static inline void keep_better(Score *best, Score score)
 static inline void extend_route(Enumeration *all, int count, int set)
 {
     /* No further visit can mend these. */
-    const unsigned final = 1U << RULE_PIN | 1U << RULE_SKILL | 1U << RULE_CAPACITY | 1U << RULE_TRIPS |
+    const unsigned final = 1U << RULE_POSITION | 1U << RULE_PIN | 1U << RULE_SKILL | 1U << RULE_CAPACITY | 1U << RULE_TRIPS |
                            1U << RULE_STOP_LIMIT | 1U << RULE_WINDOW;
     Price price = route_price(all->pricer, all->vehicle, all->visits, count);
     Score score = score_route(all->problem, price);

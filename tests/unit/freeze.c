@@ -108,7 +108,7 @@ TEST(the_past_is_legal_and_stays_as_it_was)
     {
         Sample sample;
         sample_draw(&sample, current_seed = seed, 6, 2);
-        if (!has(&sample, HAS_BEGUN))
+        if (!has(&sample, HAS_BEGUN) && !has(&sample, HAS_BAD_POSITIONS))
             check_freezing(&sample, &coverage);
         problem_free(&sample.problem);
     }
@@ -153,7 +153,7 @@ static int check_done(const Problem *problem, const Plan *plan, const Call *told
     Pricer *pricer = pricer_new(problem);
     int *route_of = plan_route_of_stops(problem, plan), done = 0;
     for (const Call *call = told; call < told + count; call++) {
-        if (call->stop == NONE || call->mark != MARK_DONE)
+        if (call->stop == NONE || call->mark != MARK_DONE || problem->stops[call->stop].bad_position)
             continue;
         assert_int_not_equal(route_of[call->stop], NONE);
         const Route *route = &plan->routes[route_of[call->stop]];

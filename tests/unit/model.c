@@ -29,9 +29,11 @@ static Bill bill_of(Route route)
     return route_bill(pricer, route.vehicle, route.visits, route.count);
 }
 
-TEST(an_unpaid_driver_leaves_at_once_and_a_paid_one_just_in_time)
+TEST(a_driver_leaves_just_in_time_or_if_unpaid_and_asked_at_once)
 {
     street_window(&street, 0, 100, 200);
+    assert_near(bill_of(ROUTE(0, 0)).steps[0].departure, 90);
+    street.problem.leave_early = true;
     assert_near(bill_of(ROUTE(0, 0)).steps[0].departure, 0);
     street.van.rates[TERM_PAID] = 2;
     Bill bill = bill_of(ROUTE(0, 0));
@@ -72,6 +74,7 @@ TEST(a_later_window_can_make_the_day_short_enough)
     street_window(&street, 0, 180, 190);
     street_window(&street, 1, 200, 210);
     street.van.max_duration = 45;
+    street.problem.leave_early = true;
     Bill bill = bill_of(ROUTE(0, 0, 1));
     assert_int_equal(bill.price.broken, 0);
     assert_near(bill.steps[0].departure, 175);
@@ -84,6 +87,8 @@ TEST(overtime_is_the_larger_of_the_two_and_not_their_sum)
     assert_near(bill_of(ROUTE(0, 3)).breaches[RULE_SHIFT].excess, 30);
     street.van.rates[TERM_OVERTIME] = 2;
     assert_near(bill_of(ROUTE(0, 3)).cost, 80 + 2 * 30);
+    street.van.max_overtime = 20;
+    assert_near(bill_of(ROUTE(0, 3)).breaches[RULE_SHIFT].excess, 10);
 }
 
 TEST(a_second_trip_waits_for_its_goods_after_reloading)
@@ -93,6 +98,7 @@ TEST(a_second_trip_waits_for_its_goods_after_reloading)
     street.van.capacity[0] = 1;
     street.stops[0].release = 3;
     street.stops[1].release = 60;
+    street.problem.leave_early = true;
     Bill bill = bill_of(ROUTE(0, 0, RELOAD, 1));
     assert_int_equal(bill.price.broken, 0);
     assert_near(bill.steps[0].departure, 3);
@@ -153,7 +159,7 @@ TEST(the_same_holds_for_a_problem_of_any_size)
 
 TEST(plans_rank_by_priority_then_required_stops_then_makespan_then_cost)
 {
-    Score ranked[] = {{0, 0, 0, 9}, {0, 0, 1, 0}, {0, 1, 0, 0}, {1, 0, 0, 0}};
+    Score ranked[] = {{.duration = 9}, {.cost = 1}, {.makespan = 1}, {.missing = 1}, {.priority = 1}};
     for (int i = 1; i < COUNT_OF(ranked); i++)
         assert_true(score_compare(ranked[i - 1], ranked[i]) < 0);
     street.stops[1].unplanned_cost = 7;
@@ -259,7 +265,7 @@ TEST(values_out_of_range_are_refused_with_their_stop)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_STREET(an_unpaid_driver_leaves_at_once_and_a_paid_one_just_in_time),
+        ON_STREET(a_driver_leaves_just_in_time_or_if_unpaid_and_asked_at_once),
         ON_STREET(waiting_is_paid_on_top_until_lateness_is_cheaper),
         ON_STREET(lateness_counts_from_the_last_window_and_carries_on),
         ON_STREET(a_later_window_can_make_the_day_short_enough),

@@ -27,6 +27,11 @@ static void compare(const Sample *sample, Pricer *pricer, const Route *route, Co
     Played day = simulate(sample, route->vehicle, route->visits, route->count);
     Price price = route_price(pricer, route->vehicle, route->visits, route->count);
     Bill bill = route_bill(pricer, route->vehicle, route->visits, route->count);
+    if (day.broken >> RULE_POSITION & 1) { /* nothing else can be said of a route to nowhere */
+        assert_true(price.broken >> RULE_POSITION & 1);
+        coverage->broken[RULE_POSITION]++;
+        return;
+    }
     /* Where no departure keeps both the windows and the shift, either may be named. */
     assert_int_equal(bill.price.broken & ~TIMING, day.broken & ~TIMING);
     assert_int_equal(!(bill.price.broken & TIMING), !(day.broken & TIMING));

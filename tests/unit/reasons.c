@@ -2,8 +2,9 @@
 #include <stdlib.h>
 
 #include "check.h"
+#include "model/insertion.h"
 #include "sample.h"
-#include "write/gaps.h"
+#include "write/report.h"
 #include "write/words.h"
 
 /* What all ways to add one stop come to. */
@@ -101,7 +102,8 @@ static void check_omission(const Day *day, const Omission *omission, int seed, i
     Truth truth = try_everything(problem, day->routes, omission->stop);
     assert_memory_equal(omission->reason, omission->rule, strlen(omission->rule));
     if (truth.best.count) {
-        bool pays = problem_requires(problem, omission->stop) || truth.cheapest < omission->cost;
+        bool pays = problem_requires(problem, omission->stop) || problem->stops[omission->stop].priority ||
+                    truth.cheapest < omission->cost;
         if (strcmp(omission->rule, pays ? "no obstacle" : "price") != 0 ||
             !strstr(omission->reason, say_figure(fabs(truth.cheapest)).text))
             fail_msg("seed %d: \"%s\", but it fits for %g", seed, omission->reason, truth.cheapest);
@@ -154,23 +156,37 @@ TEST(the_terms_add_up_to_the_score)
 }
 
 typedef struct {
-    int ways, alike, fits, fits_missed;
+    int ways, alike, fits, fits_missed, costs_alike;
 } Agreement;
 
-static void compare_estimates(Gaps *gaps, int stop, Agreement *agreement)
+static void compare_estimate(Inserter *inserter, Insertion estimate, Agreement *agreement)
 {
-    for (const Gap *gap = gaps->gaps; gap < gaps->gaps + gaps->gap_count; gap++)
-        for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
-            if (!gap_allows(gaps->problem, gap, shape, stop))
-                continue;
-            Way estimate = way_estimate(gaps->problem, gap, shape, stop), truth = estimate;
-            way_price(gaps, &truth, stop);
-            truth.broken &= ~(1U << RULE_SKILL | 1U << RULE_PIN);
-            agreement->ways++;
-            agreement->alike += estimate.broken == truth.broken;
-            agreement->fits += !truth.broken;
-            agreement->fits_missed += !truth.broken && estimate.broken;
-        }
+    Insertion truth = estimate;
+    insertion_estimate(inserter, &estimate);
+    insertion_price(inserter, &truth);
+    if (truth.broken & (1U << RULE_BEGUN | 1U << RULE_POSITION | 1U << RULE_SKILL | 1U << RULE_PIN))
+        return;
+    agreement->ways++;
+    agreement->alike += estimate.broken == truth.broken;
+    agreement->fits += !truth.broken;
+    agreement->fits_missed += !truth.broken && estimate.broken;
+    agreement->costs_alike += !truth.broken && fabs(truth.cost - estimate.cost) < 1e-6;
+}
+
+static void compare_estimates(Inserter *inserter, const Route *route, int stop, Agreement *agreement)
+{
+    for (int edge = 0; edge <= route->count; edge++) {
+        Addition alone = {stop, edge}, reload = {RELOAD, edge};
+        compare_estimate(inserter, (Insertion){route->vehicle, .count = 1, .additions = {alone}}, agreement);
+        if (!route->count || !inserter_has_trip_left(inserter, route->vehicle))
+            continue;
+        if (edge == 0 || route->visits[edge - 1] == RELOAD)
+            compare_estimate(inserter, (Insertion){route->vehicle, .count = 2, .additions = {alone, reload}},
+                             agreement);
+        if (edge == route->count)
+            compare_estimate(inserter, (Insertion){route->vehicle, .count = 2, .additions = {reload, alone}},
+                             agreement);
+    }
 }
 
 /* On a large plan, only a way whose estimate is good gets priced. */
@@ -180,16 +196,17 @@ TEST(an_estimate_seldom_rejects_a_way_that_fits)
     for (int seed = 0; seed < 1000; seed++) {
         Day day;
         day_open(&day, seed);
-        Gaps gaps = gaps_new(&day.report);
+        Inserter *inserter = inserter_new(&day.sample.problem, &day.plan);
         for (int i = 0; i < day.report.omission_count; i++)
-            compare_estimates(&gaps, day.report.omissions[i].stop, &agreement);
-        gaps_free(&gaps);
+            for (int v = 0; v < day.sample.problem.vehicle_count; v++)
+                compare_estimates(inserter, &day.routes[v], day.report.omissions[i].stop, &agreement);
+        inserter_free(inserter);
         day_close(&day);
     }
-    print_message("%d of %d alike; %d of %d fits missed\n", agreement.alike, agreement.ways,
-                  agreement.fits_missed, agreement.fits);
+    print_message("%d of %d alike; %d of %d fits missed, %d priced alike\n", agreement.alike, agreement.ways,
+                  agreement.fits_missed, agreement.fits, agreement.costs_alike);
     assert_true(agreement.fits > 1000 && agreement.fits_missed < agreement.fits / 200);
-    assert_true(agreement.alike > 0.9 * agreement.ways);
+    assert_true(agreement.alike > 0.9 * agreement.ways && agreement.costs_alike > 0.7 * agreement.fits);
 }
 
 TEST(figures_are_plain_decimals)

@@ -42,14 +42,21 @@ typedef enum {
     HAS_GAPS,
     HAS_TOLLS,
     HAS_MAKESPAN,
-    HAS_BEGUN,
+    HAS_BEGUN, HAS_EARLY_LEAVING, HAS_BAD_POSITIONS,
     FEATURE_COUNT
 } Feature;
 
+/* The most of each. */
 typedef struct {
-    Problem problem;
+ int stops, vehicles, profiles, loads, windows;
+ uint64_t features; /* 0 for a random mix */
+} Shape;
+
+typedef struct {
+ Problem problem;
     Random random;
-    unsigned features;
+    uint64_t features;
+ Shape shape;
     double minute, dawn; /* in the problem's units: a minute, and the time of minute 0 */
     int depots;
 } Sample;
@@ -113,8 +120,8 @@ static inline void sample_roads(Sample *sample)
         problem->places[i].x = pick(sample, 0, 12);
         problem->places[i].y = pick(sample, 0, 12);
     }
-    problem->profiles = ARENA_NEW(&problem->arena, Profile, problem->profile_count = 2);
-    for (Profile *profile = problem->profiles; profile < problem->profiles + 2; profile++) {
+    problem->profiles = ARENA_NEW(&problem->arena, Profile, problem->profile_count = sample->shape.profiles);
+    for (Profile *profile = problem->profiles; profile < problem->profiles + problem->profile_count; profile++) {
         profile->name = profile == problem->profiles ? "car" : "bicycle";
         if (gets(sample, HAS_MATRICES, 70))
             profile->matrices[MATRIX_DISTANCE] = sample_matrix(sample, 1);
@@ -140,13 +147,13 @@ static inline void sample_stop_times(Sample *sample, Stop *stop)
     stop->late_cost = gets(sample, HAS_LATENESS, 75) ? per_minute(sample, 30) : HARD;
     stop->windows.first = problem->window_count;
     bool another = gets(sample, HAS_WINDOWS, 75);
-    for (int open = pick(sample, 0, 100); another && open <= LAST_OPENING && stop->windows.count < 3;) {
+    for (int open = pick(sample, 0, 100); another && open <= LAST_OPENING && stop->windows.count < sample->shape.windows;) {
         int close = open + pick(sample, 0, has(sample, HAS_SEVERAL) ? 15 : 50);
         problem->windows[problem->window_count++] =
             (Window){sample->dawn + open * sample->minute, sample->dawn + close * sample->minute};
         stop->windows.count++;
-        open = close + pick(sample, 1, 30);
-        another = gets(sample, HAS_SEVERAL, 75);
+        open = close + pick(sample, 1, 90 / sample->shape.windows);
+ another = gets(sample, HAS_SEVERAL, 100 - 75 / sample->shape.windows);
     }
     if (gets(sample, HAS_CREWS, 50)) {
         stop->task_times = (Span){problem->task_time_count, 1};
@@ -155,13 +162,18 @@ static inline void sample_stop_times(Sample *sample, Stop *stop)
     }
 }
 
+static inline const char *numbered(Sample *sample, const char *prefix, int number)
+{
+    char id[16];
+    return arena_text(&sample->problem.arena, id, (size_t)snprintf(id, sizeof id, "%s%d", prefix, number));
+}
+
 static inline void sample_stop(Sample *sample, int index)
 {
     Problem *problem = &sample->problem;
     Stop *stop = &problem->stops[index];
-    char id[16];
     *stop = STOP_DEFAULTS;
-    stop->id = arena_text(&problem->arena, id, (size_t)snprintf(id, sizeof id, "s%d", index));
+    stop->id = numbered(sample, "s", index);
     stop->place =
         gets(sample, HAS_SETUPS, 35) ? pick(sample, 0, sample->depots + index) : sample->depots + index;
     sample_stop_times(sample, stop);
@@ -177,7 +189,8 @@ static inline void sample_stop(Sample *sample, int index)
         stop->pin.first = pick(sample, 0, problem->vehicle_count - 1);
         stop->pin.count = pick(sample, 1, problem->vehicle_count - stop->pin.first);
     }
-    stop->priority = gets(sample, HAS_PRIORITIES, 40) ? pick(sample, 1, 5) : 0;
+    stop->bad_position = gets(sample, HAS_BAD_POSITIONS, 5);
+ stop->priority = gets(sample, HAS_PRIORITIES, 40) ? pick(sample, 1, 5) : 0;
     stop->unplanned_cost = gets(sample, HAS_OPTIONAL, 50) ? (double)pick(sample, 0, 40) : HARD;
 }
 
@@ -206,7 +219,7 @@ static inline VehicleType sample_type(Sample *sample)
         type.end = pick(sample, ANY_DEPOT, sample->depots - 1);
     if (gets(sample, HAS_ENDS, 20))
         type.start = NONE;
-    type.profile = pick(sample, 0, 1);
+    type.profile = pick(sample, 0, sample->shape.profiles - 1);
     type.pace = gets(sample, HAS_RATES, 30) ? 2 : 1;
     if (!sample->problem.profiles[type.profile].matrices[MATRIX_DURATION].present)
         type.pace *= sample->minute;
@@ -217,7 +230,8 @@ static inline VehicleType sample_type(Sample *sample)
     type.shift_start = sample->dawn + (gets(sample, HAS_SHIFTS, 60) ? minutes(sample, 0, 40) : 0);
     type.shift_end = gets(sample, HAS_SHIFTS, 80) ? type.shift_start + minutes(sample, 40, 160) : INFINITY;
     type.max_duration = gets(sample, HAS_DURATIONS, 80) ? minutes(sample, 25, 110) : INFINITY;
-    type.max_driving = gets(sample, HAS_LIMITS, 40) ? minutes(sample, 20, 70) : INFINITY;
+    type.max_overtime = gets(sample, HAS_OVERTIME, 50) ? minutes(sample, 0, 30) : INFINITY;
+ type.max_driving = gets(sample, HAS_LIMITS, 40) ? minutes(sample, 20, 70) : INFINITY;
     type.max_distance = gets(sample, HAS_LIMITS, 40) ? (double)pick(sample, 20, 70) : INFINITY;
     type.max_stops = gets(sample, HAS_LIMITS, 40) ? pick(sample, 0, 5) : INT_MAX;
     sample_prices(sample, &type);
@@ -226,7 +240,6 @@ static inline VehicleType sample_type(Sample *sample)
 
 static inline void sample_fleet(Sample *sample)
 {
-    static const char *const IDS[SAMPLE_VEHICLES] = {"a", "b", "c", "d", "e", "f", "g", "h"};
     Problem *problem = &sample->problem;
     problem->type_count = pick(sample, 1, problem->vehicle_count);
     problem->types = ARENA_NEW(&problem->arena, VehicleType, problem->type_count);
@@ -234,7 +247,7 @@ static inline void sample_fleet(Sample *sample)
     for (int i = 0; i < problem->type_count; i++)
         problem->types[i] = sample_type(sample);
     for (int i = 0; i < problem->vehicle_count; i++)
-        problem->vehicles[i] = (Vehicle){.id = IDS[i], .type = i % problem->type_count};
+        problem->vehicles[i] = (Vehicle){.id = numbered(sample, "v", i), .type = i % problem->type_count};
 }
 
 static inline void sample_finish(Sample *sample)
@@ -282,41 +295,43 @@ static inline void sample_begin(Sample *sample)
 
 static inline void sample_lists(Sample *sample)
 {
-    static const char *names[] = {"first", "second"};
+    static const char *names[MAX_LOADS] = {"first", "second", "c", "d", "e", "f", "g", "h"};
     static int skills[] = {0, 1};
     static Extra extras[] = {{"co2", TERM_DISTANCE}, {"lease", TERM_PAID}};
     Problem *problem = &sample->problem;
-    problem->load_count = has(sample, HAS_LOADS) ? pick(sample, 0, 2) : 1;
+    problem->load_count = has(sample, HAS_LOADS) ? pick(sample, 0, sample->shape.loads) : 1;
     problem->load_names = problem->skill_names = names;
     problem->skills = skills;
     problem->extras = extras;
     problem->skill_name_count = problem->skill_count = problem->extra_count = 2;
     problem->stops = ARENA_NEW(&problem->arena, Stop, problem->stop_count);
-    problem->deliveries = ARENA_NEW(&problem->arena, double, 2 * problem->stop_count);
-    problem->pickups = ARENA_NEW(&problem->arena, double, 2 * problem->stop_count);
-    problem->windows = ARENA_NEW(&problem->arena, Window, 3 * problem->stop_count);
+    problem->deliveries = ARENA_NEW(&problem->arena, double, MAX_LOADS * problem->stop_count);
+    problem->pickups = ARENA_NEW(&problem->arena, double, MAX_LOADS * problem->stop_count);
+    problem->windows = ARENA_NEW(&problem->arena, Window, sample->shape.windows * problem->stop_count);
     problem->task_times = ARENA_NEW(&problem->arena, TaskTime, problem->stop_count);
 }
 
 /* Fills `sample`; free its problem afterwards. Mixes run from one rule to nearly all. FEATURES in the
  * environment masks them, to shrink a failure. */
-static inline void sample_draw(Sample *sample, int seed, int most_stops, int most_vehicles)
+static inline void sample_draw_shape(Sample *sample, int seed, Shape shape)
 {
-    *sample = (Sample){.random = random_seeded((uint64_t)seed, 0)};
+    *sample = (Sample){.random = random_seeded((uint64_t)seed, 0), .shape = shape};
     Problem *problem = &sample->problem;
     for (int feature = 0, percent = pick(sample, 5, 80); feature < FEATURE_COUNT; feature++)
-        sample->features |= (unsigned)(pick(sample, 1, 100) <= (feature == HAS_WINDOWS    ? 70
+        sample->features |= (uint64_t)(pick(sample, 1, 100) <= (feature == HAS_WINDOWS    ? 70
                                                                 : feature == HAS_MAKESPAN ? 15
                                                                                           : percent))
                             << feature;
-    sample->features &= (unsigned)setting("FEATURES", -1);
+    sample->features = shape.features ? shape.features : sample->features;
+ sample->features &= (uint64_t)setting("FEATURES", -1);
     sample->minute = (double[]){60, 1, 0.125}[pick(sample, 0, 2)];
     sample->dawn = pick(sample, 0, 4) == 0 && sample->minute == 60 ? 1.8e9 : 0;
     sample->depots = has(sample, HAS_DEPOTS) ? 3 : 1;
     problem->name = "sample";
     problem->objective = has(sample, HAS_MAKESPAN) ? OBJECTIVE_MAKESPAN : OBJECTIVE_COST;
-    problem->stop_count = pick(sample, 1, most_stops);
-    problem->vehicle_count = pick(sample, 1, most_vehicles);
+    problem->stop_count = pick(sample, 1, shape.stops);
+    problem->vehicle_count = pick(sample, 1, shape.vehicles);
+ problem->leave_early = has(sample, HAS_EARLY_LEAVING);
     problem->place_count = sample->depots + problem->stop_count;
     sample_lists(sample);
     sample_roads(sample);
@@ -326,6 +341,11 @@ static inline void sample_draw(Sample *sample, int seed, int most_stops, int mos
     sample_finish(sample);
     if (has(sample, HAS_BEGUN))
         sample_begin(sample);
+}
+
+static inline void sample_draw(Sample *sample, int seed, int most_stops, int most_vehicles)
+{
+    sample_draw_shape(sample, seed, (Shape){most_stops, most_vehicles, .profiles = 2, .loads = 2, .windows = 3});
 }
 
 /* The same with more stops, and with limits and a day that are widened until routes are long. */

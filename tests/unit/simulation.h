@@ -174,7 +174,8 @@ static inline void match_stop(Tour *tour, int vehicle, const Stop *stop)
     forbid(&tour->played, RULE_SKILL, met < stop->skills.count && stop->skill_cost == HARD);
     if (met < stop->skills.count && stop->skill_cost != HARD)
         tour->played.terms[TERM_SKILLS] += stop->skill_cost;
-    forbid(&tour->played, RULE_PIN,
+    forbid(&tour->played, RULE_POSITION, stop->bad_position);
+ forbid(&tour->played, RULE_PIN,
            stop->pin.count && (vehicle < stop->pin.first || vehicle >= stop->pin.first + stop->pin.count));
 }
 
@@ -226,7 +227,7 @@ static inline Played play(const Tour *tour, int leave)
     day.end = clock + tour->drive[tour->count];
     int overtime = MAX(day.end - minute_of(sample, type->shift_end),
                        day.end - leave - whole_minutes(sample, type->max_duration));
-    forbid(&day, RULE_SHIFT, overtime > 0 && type->rates[TERM_OVERTIME] == HARD);
+    forbid(&day, RULE_SHIFT, overtime > (type->rates[TERM_OVERTIME] == HARD ? 0 : whole_minutes(sample, type->max_overtime)));
     double quantities[RATE_COUNT];
     COPY(quantities, tour->quantities, RATE_COUNT);
     quantities[TERM_PAID] = (day.end - leave) * sample->minute;
@@ -237,14 +238,14 @@ static inline Played play(const Tour *tour, int leave)
     return day;
 }
 
-/* Under the makespan objective, the shorter day wins a tie in cost. */
+/* The shorter day wins a tie in cost, unless vehicles are to leave early. */
 static inline bool beats(const Problem *problem, const Played *day, const Played *best)
 {
     unsigned timing = 1U << RULE_WINDOW | 1U << RULE_SHIFT;
     if ((day->broken | best->broken) & timing)
         return !(day->broken & timing);
     return day->cost < best->cost - 1e-7 ||
-           (problem->objective == OBJECTIVE_MAKESPAN && day->cost < best->cost + 1e-7 &&
+           ((problem->objective == OBJECTIVE_MAKESPAN || !problem->leave_early) && day->cost < best->cost + 1e-7 &&
             day->end - day->leave < best->end - best->leave);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const Problem *problem;
     Plan plan, best;
     Score score, best_score;
+ int reruns;
 } Solving;
 
 #define assert_done(call, error)             \
@@ -114,6 +115,7 @@ static inline void solving_round(Solving *solving, Workers *pool, const Neighbou
     for (int i = 0; i < parts->count; i++) {
         assert_true(outcomes[i].last.route_count || !parts->items[i].vehicle_count);
         Cost before = patcher.score.cost;
+ solving->reruns += outcomes[i].reruns;
         solving_apply(&patcher, &outcomes[i].last, plan_anneals(&solving->plan));
         solving_compare_change(problem, &parts->items[i], &outcomes[i], before, patcher.score.cost);
     }

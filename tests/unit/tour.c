@@ -132,7 +132,7 @@ static bool check_board(const Subproblem *sub, int last)
     insert_commit(&state);
     assert_int_equal(state.broken_count, 0);
     /* After a detour that is quicker than the direct leg, the board's times are only on the safe side. */
-    if (sub->problem->profiles->matrices[MATRIX_DURATION].present)
+    if (sub->has_matrix && sub->clock)
         return false;
     double cheapest = cheapest_place(&state, last), tolerance = 1e-4 * state.change + 1;
     if (fabs(counted - state.change) > tolerance ||
@@ -162,9 +162,78 @@ TEST(a_board_finds_the_cheapest_legal_place)
                                            checked[CLOCK_DURATIONS] > 100));
 }
 
+typedef enum { PLAIN, PAID_TIME, LIMITED, LATENESS, SECOND_WINDOWS, KIND_COUNT } Kind;
+typedef struct {
+    int asked, right;
+} Tally;
+
+/* What the scan says of all edges of a tour of one trip, against putting the stop on each. */
+static void ask_scan(const State *state, const Tour *tour, int stop, Tally *tally)
+{
+    const Subproblem *sub = state->sub;
+    double least = INFINITY, chosen = INFINITY;
+    Offer offer = {tour, 0, tour->count + 1, 0, van_surcharge(tour->van, stop)};
+    BestEdge found = state->scans.tours(sub, stop, &offer, 1);
+    for (int edge = 0; edge <= tour->count; edge++) {
+        tour_copy(sub, state->trial, tour);
+        tour_splice(state->trial, edge + 1, edge + 1, &stop, 1);
+        tour_refresh(sub, state->trial);
+        double cost = state->trial->broken ? INFINITY : state->trial->cost - tour->cost;
+        least = fmin(least, cost);
+        chosen = found.cost < INFINITY && edge == found.edge ? cost : chosen;
+    }
+    double tolerance = 1e-5 * (tour->cost + least) + 1;
+    tally->asked += least < INFINITY || found.cost < INFINITY;
+    tally->right +=
+        least < INFINITY && fabs(found.cost - least) <= tolerance && fabs(chosen - least) <= tolerance;
+}
+
+/* Draws a problem with only the rules of that kind, and roads on which no detour is quicker. */
+static void draw_kind(Sample *sample, int seed, Kind kind)
+{
+    static const uint64_t BASIC = 1 << HAS_WINDOWS | 1 << HAS_SHIFTS | 1 << HAS_ENDS;
+    static const uint64_t FEATURES[] = {
+        1 << HAS_FIXED,
+        1 << HAS_RATES | 1 << HAS_PAID | 1 << HAS_WAITING | 1 << HAS_DURATIONS | 1 << HAS_OVERTIME,
+        1 << HAS_LIMITS | 1 << HAS_TOLLS, 1 << HAS_LATENESS, 1 << HAS_SEVERAL};
+    sample_draw_shape(sample, seed,
+                      (Shape){40, 2, 1, 0, 3, .features = BASIC | FEATURES[kind] | 1 << HAS_LOADS});
+}
+
+TEST(the_scan_of_tours_finds_the_cheapest_legal_edge)
+{
+    /* It takes lateness further down the tour to grow at its first rate, which is not always all of it. */
+    static const double SHARES[KIND_COUNT] = {1, 1, 1, 0.9, 1};
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        Tally tally = {0};
+        EACH_SEED(seed, 150)
+        {
+            Sample sample;
+            Arena arena = {0};
+            draw_kind(&sample, current_seed = seed, kind);
+            Subproblem sub = subproblem_of(&arena, &sample.problem);
+            State search = state_new(&sub, 1);
+            for (int stop = 0; sub.stop_count > FEW_STOPS && stop < sub.stop_count; stop++) {
+                for (int v = 0; v < sub.van_count; v++)
+                    if (search.tours[v]->count && search.tours[v]->stop_count < sub.vans[v].max_stops)
+                        ask_scan(&search, search.tours[v], stop, &tally);
+                Placement placement = insert_find(&search, stop, ALL);
+                if (placement.cost < INFINITY && stop % 2)
+                    insert_take(&search, stop, placement);
+            }
+            arena_free(&arena);
+            problem_free(&sample.problem);
+        }
+        current_seed = 0;
+        print_message("kind %d: %d of %d\n", kind, tally.right, tally.asked);
+        assert_true(tally.asked > 500 && tally.right >= SHARES[kind] * tally.asked);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(tours_cost_what_their_routes_do),
+                                       cmocka_unit_test(the_scan_of_tours_finds_the_cheapest_legal_edge),
                                        cmocka_unit_test(a_board_finds_the_cheapest_legal_place)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     if (current_seed)

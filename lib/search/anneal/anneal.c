@@ -7,12 +7,11 @@
 #include "search/moves/moves.h"
 #include "search/tuning.h"
 
-enum { REHEAT_STEPS = 50 };
-
 /* How a state compares, as a Score does. */
 typedef struct {
     int64_t importance;
     double makespan, cost;
+    Ticks duration; /* only in a verified search */
 } Standing;
 
 /* Every tour's nodes, one after the other. */
@@ -69,13 +68,13 @@ static bool step(Annealer *annealer, double allowance)
     const Subproblem *sub = state->sub;
     /* With few stops, nothing is decided by the 32-bit sums. */
     bool few = sub->stop_count <= FEW_STOPS;
-    if (few && state_chance(state, 0.5))
+    if (few && state_chance(state, RANDOM_RUIN_RATE))
         ruin_at_random(state);
     else
         ruin(state);
     if (!reconnect(state) && !few)
         return false;
-    if (few && state_chance(state, 0.3))
+    if (few && state_chance(state, SCATTER_RATE))
         scatter(state);
     else if (!recreate(state, few ? INFINITY : allowance))
         return false;
@@ -88,7 +87,10 @@ static bool is_better(Standing a, Standing b)
 {
     if (a.importance != b.importance)
         return a.importance < b.importance;
-    return a.makespan != b.makespan ? a.makespan < b.makespan : a.cost < b.cost;
+    if (a.makespan != b.makespan)
+        return a.makespan < b.makespan;
+    return fabs(a.cost - b.cost) < 0.5 ? a.duration < b.duration
+                                       : a.cost < b.cost; /* a Cost is a whole number */
 }
 
 static double longest_tour(const State *state)
@@ -120,6 +122,9 @@ static void keep(Annealer *annealer)
     State *state = &annealer->state;
     annealer->now.importance += state->importance_change;
     annealer->now.cost += state->change;
+    for (int i = 0; state->sub->verified && i < state->touched_count; i++)
+        annealer->now.duration +=
+            state->tours[state->touched[i]]->price.duration - state->twins[state->touched[i]]->price.duration;
     state_keep(state);
     if (!annealer->keeps_peak)
         return;
@@ -129,6 +134,18 @@ static void keep(Annealer *annealer)
         annealer->has_peak = true;
         take_snapshot(&annealer->peak, state);
     }
+}
+
+/* Ends a step that only adds stops. */
+static bool keep_if_legal(Annealer *annealer)
+{
+    State *state = &annealer->state;
+    bool legal = state->sub->verified ? verify(annealer) : !state->broken_count;
+    if (legal)
+        keep(annealer);
+    else
+        state_undo(state);
+    return legal;
 }
 
 /* Offers a place to every unassigned stop, all in one step. */
@@ -141,10 +158,27 @@ static void place_unassigned(Annealer *annealer)
     if (!state->removed_count)
         return;
     recreate_plainly(state);
-    if (state->sub->verified ? verify(annealer) : !state->broken_count)
-        keep(annealer);
-    else
-        state_undo(state);
+    keep_if_legal(annealer);
+}
+
+/* Only a matrix can make a way through other stops quicker than the direct one. */
+static void place_chains(Annealer *annealer)
+{
+    State *state = &annealer->state;
+    const Subproblem *sub = state->sub;
+    for (int failures = 0; sub->has_matrix && state->unassigned_count > 1 && failures < MOST_FAILED_CHAINS;) {
+        int stop = state->unassigned[random_below(&state->random, state->unassigned_count)];
+        int tour = random_below(&state->random, sub->van_count);
+        failures += !insert_chain(state, stop, tour) || !keep_if_legal(annealer);
+    }
+}
+
+static bool is_far_out(const State *state)
+{
+    const Subproblem *sub = state->sub;
+    const Van *van = &sub->vans[MAX(state_tour_of(state, 0), 0)];
+    return sub->aim.sharpness == 0 &&
+           van->length_rate * (float)table_leg(sub, van->cost, van->start, 0) > FAR_OUT * state->scale;
 }
 
 /* A few stops have few plans, but deep valleys between them. So the heat returns again and again, to what the
@@ -165,7 +199,9 @@ static void search(Annealer *annealer, const Neighbourhood *part)
         state->tours[v]->price = price_nodes(annealer, v, state->tours[v]->nodes + 1, state->tours[v]->count);
     annealer->now.makespan = annealer->best.makespan = longest_tour(state);
     place_unassigned(annealer);
+    place_chains(annealer);
     double scale = state->scale = ruin_scale(state), temperature = part->heat * scale;
+    state->far_out = is_far_out(state);
     bool guided = part->heat > 0 && sub->stop_count > FEW_STOPS;
     state->pressure_step = guided && sub->aim.pressing ? PRESSURE * scale : 0;
     /* A route sheds stops more easily than it grows, so the run begins with too many. */
@@ -184,7 +220,7 @@ static void search(Annealer *annealer, const Neighbourhood *part)
 /* What a required stop counts for in a patch's gain: more than serving it alone usually costs. */
 static double worth_of_stop(const Patch *patch, int served)
 {
-    return 10 * (double)patch->cost / MAX(served, 1);
+    return STOP_WORTH * (double)patch->cost / MAX(served, 1);
 }
 
 /* False, with nothing to free, if the snapshot breaks a rule. */
@@ -277,6 +313,7 @@ Outcome anneal(Arena *arena, const Problem *problem, const Plan *plan, const Nei
         Subproblem sub = subproblem_new(arena, problem, plan, part, aim, verified);
         if (anneal_subproblem(&sub, part, with_peak, &outcome))
             break;
+        outcome.reruns++;
     }
     return outcome;
 }

@@ -9,6 +9,7 @@ typedef struct {
     Patch peak;         /* no routes unless it was asked for and is better than both the plan and `last` */
     int64_t importance; /* of `last`, for choosing among copies: first the lower importance, */
     double change;      /* then the lower change */
+    int reruns;         /* because the 32-bit sums hid a broken rule */
 } Outcome;
 
 /* Resets the arena, which is scratch space. The plan is sorted by vehicle, and breaks no rule. The same

@@ -5,15 +5,11 @@
 #include "base/numbers.h"
 #include "model/patcher.h"
 #include "search/anneal/round.h"
+#include "search/construct/complete.h"
 #include "search/construct/savings.h"
+#include "search/rules.h"
 #include "search/select/pick.h"
-
-enum { PLACING_STOPS = 200, MOST_PLACING_STOPS = 1000, MOST_SETBACKS = 3 };
-
-/* Nothing cuts a first plan short, so its work has bounds: the visits priced to mend one route, and the
- * rounds times the stops. */
-enum { MOST_MENDING = 30000000, MOST_PLACING = 5000000, ASSURED_ROUNDS = 40 };
-static const double PLACING_STEPS = 20;
+#include "search/tuning.h"
 
 static int without_last_reload(const int *visits, int count)
 {
@@ -159,7 +155,7 @@ static bool place_unassigned(const Problem *problem, Plan *plan, int workers, Sc
             setbacks = MOST_SETBACKS;
         else if (options.by_place && 2 * placed <= offered)
             options.by_place = false;
-        else if (placed <= offered / 16)
+        else if (placed <= offered / FAIR_SHARE)
             setbacks += 2 * offered > problem->stop_count - before ? MOST_SETBACKS : 1;
     }
     free(parts.items);
@@ -176,11 +172,28 @@ bool construct(const Problem *problem, Plan *plan, int workers, Score *score, Er
 {
     if (problem->exact->uses.begun)
         restore_begun(problem, plan);
-    if (!plan->route_count && problem->stop_count && savings_suit(problem))
+    if (!plan->route_count && problem->stop_count && rules_allow(problem, BY_SAVINGS))
         savings_build(problem, plan);
     mend(problem, plan);
+    /* Placing by neighbourhoods also improves them, which in a re-plan is only for what fits nowhere else. */
+    if (problem->replanning)
+        complete_stops(problem, plan);
     if (!plan_score(problem, plan, score, error))
         return false;
-    return !(score->missing || problem->exact->uses.optional_stops) ||
-           place_unassigned(problem, plan, workers, score, error);
+    if (!score->missing && (problem->replanning || !problem->exact->uses.optional_stops))
+        return true;
+    if (!place_unassigned(problem, plan, workers, score, error))
+        return false;
+
+    complete_stops(problem, plan);
+    return plan_score(problem, plan, score, error);
+}
+
+bool construct_finish(const Problem *problem, Plan *plan, Score *score, Error *error)
+{
+    if (!plan_score(problem, plan, score, error))
+        return false;
+    complete_tidily(problem, plan);
+    complete_stops(problem, plan);
+    return plan_score(problem, plan, score, error);
 }

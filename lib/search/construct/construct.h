@@ -7,3 +7,7 @@
  * then finds a place for those that are left out. Fails only if what a vehicle has begun is itself illegal.
  */
 bool construct(const Problem *problem, Plan *plan, int workers, Score *score, Error *error);
+
+/* Adds the stops that a search left out though they fit, and tidies the routes. A plan that breaks a rule is
+ * bad input. */
+bool construct_finish(const Problem *problem, Plan *plan, Score *score, Error *error);

@@ -61,7 +61,7 @@ static bool drive_on(Greedy *greedy, int vehicle)
     int stop = greedy->unassigned[index];
     greedy->unassigned[index] = greedy->unassigned[--greedy->unassigned_count];
     APPEND(driver->visits, driver->count, driver->capacity, stop);
-    driver->elapsed += time + greedy->problem->exact->stops[stop].service;
+    driver->elapsed += time + greedy->problem->exact->visits[stop].service;
     return true;
 }
 

@@ -5,12 +5,9 @@
 #include "base/numbers.h"
 #include "model/nearby.h"
 #include "model/travel.h"
-
-/* The search for a stop's partner ends after so many ends that it can join, or that it cannot. */
-enum { MOST_PARTNERS = 12, MOST_MISFITS = 100 };
+#include "search/tuning.h"
 
 /* A stop's best partners, the best last, keyed by their saving. */
-enum { KEPT_PARTNERS = 6 };
 typedef struct {
     HeapEntry entries[KEPT_PARTNERS];
     int count;
@@ -28,14 +25,6 @@ typedef struct {
     Load *loads;
     double *outward, *homeward; /* per stop, the legs from and to the depot */
 } Paths;
-
-bool savings_suit(const Problem *problem)
-{
-    const Uses *uses = &problem->exact->uses;
-    return problem->exact->kind_count == 1 && !uses->windows && !uses->matching && !uses->optional_stops &&
-           !uses->priorities && !uses->pickups && !uses->trips && !uses->overload && !uses->road_limits &&
-           problem_type(problem, 0)->max_duration == INFINITY;
-}
 
 static double leg_length(const Paths *paths, int from, int to)
 {
@@ -105,6 +94,7 @@ static void find_partners(Paths *paths, const Nearby *nearby, Walk *walk, int fr
 {
     const Problem *problem = paths->problem;
     int place = problem->stops[from].place, found = 0, misfits = 0;
+    walk->salt = (uint32_t)from;
     walk_start(walk, nearby, problem->sketch[place]);
     for (const Box *leaf;
          found < MOST_PARTNERS && misfits < MOST_MISFITS && (leaf = walk_next(walk, INFINITY));)
@@ -176,15 +166,17 @@ static int follow(const Paths *paths, int first, int *visits)
 static void join_sectors(Paths *paths)
 {
     const Problem *problem = paths->problem;
-    int count = problem->stop_count, depot = problem->types[paths->type].start;
-    int64_t sectors = problem->objective == OBJECTIVE_MAKESPAN ? MIN(problem->vehicle_count, count) : 1;
-    HeapEntry *bearings = NEW(HeapEntry, count);
-    int *stops = NEW(int, count);
+    int count = 0, depot = problem->types[paths->type].start;
+    HeapEntry *bearings = NEW(HeapEntry, problem->stop_count);
+    int *stops = NEW(int, problem->stop_count);
     Place centre = problem->sketch[MAX(depot, 0)];
-    for (int stop = 0; stop < count; stop++) {
+    for (int stop = 0; stop < problem->stop_count; stop++) {
         Place at = problem->sketch[problem->stops[stop].place];
-        bearings[stop] = (HeapEntry){(float)atan2(at.y - centre.y, at.x - centre.x), stop};
+        if (!problem->stops[stop].bad_position)
+            bearings[count++] = (HeapEntry){(float)atan2(at.y - centre.y, at.x - centre.x), stop};
     }
+    int64_t sectors =
+        problem->objective == OBJECTIVE_MAKESPAN ? MIN(problem->vehicle_count, count) : MIN(count, 1);
     if (sectors > 1)
         qsort(bearings, (size_t)count, sizeof *bearings, by_key);
     for (int i = 0; i < count; i++)
@@ -199,7 +191,7 @@ static void join_sectors(Paths *paths)
 
 static bool starts_path(const Paths *paths, int stop)
 {
-    return free_link(paths, stop, 0) != NONE &&
+    return !paths->problem->stops[stop].bad_position && free_link(paths, stop, 0) != NONE &&
            (paths->problem->asymmetric || stop <= paths->other_end[stop]);
 }
 

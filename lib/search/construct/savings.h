@@ -3,8 +3,5 @@
 
 #include "model/plan.h"
 
-/* Whether the fleet is of one kind, and little but capacity limits its routes. */
-bool savings_suit(const Problem *problem);
-
 /* Adds routes to an empty plan. They may break rules on length, and there may be too few for all stops. */
 void savings_build(const Problem *problem, Plan *plan);

@@ -1,11 +1,12 @@
 #include "search/insert/board.h"
 
-#include "base/numbers.h"
+#include "search/rules.h"
+#include "search/subproblem/clock.h"
 
 Board *board_new(const Subproblem *sub)
 {
-    bool suits = sub->simple && sub->clock < CLOCK_FULL && sub->aim.sharpness == 0 &&
-                 !sub->problem->exact->uses.road_limits && sub->stop_count > FEW_STOPS &&
+    bool suits = rules_allow(sub->problem, ON_BOARD) && sub->aim.sharpness == 0 &&
+                 sub->stop_count > FEW_STOPS &&
                  sub->tables[sub->table_count - 1].to - sub->tables->from < INT32_MAX / 2;
     for (int v = 0; sub->clock < CLOCK_DURATIONS && v < sub->van_count; v++)
         suits &= sub->vans[v].longest == NEVER;
@@ -61,9 +62,10 @@ static ALWAYS_INLINE void lay_terms(const Subproblem *sub, Board *board, const T
     board->longest[owner] = van->longest;
     board->shift_ends[owner] = van->shift_end;
     board->max_durations[owner] = van->max_duration;
-    board->all_busy[owner] = tour->busy[tour->count + 1];
-    board->finishes[owner] = tour->early[tour->count + 1];
-    board->leaves[owner] = MAX(tour->late[0], tour->early[0]);
+    Segment day = tour_day(tour);
+    board->all_busy[owner] = (int32_t)day.busy;
+    board->finishes[owner] = (int32_t)day.earliest;
+    board->leaves[owner] = (int32_t)day.latest;
 }
 
 VECTORISED bool board_lay(const Subproblem *sub, Board *board, Tour *const *tours, const int *list, int count,
@@ -104,29 +106,26 @@ static ALWAYS_INLINE void push_times(const Subproblem *sub, Board *board, int sl
     const Van *van = board->tours->van;
     int end = board->count, owner = board->owners[slot], order = board->order[slot];
     split_edge(sub, board->time_cells, board->drives, slot, end, stop, board->tours[owner].time_shift);
-    int32_t in = board->drives[end + 1], out = board->drives[end + 2], service = van->service[stop];
-    int32_t early = board->early[slot], late = board->late[slot], busy = board->busy[slot];
-    int32_t start = MAX(early + in, sub->timings[stop].open), reached = busy + in;
-    int32_t latest = MIN(late - out - service, sub->timings[stop].close);
-    int32_t added = in + service + out - board->drives[slot];
+    Edge edge = {board->early[slot], board->busy[slot], board->drives[slot], board->late[slot]};
+    Push push = push_of(sub, van, stop, edge, board->drives[end + 1], board->drives[end + 2]);
     for (int i = 0; i < padded(end); i++) {
         int32_t own = -(board->owners[i] == owner), after = -(board->order[i] > order);
-        int32_t delayed = board->busy[i] += added & own & after;
-        int32_t limit = latest - reached + delayed + board->drives[i];
-        board->early[i] = MAX(board->early[i], (start - reached + delayed) & own & after);
+        int32_t delayed = board->busy[i] += push.added & own & after;
+        int32_t limit = push.latest_start + delayed + board->drives[i];
+        board->early[i] = MAX(board->early[i], (push.earliest_start + delayed) & own & after);
         board->late[i] = MIN(board->late[i], own & ~after ? limit : NEVER);
     }
-    board->early[end + 1] = early;
-    board->late[end + 1] = latest;
-    board->busy[end + 1] = busy;
-    board->early[end + 2] = start + service;
-    board->late[end + 2] = late;
-    board->busy[end + 2] = reached + service;
+    board->early[end + 1] = edge.early;
+    board->late[end + 1] = push.late;
+    board->busy[end + 1] = edge.busy;
+    board->early[end + 2] = push.early;
+    board->late[end + 2] = edge.late;
+    board->busy[end + 2] = push.busy;
     if (sub->clock < CLOCK_DURATIONS)
         return;
-    board->all_busy[owner] += added;
-    board->finishes[owner] = MAX(board->finishes[owner], start - reached + board->all_busy[owner]);
-    board->leaves[owner] = MIN(board->leaves[owner], latest - reached);
+    board->all_busy[owner] += push.added;
+    board->finishes[owner] = MAX(board->finishes[owner], push.earliest_start + board->all_busy[owner]);
+    board->leaves[owner] = MIN(board->leaves[owner], push.latest_start);
 }
 
 VECTORISED void board_insert(const Subproblem *sub, Board *board, int slot, int stop)

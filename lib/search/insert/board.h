@@ -23,7 +23,7 @@ typedef struct {
     float surcharges[PADDING]; /* for the stop on offer, above `base`; INFINITY if it does not fit */
     float length_rates[PADDING], paid_rates[PADDING], wait_rates[PADDING], overtime_rates[PADDING];
     int32_t longest[PADDING], shift_ends[PADDING], max_durations[PADDING];
-    int32_t all_busy[PADDING], finishes[PADDING], leaves[PADDING]; /* see Day in time_lanes.h */
+    int32_t all_busy[PADDING], finishes[PADDING], leaves[PADDING]; /* its tour_day */
 
     struct {
         const Van *van;
@@ -37,8 +37,7 @@ typedef struct {
     double cost, scanned; /* of the insertions; without their bases */
 } Board;
 
-/* NULL if the problem has rules that a board does not know: all but loads, hard windows, durations and which
- * vehicle suits which stop. */
+/* NULL if the subproblem does not suit a board; see search/rules.c. */
 Board *board_new(const Subproblem *sub);
 
 /* Lays out the listed tours, which break no rule. False if there are none or too many, their crews work at
@@ -55,11 +54,11 @@ static inline void board_offer(const Subproblem *sub, Board *board, int stop)
         bool full = (board->tours[i].rooms[0] < amounts[0]) | !board->tours[i].stops_left;
         for (int load = 1; load < sub->load_count; load++)
             full |= board->tours[i].rooms[load] < amounts[load];
-        /* Tables, as a branch would be a coin toss. */
+        /* An array lookup avoids a branch that the processor cannot predict. */
         const float fixed[] = {0, van->fixed}, refusal[] = {0, INFINITY};
         board->surcharges[i] = van_surcharge(van, stop) + fixed[!board->tours[i].count] + refusal[full];
     }
-    /* What all tours charge would take up the digits by which the scan tells edges apart. */
+    /* The scan keeps five digits of a cost, so what all tours charge is taken out first. */
     board->base = 0;
     if (!sub->vans->surcharge)
         return;

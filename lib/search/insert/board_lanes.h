@@ -18,8 +18,7 @@ INLINE Detour next_detour(Legs *legs, const int32_t *cells, bool symmetric)
 #define OWNERS(field) gather_of_eight(board->field, board->owners + at)
 
 /* Raises `excess` above 0 where the tour would last too long. */
-INLINE Floats duration_cost(const Board *board, int at, const Timing *timing, int32_t service, Detour drive,
-                            Ints *excess)
+INLINE Floats duration_cost(const Board *board, int at, Segments visit, Detour drive, Ints *excess)
 {
     Terms terms = {OWNERS(longest),
                    OWNERS(shift_ends),
@@ -27,19 +26,18 @@ INLINE Floats duration_cost(const Board *board, int at, const Timing *timing, in
                    (Floats)OWNERS(paid_rates),
                    (Floats)OWNERS(wait_rates),
                    (Floats)OWNERS(overtime_rates)};
-    Day before = {OWNERS(all_busy), OWNERS(finishes), OWNERS(leaves)};
-    Edges edges = {load(board->busy + at), load(board->drives + at), load(board->late + at)};
-    Ints in = least(drive.in, ALL(NEVER)), start = most(load(board->early + at) + in, ALL(timing->open));
-    Day after =
-        day_with_stop(before, edges, in, start, timing->close, least(drive.out, ALL(NEVER)) + service);
-    *excess = most(*excess, duration_of(after) - terms.longest);
+    Segments before = {OWNERS(all_busy), OWNERS(finishes), OWNERS(leaves)};
+    Edges edges = {load(board->early + at), load(board->busy + at), load(board->drives + at),
+                   .punctual = load(board->late + at)};
+    Segments after = day_with(before, edges, bounded(drive), visit);
+    *excess = most(*excess, segments_duration(after) - terms.longest);
     return added_time_cost(before, after, terms);
 }
 
 INLINE BestEdge scan_slots(const Subproblem *sub, int stop, const Board *board, Clock clock, bool symmetric)
 {
-    const Van *van = board->tours->van;
-    const Timing *timing = &sub->timings[stop];
+    Segments visit =
+        visit_lanes(sub->timings[stop].open, sub->timings[stop].close, board->tours->van->service[stop]);
     Legs lengths = {table_row(sub, sub->tables->to, stop), table_row(sub, sub->tables->from, stop), ALL(0)};
     Legs drives = lengths;
     Ints best = (Ints)ALL_FLOATS(INFINITY), slots = load(LANE_NUMBERS);
@@ -51,10 +49,10 @@ INLINE BestEdge scan_slots(const Subproblem *sub, int stop, const Board *board, 
         if (clock && board->two_tables)
             drive = next_detour(&drives, board->time_cells + at, symmetric);
         if (clock)
-            excess = most(excess, window_excess(timing, van->service[stop], load(board->early + at), drive,
-                                                load(board->late + at)));
+            excess =
+                most(excess, window_excess(load(board->early + at), drive, visit, load(board->late + at)));
         if (clock == CLOCK_DURATIONS)
-            cost += duration_cost(board, at, timing, van->service[stop], drive, &excess);
+            cost += duration_cost(board, at, visit, drive, &excess);
         /* The slot takes the place of the cost's last digits. */
         best = least(best, choose(excess > 0, best, (ordered((Ints)cost) & -BOARD_SLOTS) | slots));
     }

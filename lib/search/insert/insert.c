@@ -2,8 +2,6 @@
 
 #include "search/tuning.h"
 
-enum { MOST_REFUSALS = 6 };
-
 /* A delivery rides up to its stop and a pickup from there on, so the edges that have room are in a row. */
 static void narrow_by_load(const Subproblem *sub, Offer *offer, const Trip *trip, int stop, int load)
 {
@@ -99,33 +97,22 @@ static BestEdge scan_cheapest(const State *state, int stop, int count)
     return best;
 }
 
-static bool keeps_road_limits(const Subproblem *sub, const Tour *tour, int edge, int stop)
-{
-    const Van *van = tour->van;
-    return (!van->distance ||
-            tour->distance + tour_detour(sub, van->distance, tour, edge, stop) <= van->max_distance) &&
-           (van->max_driving == ENDLESS ||
-            tour->driving + tour_detour(sub, van->time, tour, edge, stop) <= van->max_driving);
-}
-
-/* Now and then it blinks, and takes the next best. */
+/* Now and then it passes over the best edge, for variety (a "blink" in Christiaens and Vanden Berghe 2020).
+ */
 static Placement cheapest_edge(State *state, int stop, Reach reach)
 {
     const Subproblem *sub = state->sub;
     int count = list_offers(state, stop, reach), blinks = 0;
-    int32_t *hidden[MOST_REFUSALS];
+    int32_t *hidden[MOST_BLINKS];
     Placement placement = {.cost = INFINITY};
     while (count) {
         BestEdge found = scan_cheapest(state, stop, count);
         if (found.cost == INFINITY)
             break;
         const Tour *tour = state->offers[found.offer].tour;
-        if (!keeps_road_limits(sub, tour, found.edge, stop)) {
-            state->offers[found.offer] = state->offers[--count];
-            continue;
-        }
         placement = (Placement){found.cost, found.edge, (int16_t)(tour->van - sub->vans), false};
-        if (blinks == MOST_REFUSALS || tour->broken || !state_chance(state, sub->verified ? 0.1 : BLINK_RATE))
+        if (blinks == MOST_BLINKS || tour->broken ||
+            !state_chance(state, sub->stop_count <= FEW_STOPS ? FEW_BLINK_RATE : BLINK_RATE))
             break;
         *(hidden[blinks++] = &tour->lengths[found.edge]) -= BARRED;
     }
@@ -154,26 +141,27 @@ static double own_trip_bound(const Subproblem *sub, const Tour *tour, int edge, 
         way[1] = van->start;
     else
         way[3] = way[4];
-    int64_t length = -tour->lengths[MAX(edge, 0)], busy = 0, clock = 0, lateness = 0;
+    int64_t length = -tour->lengths[MAX(edge, 0)], busy = 0, lateness = 0;
     for (const int32_t *at = from; at < to; at++)
         length += table_leg(sub, van->cost, at[0], at[1]);
     if (sub->clock) {
-        busy = -tour->drives[MAX(edge, 0)];
-        clock = edge == BEFORE_ALL ? van->shift_start : tour->early[edge];
+        Segment trip = segment_visit(edge == BEFORE_ALL ? van->shift_start : tour->early[edge], NEVER, 0);
         for (const int32_t *at = from; at < to; at++) {
-            int32_t leg = table_leg(sub, van->time, at[0], at[1]),
-                    work = at + 1 < to ? van->service[at[1]] : 0;
-            clock = at[1] == stop ? MAX(MAX(clock, (int64_t)timing->release) + leg, (int64_t)timing->open)
-                                  : clock + leg;
-            if (at[1] == stop && clock > timing->close)
-                return INFINITY;
-            lateness += at[1] == stop ? MAX(clock - timing->due, 0) : 0;
-            clock += work;
-            busy += leg + work;
+            int32_t leg = table_leg(sub, van->time, at[0], at[1]);
+            Segment visit = segment_visit(0, NEVER, at + 1 < to ? van->service[at[1]] : 0);
+            if (at[1] == stop) {
+                trip.earliest = MAX(trip.earliest, (int64_t)timing->release);
+                visit = segment_visit(timing->open, timing->close, visit.busy);
+                if (segment_lateness(trip, leg, visit) > 0)
+                    return INFINITY;
+                lateness = MAX(trip.earliest + leg - timing->due, 0);
+            }
+            trip = segment_join(trip, leg, visit);
         }
-        if (clock > tour->late[MAX(edge, 0) + 1] || tour->busy[tour->count + 1] + busy > van->longest)
+        busy = tour->busy[tour->count + 1] + trip.busy - tour->drives[MAX(edge, 0)];
+        if (trip.earliest > tour->late[MAX(edge, 0) + 1] || busy > van->longest)
             return INFINITY;
-        busy = MAX(tour->busy[tour->count + 1] + busy - tour->duration, 0);
+        busy = MAX(busy - tour->duration, 0);
     }
     return van->length_rate * (double)length + van->paid_rate * (double)busy +
            timing->late_rate * (double)lateness + (van->surcharge ? van->surcharge[stop] : 0);

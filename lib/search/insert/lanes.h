@@ -55,16 +55,18 @@ INLINE Ints load(const void *cells)
 /* Written lane by lane, these compile to one instruction each. */
 INLINE Ints least(Ints a, Ints b)
 {
+    Ints result = {0};
     for (int i = 0; i < LANES; i++)
-        a[i] = a[i] < b[i] ? a[i] : b[i];
-    return a;
+        result[i] = a[i] < b[i] ? a[i] : b[i];
+    return result;
 }
 
 INLINE Ints most(Ints a, Ints b)
 {
+    Ints result = {0};
     for (int i = 0; i < LANES; i++)
-        a[i] = a[i] > b[i] ? a[i] : b[i];
-    return a;
+        result[i] = a[i] > b[i] ? a[i] : b[i];
+    return result;
 }
 
 INLINE Ints choose(Ints mask, Ints yes, Ints no)

@@ -18,8 +18,7 @@ typedef struct {
 
 /* Of equal edges each scan returns the first, so every instruction set gives the same answer. */
 typedef struct {
-    /* Lateness further down the tour is estimated; the rest is exact. Limits on distance and driving time are
-     * not looked at. */
+    /* Lateness further down the tour is estimated; the rest is exact. */
     BestEdge (*tours)(const Subproblem *sub, int stop, const Offer *offers, int count);
     /* The edge is a slot. The cost is rounded down, in its fifth digit. */
     BestEdge (*board)(const Subproblem *sub, int stop, const Board *board);

@@ -21,30 +21,53 @@ INLINE Floats time_cost(const Subproblem *sub, const Offer *offer, int stop, Win
     const Tour *tour = offer->tour;
     const Van *van = tour->van;
     const Timing *timing = &sub->timings[stop];
-    int end = tour->count + 1;
-    int32_t due = MIN(window.close, timing->due);
-    Edges edges = {load(tour->busy + edge), load(tour->drives + edge), load(tour->punctual + edge + 1)};
-    Ints leave = load(tour->early + edge), onward = drive.out + van->service[stop];
+    Edges edges = {load(tour->early + edge), load(tour->busy + edge), load(tour->drives + edge),
+                   load(tour->late + edge + 1), load(tour->punctual + edge + 1)};
+    Segments visit = visit_lanes(window.open, window.close, van->service[stop]);
     if (full) {
-        leave = most(leave, edges.busy + (timing->release - tour->busy[offer->trip_start]));
-        onward += (drive.in > 0) & van->setup[stop];
+        edges.early = most(edges.early, edges.busy + (timing->release - tour->busy[offer->trip_start]));
+        visit = segments_visit(ALL(window.open), ALL(window.close),
+                               visit.busy + ((drive.in > 0) & van->setup[stop]));
     }
-    Ints start = most(leave + drive.in, ALL(window.open)), arrival = start + onward;
+    *excess = most(*excess, window_excess(edges.early, drive, visit, edges.late));
 
     Terms terms = {ALL(van->longest),          ALL(van->shift_end),        ALL(van->max_duration),
                    ALL_FLOATS(van->paid_rate), ALL_FLOATS(van->wait_rate), ALL_FLOATS(van->overtime_rate)};
-    Day before = {ALL(tour->busy[end]), ALL(tour->early[end]), ALL(MAX(tour->punctual[0], tour->early[0]))};
-    Day after = day_with_stop(before, edges, drive.in, start, due, onward);
-    after.leave = most(after.leave, ALL(MAX(tour->early[0], offer->trip_start ? 0 : timing->release)));
-    *excess = most(most(*excess, duration_of(after) - terms.longest),
-                   most(start - window.close, arrival - load(tour->late + edge + 1)));
+    Segment day = tour_day(tour);
+    Segments before = {ALL((int32_t)day.busy), ALL((int32_t)day.earliest), ALL((int32_t)day.latest)};
+    visit.latest = ALL(MIN(window.close, timing->due));
+    Segments after = day_with(before, edges, drive, visit);
+    after.latest = most(after.latest, ALL(MAX(tour->early[0], offer->trip_start ? 0 : timing->release)));
+    *excess = most(*excess, segments_duration(after) - terms.longest);
     Floats cost = {0};
     if (van->paid_rate + van->wait_rate + van->overtime_rate > 0)
         cost = added_time_cost(before, after, terms);
     if (full)
-        cost += timing->late_rate * FLOATS(most(start - due, ALL(0))) +
-                (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(arrival - edges.punctual, ALL(0)));
+        cost += timing->late_rate *
+                    FLOATS(most(segments_lateness((Segments){.earliest = edges.early}, drive.in, visit),
+                                ALL(0))) +
+                (Floats)load(tour->late_rates + edge + 1) *
+                    FLOATS(most(delay_past(edges.early, drive, visit, edges.punctual), ALL(0)));
     return cost;
+}
+
+/* Above 0 where the stop takes the tour past one of its limits. `added` is in the van's cost table. */
+INLINE Ints limit_excess(const Subproblem *sub, const Tour *tour, int stop, int edge, Ints added,
+                         bool symmetric)
+{
+    Ints excess = {0};
+    for (int i = 0; i < tour->van->limit_count; i++) {
+        const Table *table = tour->van->limits[i].table;
+        Ints more = added;
+        if (table != tour->van->cost) {
+            Detour legs = detour(sub, table, stop, tour->nodes + edge, symmetric);
+            Ints cells = load(tour->nodes + edge) * sub->stride + load(tour->nodes + edge + 1);
+            more = legs.in + legs.out - (tour->count ? gather(table->from, (const int32_t *)&cells) : ALL(0));
+        }
+        excess = most(excess, more - (int32_t)CLAMP(tour->van->limits[i].most - tour->used[i],
+                                                    (int64_t)-NEVER, (int64_t)NEVER));
+    }
+    return excess;
 }
 
 /* Per lane, the best so far. */
@@ -74,17 +97,20 @@ INLINE void scan_offer(Best *best, const Subproblem *sub, int stop, const Offer 
         Detour legs = detour(sub, van->cost, stop, tour->nodes + edge, symmetric), drive = legs;
         Ints added = legs.in + legs.out - load(tour->lengths + edge);
         Ints excess = most(lanes - (MIN(offer->end - edge, step) - 1), added - longest);
+        if (van->limit_count)
+            excess = most(excess, limit_excess(sub, tour, stop, edge, added, symmetric));
         Floats cost = offer->surcharge + van->length_rate * FLOATS(added);
         if (clock != CLOCK_NONE && van->time != van->cost)
             drive = detour(sub, van->time, stop, tour->nodes + edge, symmetric);
         if (clock == CLOCK_WINDOWS)
-            excess = most(excess, window_excess(timing, van->service[stop], load(tour->early + edge), drive,
+            excess = most(excess, window_excess(load(tour->early + edge), drive,
+                                                visit_lanes(timing->open, timing->close, van->service[stop]),
                                                 load(tour->late + edge + 1)));
         if (clock < CLOCK_DURATIONS) {
             keep_best(best, cost, excess, code);
             continue;
         }
-        drive = (Detour){least(drive.in, ALL(NEVER)), least(drive.out, ALL(NEVER))};
+        drive = bounded(drive);
         for (int w = 0; w < (clock == CLOCK_FULL ? MAX(timing->window_count, 1) : 1); w++) {
             Window32 window = timing->windows ? timing->windows[w] : (Window32){.open = timing->open};
             if (w + 1 >= timing->window_count)

@@ -61,7 +61,7 @@ State state_new(const Subproblem *sub, uint64_t seed)
         .pressures = ARENA_NEW(arena, double, stride),
         .dearness = ARENA_NEW(arena, float, stride),
         .keys = ARENA_NEW(arena, int32_t, stride + PADDING),
-        .buffer = ARENA_NEW(arena, int32_t, 4 * stride),
+        .buffer = ARENA_NEW(arena, int32_t, 2 * (stride + vans)),
         .offers = ARENA_NEW(arena, Offer, vans + stride),
     };
     for (int node = 0; node < stride; node++)
@@ -113,6 +113,7 @@ static void end_step(State *state)
     state->touched_count = state->removed_count = state->gap_count = state->broken_count = 0;
     state->change = state->pressure_change = 0;
     state->importance_change = 0;
+    state->wide = false;
     if (state->board)
         state->board->count = 0;
 }

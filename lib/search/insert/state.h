@@ -30,8 +30,9 @@ typedef struct {
     int32_t *seats;                    /* per stop, its tour and its position in one number; or NO_SEAT */
     int *unassigned, unassigned_count; /* the stops that are left out, though they have a importance */
     double scale;                      /* see ruin_scale */
-    bool has_bars;                     /* some van may not serve some stop */
-    double mean_tour;                  /* of free stops */
+    bool far_out;     /* a route costs far more than its stops do, so cheap steps would never empty one */
+    bool has_bars;    /* some van may not serve some stop */
+    double mean_tour; /* of free stops */
 
     /* The step. */
     int *touched, touched_count;
@@ -42,6 +43,7 @@ typedef struct {
     int gap_count;
     double change;             /* in cost, not counting the removed stops */
     int64_t importance_change; /* likewise */
+    bool wide;                 /* the removed stops are offered to all tours */
     int broken_count;          /* of touched tours */
 
     /* Per stop: a further price for leaving it out, which only guides the search. Where the stop has a
@@ -50,7 +52,7 @@ typedef struct {
 
     float *dearness;              /* per stop, a running mean of what it cost to put back */
     int32_t *orders[ORDER_COUNT]; /* per stop, keys to sort the removed ones by */
-    int32_t *keys, *buffer;       /* scratch */
+    int32_t *keys, *buffer; /* scratch; the buffer has room for all nodes of all tours, or a number a tour */
     Offer *offers;
 } State;
 
@@ -117,4 +119,9 @@ static inline int32_t state_key(float value, int stop)
 static inline bool state_chance(State *state, double rate)
 {
     return (uint32_t)random_next(&state->random) < (uint32_t)(rate * UINT32_MAX);
+}
+
+static inline bool state_coin(State *state)
+{
+    return state_chance(state, 0.5);
 }

@@ -24,3 +24,7 @@ void recreate_plainly(State *state);
 
 /* Puts the removed stops anywhere, whatever it breaks. It reaches the plans that no greedy order leads to. */
 void scatter(State *state);
+
+/* Puts an unassigned stop into the tour together with those on the quickest ways to and from it, whatever
+ * that breaks. False if there is no such way. */
+bool insert_chain(State *state, int stop, int index);

@@ -5,8 +5,6 @@
 #include "search/moves/moves.h"
 #include "search/tuning.h"
 
-enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
-
 static int index_of(const State *state, Stretch stretch)
 {
     return (int)(stretch.tour->van - state->sub->vans);
@@ -178,7 +176,7 @@ static void divide(State *state, Gap gap)
     const Subproblem *sub = state->sub;
     int edge = gap.edge;
     Tour *tour = state->tours[gap.tour];
-    if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_chance(state, 0.5)) {
+    if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_coin(state)) {
         tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &tour->van->reload, 1);
         state_refresh(state, gap.tour);
         return;
@@ -187,7 +185,7 @@ static void divide(State *state, Gap gap)
         int idle = (first + i) % sub->van_count;
         if (idle != gap.tour && !state->tours[idle]->count) {
             exchange(state, (Stretch){state->tours[gap.tour], edge, tour->count}, whole(state, idle), false);
-            if (sub->mixed && state_chance(state, 0.7))
+            if (sub->mixed && state_chance(state, DIVIDED_REFIT_RATE))
                 refit(state, gap.tour, true);
             return;
         }
@@ -210,7 +208,7 @@ static void dissolve(State *state, int index)
 /* A large stop may need more room than a few strings leave. The one of highest rank gets a whole tour's. */
 static void clear(State *state, int index)
 {
-    const int *importances = state->sub->importances;
+    const int64_t *importances = state->sub->importances;
     int best = state->unassigned[random_below(&state->random, state->unassigned_count)];
     for (int i = 0; i < state->unassigned_count; i++)
         best = importances[state->unassigned[i]] > importances[best] ? state->unassigned[i] : best;
@@ -229,7 +227,7 @@ static void merge(State *state, int one)
         int v = (first + i) % vans;
         if (!state->tours[v]->count && sub->vans[v].fixed > sub->vans[heir == NONE ? one : heir].fixed) {
             heir = v;
-            if (state_chance(state, 0.5))
+            if (state_coin(state))
                 break;
         }
     }
@@ -250,14 +248,36 @@ static void merge(State *state, int one)
     }
 }
 
+/* The emptiest tour's stops are offered to all others, if those have room. */
+static void empty_a_tour(State *state)
+{
+    int emptiest = NONE;
+    Load room = 0;
+    for (int v = 0; v < state->sub->van_count; v++) {
+        const Tour *tour = state->tours[v];
+        if (!tour->count)
+            continue;
+        room = MIN(room + tour->room, ENDLESS);
+        emptiest = emptiest == NONE || tour->room > state->tours[emptiest]->room ? v : emptiest;
+    }
+    if (emptiest == NONE || room == ENDLESS || room < state->sub->vans[emptiest].capacity[0])
+        return;
+    dissolve(state, emptiest);
+    state->wide = true;
+}
+
 bool reconnect(State *state)
 {
     if (!state->gap_count || state->broken_count)
         return true;
     const Uses *uses = &state->sub->problem->exact->uses;
-    if (state->unassigned_count && (uses->priorities || uses->optional_stops) &&
+    if (state->unassigned_count && (uses->priorities || uses->optional_stops || uses->lateness) &&
         state_chance(state, CLEAR_RATE)) {
         clear(state, state->gaps[0].tour);
+        return !state->broken_count;
+    }
+    if (state->far_out && state_chance(state, EMPTYING_RATE)) {
+        empty_a_tour(state);
         return !state->broken_count;
     }
     double dice = random_unit(&state->random);
@@ -265,7 +285,7 @@ bool reconnect(State *state)
     if ((dice -= mixed ? MIXED_DIVIDE_RATE : DIVIDE_RATE) < 0)
         divide(state, state->gaps[0]);
     else if (mixed && (dice -= REFIT_RATE) < 0)
-        refit(state, state->gaps[0].tour, state_chance(state, 0.5));
+        refit(state, state->gaps[0].tour, state_coin(state));
     else if (mixed && (dice -= MERGE_RATE) < 0)
         merge(state, state->gaps[0].tour);
     else if (dice < CROSS_RATE && state->gap_count > 1)

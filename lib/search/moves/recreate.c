@@ -3,7 +3,8 @@
 #include "search/moves/moves.h"
 #include "search/tuning.h"
 
-/* Each key's place is the number of smaller ones: no branches, which pays at this size. */
+/* Puts each key after as many as are smaller. That needs no branches, so for a few keys it beats a real sort.
+ */
 VECTORISED static void sort_keys(int *restrict stops, int32_t *restrict keys, int count)
 {
     for (int i = 0; i < PADDING; i++)
@@ -14,6 +15,12 @@ VECTORISED static void sort_keys(int *restrict stops, int32_t *restrict keys, in
             place += keys[k] < keys[i];
         stops[place] = keys[i] & KEY_STOP;
     }
+}
+
+/* Stops that outrank others take the room first. Where room is short, so do those that cannot be late. */
+static int64_t precedence(const Subproblem *sub, int stop, bool hard_first)
+{
+    return 2 * sub->importances[stop] + (hard_first && sub->timings[stop].close < NEVER);
 }
 
 static void order_removed(State *state, bool by_importance)
@@ -38,18 +45,20 @@ static void order_removed(State *state, bool by_importance)
             state->keys[i] = state->orders[order][state->removed[i]];
         sort_keys(state->removed, state->keys, count);
     }
-    /* A stop that waits for a place goes first, to take another's. */
-    if (state->unassigned_count && state_chance(state, 0.7))
+    /* The unassigned stop that the ruin began with goes first, to take another's place. */
+    if (state->unassigned_count && state_chance(state, UNASSIGNED_FIRST_RATE))
         for (int i = 1; i < count; i++)
             if (state->removed[i] == first)
                 SWAP(state->removed[i], state->removed[0]);
-    /* Stops that outrank others take the room first. */
     const Uses *uses = &sub->problem->exact->uses;
-    if (!(uses->priorities || uses->optional_stops) || (state_chance(state, 0.2) && !by_importance))
+    bool hard_first = uses->lateness && state->unassigned_count;
+    if (!(uses->priorities || uses->optional_stops || hard_first) ||
+        (state_chance(state, ANY_ORDER_RATE) && !by_importance))
         return;
     for (int i = 1; i < count; i++)
-        for (int k = i;
-             k > 0 && sub->importances[state->removed[k]] > sub->importances[state->removed[k - 1]]; k--)
+        for (int k = i; k > 0 && precedence(sub, state->removed[k], hard_first) >
+                                     precedence(sub, state->removed[k - 1], hard_first);
+             k--)
             SWAP(state->removed[k], state->removed[k - 1]);
 }
 
@@ -60,11 +69,12 @@ static bool is_lost(const State *state, double allowance)
 }
 
 /* A third of all steps put every stop back where it was. The board's rounding hides the difference to the
- * rare step that gains next to nothing. */
+ * rare step that gains next to nothing. Far out, such steps are what packs the vans. */
 static bool seems_unchanged(const State *state)
 {
     const Board *board = state->board;
-    return board && board->count && fabs(state->change) <= 1e-4 * board->scanned && !state->importance_change;
+    return board && board->count && !state->far_out && fabs(state->change) <= 1e-4 * board->scanned &&
+           !state->importance_change;
 }
 
 bool recreate(State *state, double allowance)
@@ -72,7 +82,8 @@ bool recreate(State *state, double allowance)
     const Subproblem *sub = state->sub;
     bool optional = sub->problem->exact->uses.optional_stops;
     order_removed(state, false);
-    Reach usual = state_chance(state, sub->mixed ? MIXED_WIDE_RATE : WIDE_RATE) ? ALL : TOUCHED;
+    Reach usual =
+        state_chance(state, sub->mixed ? MIXED_WIDE_RATE : WIDE_RATE) || state->wide ? ALL : TOUCHED;
     /* A new route, or a group of optional stops, pays only once several stops have joined. */
     bool opening = state_chance(state, sub->mixed ? MIXED_OPENING_RATE : OPENING_RATE);
     double greed = optional && state_chance(state, GREED_RATE) ? pow(random_unit(&state->random), -2) : 1;
@@ -87,7 +98,8 @@ bool recreate(State *state, double allowance)
         double worth =
             sub->importances[stop] || opening ? INFINITY : sub->prices[stop] + state->pressures[stop];
         state->dearness[stop] +=
-            0.1F * ((float)MIN(fabs(placement.cost), 20 * state->scale) - state->dearness[stop]);
+            (float)DEARNESS_WEIGHT *
+            ((float)MIN(fabs(placement.cost), MOST_DEARNESS * state->scale) - state->dearness[stop]);
         if (placement.cost < worth * greed)
             insert_take(state, stop, placement);
         else
@@ -119,21 +131,23 @@ void scatter(State *state)
     const Subproblem *sub = state->sub;
     int index = random_below(&state->random, sub->van_count);
     for (int i = 0; i < state->removed_count; i++) {
-        if (state_chance(state, 0.4))
+        if (state_chance(state, SCATTER_TOUR_RATE))
             index = random_below(&state->random, sub->van_count);
         const Tour *tour = state->tours[index];
         int stop = state->removed[i], edge = random_below(&state->random, tour->count + 1);
         bool returning = tour->van->begun > tour->count; /* only a new trip can follow */
         edge = returning ? tour->count : MAX(edge, tour->van->begun);
         if (!(returning || tour_can_cut(tour, edge)) ||
-            state_chance(state, state_tour_of(state, stop) == NONE ? 0.3 : 0.1)) {
+            state_chance(state,
+                         state_tour_of(state, stop) == NONE ? SCATTER_STAY_OUT_RATE : SCATTER_DROP_RATE)) {
             state_leave_out(state, stop);
             continue;
         }
         int32_t visits[] = {tour->van->reload, stop, tour->van->reload};
-        int extra = tour->trip_count < tour->van->max_trips && (returning || state_chance(state, 0.3));
+        int extra =
+            tour->trip_count < tour->van->max_trips && (returning || state_chance(state, SCATTER_TRIP_RATE));
         tour_splice(state_edit(state, index, true), edge + 1, edge + 1,
-                    visits + !(extra && (returning || state_chance(state, 0.5))), 1 + extra);
+                    visits + !(extra && (returning || state_coin(state))), 1 + extra);
         state_refresh(state, index);
     }
 }

@@ -5,7 +5,7 @@
 #include "search/moves/moves.h"
 #include "search/tuning.h"
 
-enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20, GONE = INT32_MAX };
+enum { GONE = INT32_MAX };
 
 /* Fills `keys` with each stop's distance from the centre. */
 VECTORISED static void measure_from(State *state, int centre)
@@ -120,7 +120,7 @@ static void close_gaps(State *state)
 void ruin_at_random(State *state)
 {
     const Subproblem *sub = state->sub;
-    double rate = random_unit(&state->random) * 1.5;
+    double rate = random_unit(&state->random) * RANDOM_RUIN_SHARE;
     int sure = random_below(&state->random, sub->stop_count);
     for (int stop = 0; stop < sub->stop_count; stop++) {
         int tour = state_tour_of(state, stop);
@@ -150,9 +150,9 @@ void ruin(State *state)
     int unassigned = 1 + random_below(random, (int)(2 * TIMED_REMOVED));
     int stop = random_below(random, sub->stop_count);
     if (state->unassigned_count) {
-        int waiting = state->unassigned[random_below(random, state->unassigned_count)];
-        state_remove(state, waiting);
-        stop = state_chance(state, 0.3) ? waiting : stop;
+        int left_out = state->unassigned[random_below(random, state->unassigned_count)];
+        state_remove(state, left_out);
+        stop = state_chance(state, UNASSIGNED_CENTRE_RATE) ? left_out : stop;
     }
     int centre = stop;
     measure_from(state, centre);

@@ -1,7 +1,7 @@
 #include "search/select/cooling.h"
 
 #include "base/numbers.h"
-#include "search/construct/savings.h"
+#include "search/rules.h"
 #include "search/tuning.h"
 
 static double between(double first, double last, double progress)
@@ -26,7 +26,7 @@ static double steps_per_stop(const Problem *problem, const Plan *plan)
  * before its end, so it cools several times, and then polishes the best plan. */
 static double phase(const Problem *problem, const Plan *plan)
 {
-    double stops = MAX(problem->stop_count, 50);
+    double stops = MAX((double)problem->stop_count, FEWEST_CYCLE_STOPS);
     double cycles = steps_per_stop(problem, plan) / (CYCLE_STEPS * stops * MAX(stops / CYCLE_STOPS, 1.0));
     cycles = exp2(floor(log2(MAX(cycles, 1.0)))); /* few values, as the number of steps is a forecast */
     if (cycles == 1 && problem->objective != OBJECTIVE_MAKESPAN)
@@ -41,12 +41,13 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     if (!plan_anneals(plan))
         return 0;
     /* A run with few steps for each stop has no time to repair what great heat undoes. */
-    double ample =
-        savings_suit(problem) && problem->objective == OBJECTIVE_COST ? SAVINGS_STEPS : AMPLE_STEPS;
+    double ample = rules_allow(problem, BY_SAVINGS) && problem->objective == OBJECTIVE_COST ? SAVINGS_STEPS
+                                                                                            : AMPLE_STEPS;
     double hot = MAX(HOT * pow(MIN(steps_per_stop(problem, plan) / ample, 1.0), HASTE_POWER), COLD);
     /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
     if (problem->exact->uses.windows && plan->route_count)
-        hot *= CLAMP(sqrt(planned_visits(plan) / plan->route_count / USUAL_ROUTE), 0.7, 1.5);
+        hot *= CLAMP(sqrt(planned_visits(plan) / plan->route_count / USUAL_ROUTE), LEAST_ROUTE_HEAT,
+                     MOST_ROUTE_HEAT);
     return between(hot, COLD, phase(problem, plan));
 }
 

@@ -8,15 +8,6 @@
 #include "search/select/picker.h"
 #include "search/tuning.h"
 
-enum {
-    GROUPS_A_WORKER = 48, /* more would make rounds too coarse for the clock */
-    FEWEST_STOPS = 70,    /* that are worth a worker of their own */
-    FEWEST_STEPS = 2000,
-    MOST_EFFORT = 40,
-    ANCHOR_TRIES = 64,
-    WALK_LIMIT = 20, /* times the size: stops looked at for one neighbourhood */
-};
-
 void neighbourhoods_clear(Neighbourhoods *parts)
 {
     while (parts->count)
@@ -26,7 +17,7 @@ void neighbourhoods_clear(Neighbourhoods *parts)
 static int by_close(const void *a, const void *b, void *stops)
 {
     int one = *(const int *)a, other = *(const int *)b;
-    Ticks difference = ((const ExactStop *)stops)[one].close - ((const ExactStop *)stops)[other].close;
+    Ticks difference = ((const ExactVisit *)stops)[one].close - ((const ExactVisit *)stops)[other].close;
     return difference ? COMPARE(difference, 0) : one - other;
 }
 
@@ -35,7 +26,7 @@ static int *sort_by_time(const Problem *problem)
     int *stops = NEW(int, problem->stop_count);
     for (int stop = 0; stop < problem->stop_count; stop++)
         stops[stop] = stop;
-    qsort_r(stops, (size_t)problem->stop_count, sizeof *stops, by_close, problem->exact->stops);
+    qsort_r(stops, (size_t)problem->stop_count, sizeof *stops, by_close, problem->exact->visits);
     return stops;
 }
 
@@ -82,7 +73,7 @@ static bool may_displace(const Picker *picker, int stop)
 {
     const Problem *problem = picker->problem;
     return !picker_route_of(picker, stop) &&
-           (problem->stops[stop].priority ||
+           (problem->stops[stop].priority || problem->stops[stop].aboard ||
             (problem->exact->uses.optional_stops && problem_requires(problem, stop)));
 }
 
@@ -116,6 +107,7 @@ static void gather(Picker *picker, Neighbourhood *part, int size, bool exclusive
     const Problem *problem = picker->problem;
     const NearbyStop *near = picker->nearby.stops;
     int seen = 0;
+    picker->walk.salt = (uint32_t)part->anchor;
     walk_start(&picker->walk, &picker->nearby, problem->sketch[problem->stops[part->anchor].place]);
     for (const Box *leaf; part->stop_count < size && seen / WALK_LIMIT < picker->options.size &&
                           (leaf = walk_next(&picker->walk, INFINITY));
@@ -140,7 +132,7 @@ static int first_closing_by(const Picker *picker, Ticks time)
     int low = 0, high = picker->problem->stop_count;
     while (low < high) {
         int middle = (low + high) / 2;
-        if (picker->problem->exact->stops[picker->by_time[middle]].close < time)
+        if (picker->problem->exact->visits[picker->by_time[middle]].close < time)
             low = middle + 1;
         else
             high = middle;
@@ -154,7 +146,7 @@ static void gather_by_time(Picker *picker, Neighbourhood *part)
 {
     if (!picker->by_time)
         picker->by_time = sort_by_time(picker->problem);
-    const ExactStop *anchor = &picker->problem->exact->stops[part->anchor];
+    const ExactVisit *anchor = &picker->problem->exact->visits[part->anchor];
     int first = first_closing_by(picker, anchor->open), end = first_closing_by(picker, anchor->close + 1);
     for (int way = -1; end - first <= picker->options.size && way <= 1; way += 2) {
         int left = picker->options.size / 3;
@@ -212,7 +204,7 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
     if (has_long_timed_routes(picker->problem) && !options->by_place && !leader &&
         picker_is_unassigned(picker, anchor))
         gather_by_time(picker, &part);
-    if (!picker_route_of(picker, anchor) || random_below(&picker->random, 4) == 0)
+    if (!picker_route_of(picker, anchor) || random_below(&picker->random, CHOOSY_ONE_IN) == 0)
         gather(picker, &part, options->size / 3, !leader, true);
     gather(picker, &part, options->size, !leader, false);
     if (!leader) {
@@ -239,15 +231,20 @@ static int last_tried(const Picker *picker, int stop)
     return picker_route_of(picker, stop) ? picker_route_of(picker, stop)->tried : picker->plan->round - 1;
 }
 
-static int urgency(const Problem *problem, int stop)
+enum { URGENCIES = 4 * (MAX_PRIORITY + 2) };
+
+/* A stop that may be late fits anywhere, so it comes after its equals. */
+static int urgency(const Problem *problem, int index)
 {
-    return 2 * problem->stops[stop].priority + problem_requires(problem, stop);
+    const Stop *stop = &problem->stops[index];
+    return 4 * (stop->aboard ? MAX_PRIORITY + 1 : stop->priority) + 2 * problem_requires(problem, index) +
+           (stop->late_cost == HARD);
 }
 
 /* The most urgent first, and otherwise as they were. */
 static void sort_unassigned(Picker *picker)
 {
-    int firsts[2 * MAX_PRIORITY + 2] = {0}, count = picker->unassigned_count;
+    int firsts[URGENCIES] = {0}, count = picker->unassigned_count;
     COPY(picker->stops, picker->unassigned, count);
     for (int i = 0; i < count; i++)
         firsts[urgency(picker->problem, picker->stops[i])]++;
@@ -271,13 +268,14 @@ static int draw_unassigned(Picker *picker)
 static int choose_anchor(Picker *picker, int rivals)
 {
     int anchor = NONE;
-    bool for_unassigned = picker->unassigned_count && random_below(&picker->random, 3) == 0;
+    bool for_unassigned = picker->unassigned_count && random_below(&picker->random, UNASSIGNED_ONE_IN) == 0;
     for (int tries = 0; tries < ANCHOR_TRIES && rivals; tries++) {
-        int stop = for_unassigned && tries < 4 ? draw_unassigned(picker)
-                                               : random_below(&picker->random, picker->problem->stop_count);
+        int stop = for_unassigned && tries < ANCHOR_RIVALS
+                       ? draw_unassigned(picker)
+                       : random_below(&picker->random, picker->problem->stop_count);
         if (is_claimed(picker, stop))
             continue;
-        if (for_unassigned && tries < 4)
+        if (for_unassigned && tries < ANCHOR_RIVALS)
             return stop;
         if (anchor == NONE || last_tried(picker, stop) < last_tried(picker, anchor))
             anchor = stop;
@@ -292,15 +290,15 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     int stops = problem->stop_count, routes = plan->route_count, size = options->size;
     if (!size) {
         size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS : PART_STOPS);
-        int pieces = MAX((stops + size / 2) / size, 1), most = MIN(stops / FEWEST_STOPS, routes / 4);
+        int pieces = MAX((stops + size / 2) / size, 1),
+            most = MIN(stops / FEWEST_STOPS, routes / FEWEST_ROUTES);
         pieces = MAX(pieces, MIN(options->workers, most));
         size = options->groups || options->placing ? MIN(size, stops) : (stops + pieces - 1) / pieces;
     }
     options->size = CLAMP(size, 1, MIN(stops, MAX_SUBPROBLEM_STOPS));
     if (!options->groups) {
         int pieces = MAX((stops + options->size / 2) / options->size, 1), workers = options->workers;
-        int most =
-            problem->exact->uses.windows ? GROUPS_A_WORKER / 3 : GROUPS_A_WORKER; /* its steps are slower */
+        int most = problem->exact->uses.windows ? TIMED_GROUPS_A_WORKER : GROUPS_A_WORKER;
         int each = CLAMP((int)(PART_COVER * pieces) / workers, 1, most);
         options->groups = MIN(each * workers, pieces);
     }
@@ -309,7 +307,7 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
     options->effort = MAX(PART_EFFORT, MIN(FEWEST_STEPS, MOST_EFFORT * stops) / (double)options->size);
     if (options->workers > 1 && stops > FEWEST_STOPS)
-        options->effort *= CLAMP(6.0 * options->workers / options->groups, 1.0, 2.0);
+        options->effort *= CLAMP(AMPLE_GROUPS * options->workers / options->groups, 1.0, MOST_TEAM_EFFORT);
 }
 
 static void pick_leaders(Picker *picker, int rivals, Neighbourhoods *leaders)
@@ -330,7 +328,7 @@ void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbou
     const Problem *problem = picker->problem;
     if (!problem->stop_count || !problem->vehicle_count)
         return;
-    int rivals = options.groups ? 1 : 4;
+    int rivals = options.groups ? 1 : ANCHOR_RIVALS;
     fill_defaults(&options, problem, plan);
     picker->plan = plan;
     picker->options = options;

@@ -4,13 +4,7 @@
 #include "base/random.h"
 #include "model/nearby.h"
 #include "search/select/pick.h"
-
-/* A neighbourhood's vehicles. */
-enum {
-    MOST_ROUTES = 100,
-    MOST_SPARES = 100,
-    MOST_SPECIALISTS = 50, /* further spares, for waiting stops that no other suits */
-};
+#include "search/tuning.h"
 
 struct Picker {
     const Problem *problem;
@@ -37,9 +31,9 @@ static inline const Route *picker_route_of(const Picker *picker, int stop)
 
 static inline bool picker_is_unassigned(const Picker *picker, int stop)
 {
-    return !picker_route_of(picker, stop) &&
+    return !picker_route_of(picker, stop) && !picker->problem->stops[stop].bad_position &&
            (picker->options.placing || problem_requires(picker->problem, stop) ||
-            picker->problem->stops[stop].priority);
+            picker->problem->stops[stop].priority || picker->problem->stops[stop].aboard);
 }
 
 /* Whether the vehicle is allowed at the stop, large enough, and at work while it is open. */

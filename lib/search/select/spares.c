@@ -4,24 +4,17 @@
 #include "base/numbers.h"
 #include "search/select/picker.h"
 
-enum {
-    MOST_KINDS = 10,   /* of spare vehicles in a neighbourhood */
-    KIND_SAMPLE = 128, /* are compared to choose them */
-    PLACING_KINDS = 3, /* among which a first plan's share of them is split */
-};
-
 bool picker_suits(const Problem *problem, int vehicle, int stop)
 {
     const ExactType *type = &problem->exact->types[problem->vehicles[vehicle].type];
-    const ExactStop *times = &problem->exact->stops[stop];
+    const ExactVisit *times = &problem->exact->visits[stop];
     for (int load = 0, at = stop * problem->load_count; load < problem->load_count; load++, at++)
         if (type->overload_cost[load] == HARD &&
             MAX(problem->exact->deliveries[at], problem->exact->pickups[at]) > type->capacity[load])
             return false;
-    return route_fits_pin(problem, vehicle, stop) &&
-           (problem->stops[stop].skill_cost != HARD || route_has_skills(problem, vehicle, stop)) &&
+    return visit_is_allowed(problem, vehicle, stop) &&
            (times->late_cost != HARD || type->shift_start <= times->close) &&
-           (type->rates[TERM_OVERTIME] != HARD || times->open <= type->shift_end);
+           times->open <= type->shift_end + type->max_overtime;
 }
 
 /* The kind's first vehicle that is idle and unclaimed, or NONE. */
@@ -76,23 +69,23 @@ static int rank_kinds(Picker *picker, int anchor, Choice *choices)
     return count;
 }
 
-/* Two of each near kind, and the neighbourhood's share of the idle fleet for the stops that wait. */
+/* Two of each near kind, and the neighbourhood's share of the idle fleet for the unassigned stops. */
 static void claim_near_kinds(Picker *picker, Neighbourhood *part)
 {
     const Problem *problem = picker->problem;
     Choice choices[KIND_SAMPLE];
-    int kinds = rank_kinds(picker, part->anchor, choices), waiting = 0, taken = 0;
+    int kinds = rank_kinds(picker, part->anchor, choices), unassigned = 0, taken = 0;
     for (int i = 0; i < part->stop_count; i++)
-        waiting += picker_is_unassigned(picker, part->stops[i]);
+        unassigned += picker_is_unassigned(picker, part->stops[i]);
     double idle = problem->vehicle_count - picker->plan->route_count;
-    double due = waiting ? ceil(idle * waiting / picker->unassigned_count) : 0;
-    int share = (int)MIN(due, (double)waiting);
+    double due = unassigned ? ceil(idle * unassigned / picker->unassigned_count) : 0;
+    int share = (int)MIN(due, (double)unassigned);
     int each = 2 + share;
     if (problem->objective == OBJECTIVE_MAKESPAN)
         each += part->vehicle_count;
     /* A first plan needs vehicles everywhere, so no neighbourhood may hold more than its share. */
     int most = MOST_SPARES;
-    if (picker->options.placing && waiting < picker->unassigned_count) {
+    if (picker->options.placing && unassigned < picker->unassigned_count) {
         most = (int)MIN(due, (double)most);
         each = MIN(each, (most - 1) / CLAMP(kinds, 1, PLACING_KINDS) + 1);
     }
@@ -104,7 +97,7 @@ static void claim_near_kinds(Picker *picker, Neighbourhood *part)
         }
 }
 
-/* The nearest kinds may all be wrong for a stop that waits. */
+/* The nearest kinds may all be wrong for an unassigned stop. */
 static void claim_specialists(Picker *picker, Neighbourhood *part)
 {
     const Problem *problem = picker->problem;

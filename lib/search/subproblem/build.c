@@ -1,14 +1,8 @@
 /* The times, loads and rates of a subproblem's nodes and vans. */
-#include "base/numbers.h"
+#include "model/segment.h"
 #include "model/travel.h"
 #include "search/subproblem/subproblem.h"
-
-enum {
-    PRIORITY_IMPORTANCE = 2 * MAX_SUBPROBLEM_STOPS
-}; /* one point of priority outranks any number of stops */
-
-/* The share of driving that counts beside a tour's duration, to tell equally long tours apart. */
-static const float TIE_BREAK = 0.001F;
+#include "search/tuning.h"
 
 static int32_t in_time_units(const Subproblem *sub, Ticks ticks, bool up)
 {
@@ -29,7 +23,7 @@ static int32_t round_limit(const Subproblem *sub, Ticks ticks)
                      : in_time_units(sub, ticks, sub->verified);
 }
 
-static Timing timing_of(const Subproblem *sub, const ExactStop *stop)
+static Timing timing_of(const Subproblem *sub, const ExactVisit *stop)
 {
     bool soft = stop->late_cost != HARD;
     int32_t due = round_limit(sub, stop->close - sub->origin);
@@ -44,13 +38,11 @@ static Timing timing_of(const Subproblem *sub, const ExactStop *stop)
     return timing;
 }
 
-static void add_loads(Subproblem *sub, int delivered_at, int picked_up_at, int stop)
+/* A run's first node delivers, and its second picks up. */
+static void set_loads(Subproblem *sub, int first, int last, int load, LoadSegment segment)
 {
-    const Exact *exact = sub->problem->exact;
-    for (int loads = sub->load_count, load = 0; load < loads; load++) {
-        sub->deliveries[delivered_at * loads + load] += exact->deliveries[stop * loads + load];
-        sub->pickups[picked_up_at * loads + load] += exact->pickups[stop * loads + load];
-    }
+    sub->deliveries[first * sub->load_count + load] = segment.delivered;
+    sub->pickups[last * sub->load_count + load] = segment.delivered + segment.change;
 }
 
 static void build_stop(Subproblem *sub, int node)
@@ -61,10 +53,11 @@ static void build_stop(Subproblem *sub, int node)
     Span windows = problem->stops[stop].windows;
     Score loss = score_unplanned(problem, stop);
     sub->weights[node] = 1;
-    sub->importances[node] = (int)(loss.priority * PRIORITY_IMPORTANCE + loss.missing);
+    sub->importances[node] = score_importance(problem, stop, 2 * MAX_SUBPROBLEM_STOPS);
     sub->prices[node] = (double)loss.cost;
-    add_loads(sub, node, node, stop);
-    *timing = timing_of(sub, &problem->exact->stops[stop]);
+    for (int load = 0; load < sub->load_count; load++)
+        set_loads(sub, node, node, load, load_of_stop(problem, stop, load));
+    *timing = timing_of(sub, &problem->exact->visits[stop]);
     if (windows.count < 2)
         return;
     Window32 *list = ARENA_NEW(sub->arena, Window32, windows.count);
@@ -77,47 +70,42 @@ static void build_stop(Subproblem *sub, int node)
     timing->window_count = windows.count;
 }
 
-/* The run's first node gets one window and one service that stand for all of its stops (Vidal and others
- * 2013). Returns that service: all of its time but the driving. */
+/* The run's first node gets one window and one service that stand for all of its visits. Returns that
+ * service: all of its time but the driving. */
 static Ticks build_run(Subproblem *sub, int node)
 {
     const Problem *problem = sub->problem;
     const FrozenRun *run = &sub->runs[(node - sub->stop_count) / 2];
-    ExactStop whole = {.close = ENDLESS, .late_cost = HARD};
-    Ticks elapsed = 0, service = 0;
+    Segment time = segment_visit(0, ENDLESS, 0);
+    LoadSegment loads[MAX_LOADS] = {{0}};
+    Ticks driving = 0, release = 0;
     bool first_trip = true;
     for (int i = 0, before = NONE; i < run->count; i++) {
-        ExactStop stop = {.close = ENDLESS,
-                          .service = problem->exact->types[run->type].reload_time,
-                          .place = problem->types[run->type].reload_at};
-        first_trip &= run->visits[i] != RELOAD;
-        if (run->visits[i] != RELOAD) {
-            stop = problem->exact->stops[run->visits[i]];
-            sub->weights[node]++;
-            const Stop *own = &problem->stops[run->visits[i]]; /* the tables of legs lack its delays */
-            Ticks delay = llround(own->delay_in * problem->exact->scales.time);
-            elapsed += delay;
-            service += delay;
-            stop.service += llround(own->delay_out * problem->exact->scales.time);
+        Visit visit = run->visits[i];
+        ExactVisit task = visit_for(problem, run->type, visit);
+        Ticks drive =
+            problem->exact->uses.windows ? travel_leg(problem, run->type, before, task.place).time : 0;
+        Ticks work = visit_work(problem, &task, before);
+        driving += drive;
+        if (is_stop(visit)) { /* the tables of legs lack its delays */
+            drive += llround(problem->stops[visit].delay_in * problem->exact->scales.time);
+            work += llround(problem->stops[visit].delay_out * problem->exact->scales.time);
         }
-        if (first_trip) {
-            add_loads(sub, node, node + 1, run->visits[i]);
-            whole.release = MAX(whole.release, stop.release);
-        }
-        if (problem->exact->uses.windows) {
-            elapsed += travel_leg(problem, run->type, before, stop.place).time;
-            Ticks wait = MAX(stop.open - elapsed - whole.close, 0);
-            whole.open = MAX(whole.open, stop.open - elapsed) - wait;
-            if (stop.late_cost == HARD)
-                whole.close = MIN(whole.close, stop.close - elapsed);
-            stop.service += wait;
-        }
-        elapsed += stop.service;
-        service += stop.service;
-        before = stop.place;
+        time = segment_join(time, drive,
+                            segment_visit(task.open, task.late_cost == HARD ? task.close : ENDLESS, work));
+        before = task.place;
+        sub->weights[node] += is_stop(visit);
+        first_trip &= is_stop(visit);
+        release = first_trip ? MAX(release, task.release) : release;
+        for (int load = 0; first_trip && load < sub->load_count; load++)
+            loads[load] = load_join(loads[load], load_of_stop(problem, visit, load));
     }
-    sub->timings[node] = timing_of(sub, &whole);
-    return service;
+    for (int load = 0; load < sub->load_count; load++)
+        set_loads(sub, node, node + 1, load, loads[load]);
+    Ticks duration = segment_duration(time);
+    sub->timings[node] = timing_of(
+        sub, &(ExactVisit){time.earliest - duration, time.latest, .release = release, .late_cost = HARD});
+    return duration - driving;
 }
 
 static void build_tasks(const Subproblem *sub, Van *van, const int32_t *shared)
@@ -134,7 +122,7 @@ static void build_tasks(const Subproblem *sub, Van *van, const int32_t *shared)
     int32_t *setup = service + sub->node_count;
     COPY(service, shared, sub->node_count);
     for (int node = 0; node < sub->stop_count; node++) {
-        Task task = route_task(problem, crew, sub->stops[node]);
+        ExactVisit task = visit_for(problem, problem->vehicles[van->vehicle].type, sub->stops[node]);
         service[node] = round_need(sub, task.service);
         setup[node] = round_need(sub, task.setup);
     }
@@ -142,19 +130,12 @@ static void build_tasks(const Subproblem *sub, Van *van, const int32_t *shared)
     van->setup = setup;
 }
 
-static float surcharge_of(const Subproblem *sub, int vehicle, int visit)
+static float surcharge_of(const Subproblem *sub, int vehicle, Visit visit)
 {
-    const Problem *problem = sub->problem;
-    if (visit == RELOAD)
-        return 0;
-    const Stop *stop = &problem->stops[visit];
-    double cost =
-        route_has_skills(problem, vehicle, visit) ? 0 : stop->skill_cost * problem->exact->scales.cost;
-    if (cost == HARD || !route_fits_pin(problem, vehicle, visit))
-        return INFINITY;
-    if (stop->usual_vehicle != NONE && stop->usual_vehicle != vehicle)
-        cost += (double)problem->exact->move_cost;
-    return sub->aim.sharpness > 0 ? 0 : (float)cost;
+    const Exact *exact = sub->problem->exact;
+    Match match = is_stop(visit) ? visit_match(sub->problem, vehicle, visit) : (Match){0};
+    double cost = match.skill_cost * exact->scales.cost + (match.moved ? (double)exact->move_cost : 0);
+    return match.broken ? INFINITY : sub->aim.sharpness > 0 ? 0 : (float)cost;
 }
 
 static void build_matches(const Subproblem *sub, Van *van)
@@ -180,20 +161,18 @@ static void build_limits(const Subproblem *sub, Van *van)
     const Problem *problem = sub->problem;
     const Vehicle *vehicle = &problem->vehicles[van->vehicle];
     const ExactType *type = &problem->exact->types[vehicle->type];
-    Ticks start = vehicle->begun.count ? exact_round(vehicle->left_at * problem->exact->scales.time)
-                                       : type->shift_start;
     van->max_stops = problem->types[vehicle->type].max_stops;
     van->max_trips = problem->types[vehicle->type].max_trips;
     van->capacity = type->capacity;
-    van->shift_start = round_need(sub, start - sub->origin);
+    van->shift_start = round_need(sub, exact_start(problem, van->vehicle) - sub->origin);
     van->latest_start = vehicle->begun.count ? van->shift_start : NEVER;
     van->shift_end = round_limit(sub, type->shift_end - sub->origin);
     van->max_duration = round_limit(sub, type->max_duration);
-    van->longest = sub->aim.sharpness > 0 ? NEVER : round_limit(sub, sub->aim.makespan);
-    if (type->rates[TERM_OVERTIME] == HARD)
-        van->longest = MIN(van->longest, van->max_duration);
-    van->max_driving = type->max_driving < ENDLESS ? round_limit(sub, type->max_driving) : ENDLESS;
-    van->max_distance = van->distance ? type->max_distance / (Length)van->distance->unit : ENDLESS;
+    van->latest_end = round_limit(sub, type->shift_end + type->max_overtime - sub->origin);
+    van->longest = round_limit(sub, MIN(type->max_duration + type->max_overtime,
+                                        sub->aim.sharpness > 0 ? ENDLESS : sub->aim.makespan));
+    for (VanLimit *limit = van->limits; limit < van->limits + van->limit_count; limit++)
+        limit->most = limit->most / (int64_t)limit->table->unit + sub->verified;
 }
 
 static void build_rates(const Subproblem *sub, Van *van)
@@ -206,8 +185,8 @@ static void build_rates(const Subproblem *sub, Van *van)
     van->reload_refund = van->service_rate * (float)van->service[van->reload];
     van->paid_rate = (float)(share > 0 ? type->rates[TERM_PAID] * unit : 1);
     van->wait_rate = (float)(share * type->rates[TERM_WAITING] * unit);
-    van->hard_shift = type->rates[TERM_OVERTIME] == HARD;
-    van->overtime_rate = van->hard_shift ? 0 : (float)(share * type->rates[TERM_OVERTIME] * unit);
+    van->overtime_rate =
+        type->rates[TERM_OVERTIME] == HARD ? 0 : (float)(share * type->rates[TERM_OVERTIME] * unit);
     for (int load = 0; load < sub->load_count; load++)
         van->overload_rate[load] =
             (float)(type->overload_cost[load] == HARD ? HARD : share * type->overload_cost[load]);
@@ -216,7 +195,7 @@ static void build_rates(const Subproblem *sub, Van *van)
         van->service_rate += van->paid_rate;
         van->paid_rate = van->wait_rate = 0;
     } else if (sub->aim.sharpness > 0) {
-        van->length_rate = TIE_BREAK;
+        van->length_rate = (float)DRIVING_SHARE;
     }
     /* Where driving is free, short routes still make room. One Cost a cell is far below any real price. */
     if (van->length_rate == 0)
@@ -233,10 +212,13 @@ void subproblem_build(Subproblem *sub)
     sub->timings = ARENA_NEW(arena, Timing, count);
     sub->deliveries = ARENA_NEW(arena, Load, count * MAX(sub->load_count, 1));
     sub->pickups = ARENA_NEW(arena, Load, count * MAX(sub->load_count, 1));
-    sub->importances = ARENA_NEW(arena, int, sub->stop_count);
+    sub->importances = ARENA_NEW(arena, int64_t, sub->stop_count);
     sub->prices = ARENA_NEW(arena, double, sub->stop_count);
     for (int node = 0; node < count; node++)
         sub->timings[node] = (Timing){.close = NEVER, .due = NEVER};
+    sub->doors = problem->exact->doors ? ARENA_NEW(arena, int, count) : NULL;
+    for (int node = 0; sub->doors && node < count; node++)
+        sub->doors[node] = sub->places[node] < 0 ? NONE : problem->exact->doors[sub->places[node]];
     for (int node = 0; node < sub->stop_count; node++)
         build_stop(sub, node);
     for (int node = sub->stop_count; node < sub->first_depot; node += 2) {

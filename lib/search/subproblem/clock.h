@@ -1,4 +1,4 @@
-/* The times along a tour. Private to tour.c, which keeps the nodes, drives and trips that these need. */
+/* The times along a tour. tour.c keeps the nodes, drives and trips that these need. */
 #pragma once
 
 #include "search/subproblem/tour.h"
@@ -8,3 +8,31 @@ void clock_refresh(const Subproblem *sub, Tour *tour);
 
 /* Much faster, after a stop was put on the edge, whose drive was `direct`. Not for the full clock. */
 void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t direct);
+
+/* As in a Tour: `early` and `busy` at the edge's start, and `late` at its end. */
+typedef struct {
+    int32_t early, busy, drive, late;
+} Edge;
+
+/* A new stop can only delay what follows it and hurry what goes before. Seen as bounds on the tour's start,
+ * that updates each position by itself, so a vector can do many at once. Where a detour is quicker than the
+ * direct leg, the times stay on the safe side until the next refresh. */
+typedef struct {
+    int32_t early, busy, late;            /* at the stop */
+    int32_t added;                        /* to `busy` after it */
+    int32_t earliest_start, latest_start; /* of a tour that keeps the stop's window without any waiting */
+} Push;
+
+static ALWAYS_INLINE Push push_of(const Subproblem *sub, const Van *van, int stop, Edge edge, int32_t in,
+                                  int32_t out)
+{
+    Segment visit = segment_visit(sub->timings[stop].open, sub->timings[stop].close, van->service[stop]);
+    Segment head = segment_join((Segment){edge.busy, edge.early, NEVER}, in, visit);
+    Segment tail = segment_join(visit, out, (Segment){.latest = edge.late});
+    return (Push){(int32_t)head.earliest,
+                  (int32_t)head.busy,
+                  (int32_t)tail.latest,
+                  (int32_t)(in + tail.busy - edge.drive),
+                  (int32_t)(head.earliest - head.busy),
+                  (int32_t)(tail.latest - in - edge.busy)};
+}

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "search/rules.h"
 
 enum {
     SLOTS = 4 * MAX_SUBPROBLEM_STOPS,
@@ -44,7 +45,7 @@ static void index_stops(Index *index, const Subproblem *sub)
         *find_slot(index, sub, sub->stops[node]) = (int16_t)(node + 1);
 }
 
-/* A listed stop is not free if it is begun, or on a vehicle beyond the limit. */
+/* A listed stop is not free if it is begun, on a vehicle beyond the limit, or nowhere. */
 static void list_free_stops(Subproblem *sub, Index *index, const Plan *plan, const Neighbourhood *part)
 {
     sub->stop_count = MIN(part->stop_count, MAX_SUBPROBLEM_STOPS);
@@ -60,7 +61,7 @@ static void list_free_stops(Subproblem *sub, Index *index, const Plan *plan, con
     }
     int kept = 0;
     for (int node = 0; node < sub->stop_count; node++)
-        if (!held[node + 1])
+        if (!held[node + 1] && !sub->problem->stops[sub->stops[node]].bad_position)
             sub->stops[kept++] = sub->stops[node];
     if (kept < sub->stop_count) {
         sub->stop_count = kept;
@@ -158,13 +159,6 @@ static void list_places(Subproblem *sub)
     sub->stride = padded(sub->node_count);
 }
 
-/* Two nodes cannot tell all that happens inside a run under these rules. */
-static bool runs_hide_rules(const Uses *uses)
-{
-    return uses->trips || uses->lateness || uses->more_windows || uses->pickups || uses->crews ||
-           uses->setups || uses->begun;
-}
-
 Subproblem subproblem_new(Arena *arena, const Problem *problem, const Plan *plan, const Neighbourhood *part,
                           Aim aim, bool verified)
 {
@@ -185,12 +179,14 @@ Subproblem subproblem_new(Arena *arena, const Problem *problem, const Plan *plan
     }
     list_places(&sub);
     bool has_runs = sub.first_depot > sub.stop_count;
-    sub.verified = verified || sub.stop_count <= FEW_STOPS || (has_runs && runs_hide_rules(uses));
+    sub.verified = verified || sub.stop_count <= FEW_STOPS ||
+                   !rules_allow(problem, has_runs ? IN_FROZEN_RUNS : ON_TOURS);
     subproblem_choose_tables(&sub);
     subproblem_fill_tables(&sub);
     subproblem_build(&sub);
-    sub.simple = !(uses->trips || uses->pickups || uses->overload || uses->releases || uses->begun);
-    sub.reversible = !uses->windows && !(has_runs && (problem->asymmetric || runs_hide_rules(uses)));
+    sub.simple = rules_allow(problem, IN_ONE_TRIP);
+    sub.reversible =
+        !uses->windows && !(has_runs && (problem->asymmetric || !rules_allow(problem, IN_FROZEN_RUNS)));
     return sub;
 }
 

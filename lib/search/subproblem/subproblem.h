@@ -58,20 +58,26 @@ typedef struct {
     int count, type;
 } FrozenRun;
 
-/* A vehicle. */
+/* One of LIMITS, in the units of its table. */
+typedef struct {
+    const Table *table;
+    int64_t most;
+} VanLimit;
+
+/* A vehicle, as the subproblem sees it. */
 typedef struct {
     int vehicle, kind;
     int start, end, reload; /* nodes */
     int begun;              /* no visit may come before this position */
     int max_stops, max_trips;
-    const Table *cost, *time, *distance; /* the last two are NULL if no rule needs them */
-    const int32_t *service, *setup;      /* per node */
-    const float *surcharge;              /* per node, INFINITY if it may not serve it; or NULL */
+    const Table *cost, *time;       /* `time` is NULL if no rule needs it */
+    const int32_t *service, *setup; /* per node */
+    const float *surcharge;         /* per node, INFINITY if it may not serve it; or NULL */
     const Load *capacity;
     int32_t shift_start, latest_start, shift_end, max_duration;
-    int32_t longest; /* a hard limit on its duration */
-    bool hard_shift;
-    int64_t max_driving, max_distance;
+    int32_t latest_end, longest; /* the hard limits on its end and its duration */
+    int limit_count;
+    VanLimit limits[LIMIT_COUNT]; /* only those that it has */
     float fixed, length_rate, service_rate, paid_rate, wait_rate, overtime_rate;
     float reload_refund;            /* a reload is timed as a service, but not charged as one */
     float overload_rate[MAX_LOADS]; /* or INFINITY */
@@ -88,18 +94,19 @@ typedef struct {
     bool verified;
     bool simple;     /* a tour is one trip, which has room for a stop on all of its edges or on none */
     bool reversible; /* a stretch may be driven backwards */
+    bool has_matrix; /* some legs come from a matrix */
     bool mixed;      /* the vehicles are of several kinds */
 
     int stop_count, first_depot, first_reload, node_count, stride;
     int *stops; /* per free stop, its index in the problem */
     FrozenRun *runs;
-    int *places, *weights; /* per node; a weight is its number of stops */
+    int *places, *doors, *weights; /* per node; a weight is its number of stops; no doors without setups */
     Timing *timings;
     int load_count;
     Load *deliveries, *pickups; /* [node][load] */
 
-    /* Per free stop, what leaving it out adds to the priority and required stops missed, and to the cost. */
-    int *importances;
+    /* Per free stop, what leaving it out loses: see score_importance; and in cost. */
+    int64_t *importances;
     double *prices;
 
     int van_count, table_count;

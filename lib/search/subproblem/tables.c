@@ -3,13 +3,12 @@
 #include "base/vectorised.h"
 #include "model/geometry.h"
 #include "model/travel.h"
+#include "search/rules.h"
 #include "search/subproblem/subproblem.h"
+#include "search/tuning.h"
 
 /* Forgives the error of a product that should be a whole number. */
 static const double SLIVER = 1e-6;
-
-/* In a matrix, a leg of so many usual ones stands for "no way", and must not make the unit coarse. */
-static const double STAND_IN_RATIO = 1e4;
 
 static bool is_alike(double a, double b)
 {
@@ -46,6 +45,8 @@ static void choose_cost_table(Subproblem *sub, Van *van, int type)
     const Problem *problem = sub->problem;
     const ExactType *exact = &problem->exact->types[type];
     const Matrix *matrices = problem->profiles[problem->types[type].profile].matrices;
+    for (int kind = 0; kind < MATRIX_KINDS; kind++)
+        sub->has_matrix |= matrices[kind].present;
     bool has_distances = matrices[MATRIX_DISTANCE].present || problem->geometry != GEOMETRY_NONE;
     double distance = has_distances ? exact->rates[TERM_DISTANCE] : 0, time = exact->rates[TERM_DRIVING];
     double toll = matrices[MATRIX_COST].present ? exact->rates[TERM_TRAVEL] : 0;
@@ -74,7 +75,7 @@ static double run_length(const Subproblem *sub, const Table *table, const Frozen
     Leg *legs = ARENA_NEW(sub->arena, Leg, run->count);
     for (int i = 0; i < run->count; i++)
         places[i] = run->visits[i] == RELOAD ? problem->types[run->type].reload_at
-                                             : problem->exact->stops[run->visits[i]].place;
+                                             : problem->exact->visits[run->visits[i]].place;
     travel_legs(problem, table->type, places, run->count - 1, legs);
     double sum = 0;
     for (int i = 0; i + 1 < run->count; i++)
@@ -108,19 +109,26 @@ static double usual_reach(const Subproblem *sub, const Table *table)
     return lengths[SAMPLES / 2];
 }
 
+/* No leg of the table's matrices is longer. */
+static double longest_leg(const Subproblem *sub, const Table *table)
+{
+    const ExactType *type = &sub->problem->exact->types[table->type];
+    const Matrix *matrices = sub->problem->profiles[sub->problem->types[table->type].profile].matrices;
+    double length = matrices[MATRIX_DISTANCE].top * type->cell_length;
+    double time = type->pace * (matrices[MATRIX_DURATION].present ? matrices[MATRIX_DURATION].top : length);
+    return table->distance * length + table->time * time + table->toll * matrices[MATRIX_COST].top;
+}
+
 /* A drive through all nodes as they are listed and those crossings, which no sensible tour much exceeds. */
 static double span(const Subproblem *sub, const Table *table, double *run_lengths)
 {
     Leg *legs = ARENA_NEW(sub->arena, Leg, sub->node_count);
     travel_legs(sub->problem, table->type, sub->places, sub->node_count - 1, legs);
-    const Matrix *matrices = sub->problem->profiles[sub->problem->types[table->type].profile].matrices;
-    bool has_matrix = matrices[MATRIX_DISTANCE].present || matrices[MATRIX_DURATION].present ||
-                      matrices[MATRIX_COST].present;
     double usual = sub->stop_count ? usual_reach(sub, table) : 0;
-    double most = has_matrix && usual > 0 ? STAND_IN_RATIO * usual : INFINITY;
+    double most = sub->has_matrix && usual > 0 ? STAND_IN_RATIO * usual : INFINITY;
     double sum = 2 * usual * crossings(sub, table);
     for (int node = 0; node + 1 < sub->node_count; node++)
-        sum += MIN(weigh(table, legs[node]), most);
+        sum += MIN(legs[node].unreachable ? longest_leg(sub, table) : weigh(table, legs[node]), most);
     for (const int *depot = sub->places + sub->first_depot; depot < sub->places + sub->node_count; depot++)
         sum += MIN(weigh(table, travel_leg(sub->problem, table->type, sub->places[0], *depot)), most) +
                MIN(weigh(table, travel_leg(sub->problem, table->type, *depot, sub->places[0])), most);
@@ -155,7 +163,7 @@ static void add_to_day(Day *day, const Subproblem *sub, int visit, Ticks reload_
     day->work += reload_time;
     if (visit == RELOAD)
         return;
-    const ExactStop *stop = &problem->exact->stops[visit];
+    const ExactVisit *stop = &problem->exact->visits[visit];
     Span windows = problem->stops[visit].windows, times = problem->stops[visit].task_times;
     Ticks work = stop->service + stop->setup;
     for (const TaskTime *time = problem->task_times + times.first; times.count--; time++)
@@ -174,10 +182,9 @@ static void choose_time_unit(Subproblem *sub, double driving)
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
         const Vehicle *vehicle = &problem->vehicles[van->vehicle];
         const ExactType *type = &problem->exact->types[vehicle->type];
-        Ticks start = vehicle->begun.count ? exact_round(vehicle->left_at * problem->exact->scales.time)
-                                           : type->shift_start;
+        Ticks start = exact_start(problem, van->vehicle);
         first = MIN(first, start);
-        last = MAX(last, type->rates[TERM_OVERTIME] == HARD ? type->shift_end : ENDLESS);
+        last = MAX(last, MIN(type->shift_end + type->max_overtime, ENDLESS));
         mark_day(&day, start, vehicle->begun.count ? start : type->shift_end);
         reload_time = MAX(reload_time, type->reload_time);
     }
@@ -200,17 +207,22 @@ void subproblem_choose_tables(Subproblem *sub)
     const Problem *problem = sub->problem;
     const Uses *uses = &problem->exact->uses;
     bool timed = uses->windows || uses->durations || uses->overtime || uses->begun, in_proportion = true;
-    sub->tables = ARENA_NEW(sub->arena, Table, 3 * sub->van_count);
+    sub->tables = ARENA_NEW(sub->arena, Table, (2 + LIMIT_COUNT) * sub->van_count);
     for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
         int type = problem->vehicles[van->vehicle].type;
         choose_cost_table(sub, van, type);
-        if (timed || problem->exact->types[type].max_driving < ENDLESS)
+        if (timed)
             van->time = find_table(sub, (Table){.type = type, .time = 1});
-        if (problem->exact->types[type].max_distance < ENDLESS)
-            van->distance = find_table(sub, (Table){.type = type, .distance = 1});
+        for (int i = 0; i < LIMIT_COUNT; i++) {
+            Table summed = {type, .distance = LIMITS[i].quantity == TERM_DISTANCE,
+                            .time = LIMITS[i].quantity == TERM_DRIVING};
+            int64_t most = problem->exact->types[type].limits[i];
+            if (most < ENDLESS)
+                van->limits[van->limit_count++] = (VanLimit){find_table(sub, summed), most};
+        }
         in_proportion &= van->cost == van->time;
     }
-    if (uses->lateness || uses->more_windows || uses->releases || uses->begun || uses->setups)
+    if (!rules_allow(problem, ON_PLAIN_CLOCK))
         sub->clock = CLOCK_FULL;
     else if (uses->overtime || (uses->durations && (uses->windows || !in_proportion)))
         sub->clock = CLOCK_DURATIONS;

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "base/numbers.h"
+#include "model/segment.h"
 #include "search/subproblem/clock.h"
 #include "search/tuning.h"
 
@@ -65,7 +65,7 @@ double soft_maximum(const Subproblem *sub, double linear)
     double longest = MAX((double)sub->aim.makespan / sub->time_unit, 1.0);
     double power = sub->aim.sharpness * (linear / longest - 1);
     /* Straight from some point on, so that a route far too long cannot swamp the others' digits. */
-    double rise = power < 10 ? exp(power) : exp(10) * (power - 9);
+    double rise = power < STRAIGHT_FROM ? exp(power) : exp(STRAIGHT_FROM) * (power - STRAIGHT_FROM + 1);
     return longest / sub->aim.sharpness * rise + LENGTH_SHARE * linear;
 }
 
@@ -93,16 +93,16 @@ static int64_t sum_legs(const Subproblem *sub, const Tour *tour, const Table *ta
 static void travel(const Subproblem *sub, Tour *tour)
 {
     const Van *van = tour->van;
-    tour->distance = van->distance ? sum_legs(sub, tour, van->distance, tour->lengths) : 0;
-    if (van->time && van->time != van->cost)
-        tour->driving = sum_legs(sub, tour, van->time, sub->clock ? tour->drives : tour->lengths);
-    tour->length = sum_legs(sub, tour, van->cost, tour->lengths);
-    if (van->time == van->cost) {
-        tour->driving = tour->length;
-        COPY(tour->drives, tour->lengths, sub->clock ? tour->count + 1 : 0);
+    for (int i = 0; i < van->limit_count; i++) {
+        tour->used[i] = sum_legs(sub, tour, van->limits[i].table, tour->lengths);
+        tour->broken |= tour->used[i] > van->limits[i].most;
     }
-    tour->broken |=
-        tour->length >= BARRED || tour->driving > van->max_driving || tour->distance > van->max_distance;
+    tour->length = sum_legs(sub, tour, van->cost, tour->lengths);
+    tour->broken |= tour->length >= BARRED;
+    if (sub->clock && van->time == van->cost)
+        COPY(tour->drives, tour->lengths, tour->count + 1);
+    else if (sub->clock)
+        sum_legs(sub, tour, van->time, tour->drives);
     for (int i = 1; sub->first_depot > sub->stop_count && i < tour->count; i++)
         tour->lengths[i] -= is_frozen_edge(sub, tour->nodes[i], tour->nodes[i + 1]) ? BARRED : 0;
 }
@@ -125,18 +125,21 @@ static void list_trips(const Subproblem *sub, Tour *tour)
     tour->trip_count = (int)(trip - tour->trips) + 1;
 }
 
+static ALWAYS_INLINE Load peak_with(const Subproblem *sub, const Tour *tour, const Trip *trip, int load,
+                                    bool pickups)
+{
+    LoadSegment sum = {0};
+    for (int i = trip->first + 1; i < trip->end; i++) {
+        int at = tour->nodes[i] * sub->load_count + load;
+        sum = load_join(sum, load_visit(sub->deliveries[at], sub->pickups[at]));
+    }
+    return pickups ? load_peak(sum) : sum.delivered;
+}
+
 static Load peak_load(const Subproblem *sub, const Tour *tour, const Trip *trip, int load)
 {
-    const Load *deliveries = sub->deliveries + load, *pickups = sub->pickups + load;
-    Load delivered = 0, change = 0, rise = 0;
-    for (int i = trip->first + 1; i < trip->end; i++)
-        delivered += deliveries[tour->nodes[i] * sub->load_count];
-    for (int i = trip->first + 1; sub->problem->exact->uses.pickups && i < trip->end; i++) {
-        int at = tour->nodes[i] * sub->load_count;
-        change += pickups[at] - deliveries[at];
-        rise = MAX(rise, change);
-    }
-    return delivered + rise;
+    return sub->problem->exact->uses.pickups ? peak_with(sub, tour, trip, load, true)
+                                             : peak_with(sub, tour, trip, load, false);
 }
 
 /* Needs each trip's peaks. */
@@ -191,10 +194,10 @@ static ALWAYS_INLINE void time_tour(Tour *tour)
 {
     const Van *van = tour->van;
     int end = tour->count + 1;
-    tour->duration = MAX(tour->busy[end], tour->early[end] - MAX(tour->punctual[0], tour->early[0]));
+    tour->duration = segment_duration(tour_day(tour));
     int32_t past_shift = tour->count ? tour->early[end] - van->shift_end : 0;
     tour->overtime = MAX(MAX(past_shift, (int32_t)tour->duration - van->max_duration), 0);
-    tour->broken |= van->hard_shift && past_shift > 0;
+    tour->broken |= tour->count && tour->early[end] > van->latest_end;
 }
 
 static ALWAYS_INLINE void total(const Subproblem *sub, Tour *tour)
@@ -256,10 +259,11 @@ static ALWAYS_INLINE void load_stop(const Subproblem *sub, Tour *tour, int edge,
 VECTORISED void tour_insert(const Subproblem *sub, Tour *tour, int edge, int stop)
 {
     const Van *van = tour->van;
-    if (van->distance)
-        tour->distance += tour_detour(sub, van->distance, tour, edge, stop);
-    if (van->max_driving < ENDLESS)
-        tour->driving += tour_detour(sub, van->time, tour, edge, stop);
+    for (int i = 0, from = tour->nodes[edge], to = tour->nodes[edge + 1]; i < van->limit_count; i++) {
+        const Table *table = van->limits[i].table;
+        tour->used[i] += (int64_t)table_leg(sub, table, from, stop) + table_leg(sub, table, stop, to) -
+                         (tour->count ? table_leg(sub, table, from, to) : 0);
+    }
     tour_make_room(tour->nodes, edge + 1, ++tour->count + 1);
     tour->nodes[edge + 1] = stop;
     if (tour->broken) {
@@ -287,7 +291,7 @@ VECTORISED void tour_insert(const Subproblem *sub, Tour *tour, int edge, int sto
 /* Whether a cut can keep the tour's sums up to date. */
 static bool cuts_simply(const Subproblem *sub, const Tour *tour)
 {
-    return sub->simple && !tour->broken && !tour->van->distance && tour->van->max_driving == ENDLESS;
+    return sub->simple && !tour->broken && !tour->van->limit_count;
 }
 
 /* Moves the entries from `end` up to `last` back to `first`. */

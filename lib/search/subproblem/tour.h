@@ -4,11 +4,11 @@
 #pragma once
 
 #include "base/vectorised.h"
+#include "model/segment.h"
 #include "search/subproblem/subproblem.h"
 
 typedef struct {
     int first, end; /* its edges */
-    int32_t release;
     Load peak[MAX_LOADS];
 } Trip;
 
@@ -18,7 +18,7 @@ typedef struct {
     bool broken;
     Load room; /* in the first load, on its emptiest trip; ENDLESS if that sets no limit */
     int64_t length, service, setup, duration;
-    int64_t driving, distance; /* only where they are limited */
+    int64_t used[LIMIT_COUNT]; /* of each of its van's limits */
     int32_t overtime;
     double surcharge, overload, lateness; /* costs; the first is for skills and moves */
     double linear;                        /* its whole cost, or under a soft maximum its duration */
@@ -61,13 +61,11 @@ void tour_splice(Tour *tour, int first, int end, const int32_t *nodes, int count
 /* What the search minimises, for a tour's `linear`. */
 double soft_maximum(const Subproblem *sub, double linear);
 
-/* What the stop on the edge would add to the tour's sum in the table. */
-static inline int64_t tour_detour(const Subproblem *sub, const Table *table, const Tour *tour, int edge,
-                                  int stop)
+/* The whole tour, with a clock. It leaves as late as adds no lateness. */
+static inline Segment tour_day(const Tour *tour)
 {
-    int from = tour->nodes[edge], to = tour->nodes[edge + 1];
-    return (int64_t)table_leg(sub, table, from, stop) + table_leg(sub, table, stop, to) -
-           (tour->count ? table_leg(sub, table, from, to) : 0);
+    int end = tour->count + 1;
+    return (Segment){tour->busy[end], tour->early[end], MAX(tour->punctual[0], tour->early[0])};
 }
 
 static inline bool tour_can_cut(const Tour *tour, int edge)

@@ -16,11 +16,8 @@ static void fill_times(Pricer *pricer, int type, const int *visits, int count)
         const Event *event = &pricer->events[i];
         int visit = i < count ? visits[i] : RELOAD;
         bool reloads = i < count && visit == RELOAD;
-        Task task = {.service = reloads ? problem->exact->types[type].reload_time : 0};
-        if (visit != RELOAD)
-            task = route_task(problem, problem->types[type].crew, visit);
-        if (pricer->places[i] == pricer->places[i + 1])
-            task.setup = 0;
+        ExactVisit task = i < count ? visit_for(problem, type, visit) : (ExactVisit){0};
+        task.setup = visit_work(problem, &task, pricer->places[i]) - task.service;
         Ticks arrival = departure + pricer->legs[i].time, work = task.setup + task.service;
         departure = event->start + (reloads ? 0 : work);
         distance += pricer->legs[i].distance;
@@ -67,7 +64,7 @@ static void fill_terms(const Pricer *pricer, const VehicleType *type, Bill *bill
     const Scales *scales = &problem->exact->scales;
     const Matrix *tolls = &problem->profiles[type->profile].matrices[MATRIX_COST];
     for (int term = 0; term < RATE_COUNT; term++) {
-        double steps = term == TERM_FIXED ? 1 : term == TERM_DISTANCE ? scales->length : scales->time;
+        double steps = scale_of(scales, term);
         if (term == TERM_TRAVEL && tolls->present)
             steps = 1 / matrix_unit(tolls);
         bill->quantities[term] = (double)pricer->quantities[term] / steps;

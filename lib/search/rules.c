@@ -1,0 +1,37 @@
+#include "search/rules.h"
+
+enum { EVERYWHERE = 2 * ON_BOARD - 1, IN_THE_SEARCH = EVERYWHERE & ~BY_SAVINGS };
+
+#define RULE(flag) [offsetof(Uses, flag)]
+
+/* A rule that is not listed has no fast path, so it is slow and right. */
+static const unsigned KNOWN[sizeof(Uses)] = {
+    RULE(durations) = EVERYWHERE,
+    RULE(stop_limits) = EVERYWHERE,
+    RULE(bad_positions) = EVERYWHERE,
+    RULE(windows) = IN_THE_SEARCH,
+    RULE(duration_limits) = IN_THE_SEARCH,
+    RULE(overtime) = IN_THE_SEARCH,
+    RULE(matching) = IN_THE_SEARCH,
+    RULE(optional_stops) = IN_THE_SEARCH,
+    RULE(priorities) = IN_THE_SEARCH,
+    RULE(crews) = EVERYWHERE & ~IN_FROZEN_RUNS,
+    RULE(limits) = IN_THE_SEARCH & ~ON_BOARD,
+    RULE(overload) = ON_TOURS | IN_FROZEN_RUNS | ON_PLAIN_CLOCK,
+    RULE(pickups) = ON_TOURS | ON_PLAIN_CLOCK,
+    RULE(trips) = ON_TOURS | ON_PLAIN_CLOCK,
+    RULE(releases) = ON_TOURS | IN_FROZEN_RUNS,
+    RULE(lateness) = ON_TOURS | IN_ONE_TRIP,
+    RULE(more_windows) = ON_TOURS | IN_ONE_TRIP,
+    RULE(setups) = ON_TOURS | IN_ONE_TRIP | BY_SAVINGS,
+    RULE(begun) = ON_TOURS,
+};
+
+bool rules_allow(const Problem *problem, FastPath path)
+{
+    const bool *used = (const bool *)&problem->exact->uses;
+    for (int flag = 0; flag < COUNT_OF(KNOWN); flag++)
+        if (used[flag] && !(KNOWN[flag] & path))
+            return false;
+    return path != BY_SAVINGS || problem->exact->kind_count == 1;
+}
