@@ -131,6 +131,17 @@ static void try_insertion(Fitter *fitter, Insertion *insertion)
         shortlist(&fitter->list, insertion);
 }
 
+/* Whether the edge's trip has left the depot before the stop's goods came. */
+static bool has_left_without(const Problem *problem, const Route *route, int edge, int stop)
+{
+    int begun = problem->vehicles[route->vehicle].begun.count;
+    while (begun && edge > 0 && is_stop(route->visits[edge - 1]))
+        edge--;
+    return edge < begun &&
+           problem->exact->visits[stop].release > (edge ? problem->exact->visits[route->visits[edge]].release
+                                                        : exact_start(problem, route->vehicle));
+}
+
 /* Within the edge's trip, and in a trip of its own before that one or after the last. Returns whether the
  * vehicle has yet to drive past the edge. */
 static bool try_edge(Fitter *fitter, int vehicle, int edge)
@@ -139,7 +150,7 @@ static bool try_edge(Fitter *fitter, int vehicle, int edge)
     int begun = fitter->problem->vehicles[vehicle].begun.count;
     bool reloads = inserter_has_trip_left(fitter->inserter, vehicle);
     Addition stop = {fitter->stop, edge}, reload = {RELOAD, edge};
-    if (edge >= begun)
+    if (edge >= begun && !has_left_without(fitter->problem, route, edge, fitter->stop))
         try_insertion(fitter, &(Insertion){vehicle, .count = 1, .additions = {stop}});
     if (reloads && edge >= begun && (edge == 0 || !is_stop(route->visits[edge - 1])))
         try_insertion(fitter, &(Insertion){vehicle, .count = 2, .additions = {stop, reload}});

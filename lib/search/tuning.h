@@ -129,3 +129,8 @@ static const double SCATTER_RATE = 0.3;      /* the stops go back anywhere */
 static const double SCATTER_TOUR_RATE = 0.4; /* of those stops: go to another tour than the last, */
 static const double SCATTER_TRIP_RATE = 0.3; /* begin or end a trip, */
 static const double SCATTER_DROP_RATE = 0.1, SCATTER_STAY_OUT_RATE = 0.3; /* or are left out */
+
+/* The CROSS exchange heuristic. It anneals each tour: steps per stop after an exchange, and in a round
+ * without one. */
+enum { TOUR_EFFORT = 2, LONE_TOUR_EFFORT = 10, PERTURBATION_TRIES = 100 };
+static const double TOUR_HEAT = 0.1;

@@ -26,9 +26,10 @@ TEST(a_day_uses_the_chosen_rules_and_no_others)
     assert_uses("windows", (Uses){.windows = true});
     assert_uses("soft, several", (Uses){.windows = true, .more_windows = true, .lateness = true});
     assert_uses("trips", (Uses){.windows = true, .trips = true, .releases = true});
-    assert_uses("overtime", (Uses){.windows = true, .durations = true, .overtime = true});
+    assert_uses("overtime",
+                (Uses){.windows = true, .durations = true, .duration_limits = true, .overtime = true});
     assert_uses("pickups,overload,paid", (Uses){.pickups = true, .overload = true, .durations = true});
-    assert_uses("skills,limits", (Uses){.matching = true, .road_limits = true, .stop_limits = true});
+    assert_uses("skills,limits", (Uses){.matching = true, .limits = true, .stop_limits = true});
     assert_uses("pins,optional,priorities",
                 (Uses){.matching = true, .optional_stops = true, .priorities = true});
 }

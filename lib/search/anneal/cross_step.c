@@ -4,12 +4,7 @@
 
 #include "base/random.h"
 #include "search/anneal/anneal.h"
-
-enum { PERTURBATION_TRIES = 100 };
-
-/* Annealing a tour: steps per stop after an exchange and in a round without one, and the temperature. */
-enum { TOUR_EFFORT = 2, LONE_TOUR_EFFORT = 10 };
-static const double TOUR_HEAT = 0.1;
+#include "search/tuning.h"
 
 /* False if it finds no exchange that keeps the rules. */
 static bool random_exchange(Crossing *crossing, Random *random, Exchange *exchange)
