@@ -12,7 +12,7 @@ stops() { lines_to stops.csv "$@"; }
 fleet() { lines_to fleet.csv "$@"; }
 reads() { gives "$1" "$2" "${SHEETS[@]}" "${@:3}"; }
 fails() { refused "$1" vrp-import "${SHEETS[@]}" "${@:2}"; }
-stderr_of_import() { { vrp-import "${SHEETS[@]}" "$@" >records; } 2>&1 || true; }
+stderr_of_import() { { vrp-import "${SHEETS[@]}" >records; } 2>&1 || true; }
 says() { contains "$(stderr_of_import)" "$@"; }
 
 # The windows in hours, as [opening, closing] pairs.

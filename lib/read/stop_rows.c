@@ -122,7 +122,9 @@ static void add_line(Rows *rows, Stop *order, const Stop *line, Place place)
 {
     Form *form = rows->form;
     if (!is_same_visit(rows->problem, order, line, place))
-        cell_fail(form, form->plain[FIELD_ID], "is repeated, with another position or window");
+        cell_fail(form, form->plain[FIELD_ID],
+                  "is repeated, with another position or window; --column '%.80s=ignore' numbers the rows",
+                  form->sheet.header[form->plain[FIELD_ID]]);
     if (order->pin.count && line->pin.count &&
         (order->pin.first != line->pin.first || order->pin.count != line->pin.count))
         cell_fail(form, form->plain[FIELD_VEHICLE], "is not the vehicle of the order's other lines");

@@ -11,9 +11,9 @@ static const char BOOK_LINKS[] = "<r><Relationship Id='1' Target='sheet.xml'/>"
                                  "<Relationship Type='/sharedStrings' Target='strings.xml'/>"
                                  "<Relationship Type='/styles' Target='styles.xml'/></r>";
 
-static void add_part(zip_t *zip, const char *name, const char *bytes, size_t size, bool owned)
+static void add_part(zip_t *zip, const char *name, const char *bytes, size_t size)
 {
-    zip_int64_t index = zip_file_add(zip, name, zip_source_buffer(zip, bytes, size, owned), 0);
+    zip_int64_t index = zip_file_add(zip, name, zip_source_buffer(zip, bytes, size, 0), 0);
     if (index < 0 || zip_set_file_compression(zip, (zip_uint64_t)index, ZIP_CM_STORE, 0) != 0)
         abort();
 }
@@ -24,11 +24,12 @@ static Input zipped(const uint8_t *data, size_t size)
     zip_source_t *source = zip_source_buffer_create(NULL, 0, 0, NULL);
     zip_source_keep(source);
     zip_t *zip = zip_open_from_source(source, ZIP_TRUNCATE, NULL);
-    add_part(zip, "_rels/.rels", ROOT_LINKS, strlen(ROOT_LINKS), false);
-    add_part(zip, "_rels/book.xml.rels", BOOK_LINKS, strlen(BOOK_LINKS), false);
+    add_part(zip, "_rels/.rels", ROOT_LINKS, strlen(ROOT_LINKS));
+    add_part(zip, "_rels/book.xml.rels", BOOK_LINKS, strlen(BOOK_LINKS));
+    Input parts[COUNT_OF(PARTS)];
     for (int i = 0; i < COUNT_OF(PARTS); i++) {
-        Input part = next_input(&data, &size);
-        add_part(zip, PARTS[i], part.bytes, part.size, true);
+        parts[i] = next_input(&data, &size);
+        add_part(zip, PARTS[i], parts[i].bytes, parts[i].size);
     }
     if (zip_close(zip) != 0 || zip_source_open(source) != 0)
         abort();
@@ -36,6 +37,8 @@ static Input zipped(const uint8_t *data, size_t size)
     Input input = {"input", bytes, (size_t)zip_source_read(source, bytes, room), bytes, 0};
     zip_source_close(source);
     zip_source_free(source);
+    for (int i = 0; i < COUNT_OF(PARTS); i++)
+        input_close(&parts[i]);
     return input;
 }
 
