@@ -1,5 +1,6 @@
 /* The columns that we know, and the headers that stand for them. Private to lib/read.
- * A new column needs a Field here, a row of FIELDS in fields.c, and its removal from LACKING in unread.c. */
+ * A new column needs a Field here, a row in vocabulary.c, a line in stop_rows.c or fleet_rows.c
+ * that reads it, and its removal from LACKING in unread.c. */
 #pragma once
 
 #include "read/sheet.h"

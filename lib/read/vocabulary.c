@@ -1,0 +1,100 @@
+#include "read/vocabulary.h"
+
+enum { STOPS = SHEET_STOPS, FLEET = SHEET_FLEET, PLAN = SHEET_PLAN, BOTH = STOPS | FLEET };
+
+const FieldNames FIELDS[] = {
+    {FIELD_ID, STOPS, MEASURE_TEXT, ALONE, 1,
+     "id stop_id order_id job_id stop order_number order_no order reference ~order_nr ~order_code ~order_ref ~ref "
+     "~job_no ~job_number ~delivery_id ~delivery_no ~shipment_id customer_id ~customer_no ~customer_number ~cust_no "
+     "~customer_code name customer ~client"},
+    {FIELD_ID, FLEET, MEASURE_TEXT, ALONE, 1,
+     "id vehicle_id vehicle name ~vehicle_no ~vehicle_number ~vehicle_code ~van ~truck ~plate ~registration ~driver "
+     "~technician ~vehicle_type"},
+    {FIELD_ID, PLAN, MEASURE_TEXT, ALONE, 1, "id stop stop_id"},
+    {FIELD_LAT, STOPS, MEASURE_DEGREES, ALONE, 1, "lat latitude"},
+    {FIELD_LON, STOPS, MEASURE_DEGREES, ALONE, 1, "lon longitude lng long"},
+    {FIELD_LAT, FLEET, MEASURE_DEGREES, ALONE, 1, "lat latitude depot_lat start_lat ~start_latitude"},
+    {FIELD_LON, FLEET, MEASURE_DEGREES, ALONE, 1,
+     "lon longitude lng long depot_lon depot_lng start_lon start_lng ~start_longitude"},
+    {FIELD_X, BOTH, MEASURE_LENGTH, ALONE, KILOMETRE, "x x_coord ~x_coordinate ~coord_x ~pos_x ~start_x"},
+    {FIELD_Y, BOTH, MEASURE_LENGTH, ALONE, KILOMETRE, "y y_coord ~y_coordinate ~coord_y ~pos_y ~start_y"},
+    {FIELD_POSITION, BOTH, MEASURE_TEXT, ALONE, 1,
+     "position ~lat_lon ~lat_lng ~lat_long ~latitude_longitude ~coordinates ~coords ?coordinate ?gps ?geolocation "
+     "?geopoint ?geocode ?geo ?geometry ?geom ?the_geom ?wkt ?point ?location ?start_location ?depot"},
+    {FIELD_LON_LAT, BOTH, MEASURE_TEXT, ALONE, 1, "lon_lat lng_lat long_lat longitude_latitude"},
+    {FIELD_SKILLS, BOTH, MEASURE_TEXT, ALONE, 1, "skills required_skills ~skill"},
+    {FIELD_DEMAND, STOPS, MEASURE_PLAIN, LOAD, 1, "demand weight load quantity qty volume"},
+    {FIELD_PICKUP, STOPS, MEASURE_PLAIN, LOAD, 1, "pickup"},
+    {FIELD_SERVICE, STOPS, MEASURE_TIME, ALONE, MINUTE,
+     "service service_time service_duration stop_time duration ?stop_duration ?job_duration ?visit_duration "
+     "?task_duration ?unloading_time ?unload_time ?dwell_time ?dwell ?handling_time ?time_on_site ?time_at_stop"},
+    {FIELD_WINDOW, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "window time_window delivery_window time_slot ~slot ~appointment ~appointment_time ~appointment_window "
+     "~service_window ~tw ?opening_hours ?opening_times ?working_hours ?business_hours ?delivery_hours "
+     "?delivery_time"},
+    {FIELD_WINDOW_START, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "window_start time_window_start tw_start window_from window_open time_from from_time earliest ready_time "
+     "start_time ~time_window_from ~time_window_open ~tw_from ~tw_open ~tw_early ~window_begin ~slot_start ~slot_from "
+     "~appointment_start ~appointment_from ~earliest_arrival ~earliest_delivery ~earliest_start ~not_before "
+     "?time_start ?open_time ?opening_time ?opens ?open ?available_from ?deliver_after ?from ?start"},
+    {FIELD_WINDOW_END, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "window_end time_window_end tw_end window_to window_close time_to to_time latest due_time deadline end_time "
+     "~time_window_to ~time_window_close ~tw_to ~tw_close ~tw_late ~slot_end ~slot_to ~appointment_end "
+     "~appointment_to ~latest_arrival ~latest_delivery ~latest_start ~not_after ?time_end ?close_time ?closing_time "
+     "?closes ?close ?available_to ?available_until ?deliver_before ?deliver_by ?due_by #due_date ?due ?until ?to ?end"},
+    {FIELD_RELEASE, STOPS, MEASURE_CLOCK, ALONE, 1, "release"},
+    {FIELD_LATE_COST, STOPS, MEASURE_MONEY, ALONE, 1, "late_cost_per_hour"},
+    {FIELD_SKILL_COST, STOPS, MEASURE_MONEY, ALONE, 1, "unmet_skill_cost"},
+    {FIELD_UNPLANNED_COST, STOPS, MEASURE_MONEY, ALONE, 1, "unplanned_cost"},
+    {FIELD_VEHICLE, STOPS | PLAN, MEASURE_TEXT, ALONE, 1, "vehicle vehicle_id"},
+    {FIELD_PRIORITY, STOPS, MEASURE_PLAIN, ALONE, 1, "priority ?priority_level ?urgency"},
+    {FIELD_VEHICLES, FLEET, MEASURE_PLAIN, ALONE, 1,
+     "count vehicles vehicle_count number_of_vehicles quantity qty ?num_vehicles ?fleet_size"},
+    {FIELD_AVAILABLE, FLEET, MEASURE_TEXT, ALONE, 1,
+     "?available ?is_available ?active ?is_active ?in_service"},
+    {FIELD_CAPACITY, FLEET, MEASURE_PLAIN, LOAD, 1,
+     "capacity max_load payload max_weight max_volume ?max_payload ?total_weight ?total_volume"},
+    {FIELD_SPEED, FLEET, MEASURE_SPEED, ALONE, (double)KILOMETRE / HOUR, "speed average_speed avg_speed"},
+    {FIELD_MAX_HOURS, FLEET, MEASURE_TIME, ALONE, HOUR,
+     "max_hours +max_duration +max_time ~max_working_hours ~max_work_hours ~max_shift_hours ?working_hours "
+     "?work_hours ?shift_hours ?hours_per_day ~+max_working_time ~+max_work_time ~+max_route_time "
+     "~+max_route_duration ~+max_shift ~+shift_length ~+shift_duration"},
+    {FIELD_SHIFT, FLEET, MEASURE_CLOCK, ALONE, 1,
+     "shift ~working_hours ~work_hours ~working_time ~time_window ?operating_hours ?availability ?hours ?window"},
+    {FIELD_SHIFT_START, FLEET, MEASURE_CLOCK, ALONE, 1,
+     "shift_start shift_from time_from start_time window_start ~time_window_start ~tw_start ~work_start "
+     "~working_hours_start ~earliest_start ?available_from ?time_start ?start_at ?departure ?from ?start"},
+    {FIELD_SHIFT_END, FLEET, MEASURE_CLOCK, ALONE, 1,
+     "shift_end shift_to time_to end_time window_end ~time_window_end ~tw_end ~work_end ~working_hours_end "
+     "~latest_end ?available_to ?available_until ?time_end ?end_at ?finish ?until ?to ?end"},
+    {FIELD_END, FLEET, MEASURE_TEXT, ALONE, 1, "end"},
+    {FIELD_MAX_OVERTIME, FLEET, MEASURE_TIME, ALONE, MINUTE, "max_overtime"},
+    {FIELD_MAX_KM, FLEET, MEASURE_LENGTH, ALONE, KILOMETRE, "max_km +max_distance ~+max_range ?+range"},
+    {FIELD_MAX_KM, FLEET, MEASURE_LENGTH, ALONE, MILE, "~max_miles"},
+    {FIELD_MAX_STOPS, FLEET, MEASURE_PLAIN, ALONE, 1,
+     "max_stops max_tasks max_orders ~max_jobs ~max_deliveries ~max_visits ~max_drops"},
+    {FIELD_TRIPS, FLEET, MEASURE_PLAIN, ALONE, 1, "trips max_trips"},
+    {FIELD_RELOAD, FLEET, MEASURE_TIME, ALONE, MINUTE, "reload reload_time"},
+    {FIELD_FIXED_COST, FLEET, MEASURE_MONEY, NAMED, 1, "fixed_cost ~cost_per_day ~daily_cost"},
+    {FIELD_KM_COST, FLEET, MEASURE_MONEY, NAMED, 1,
+     "cost_per_km cost_km ~variable_cost_per_km ~fuel_cost_per_km"},
+    {FIELD_KM_COST, FLEET, MEASURE_MONEY, NAMED, KILOMETRE / MILE, "~cost_per_mile"},
+    {FIELD_HOUR_COST, FLEET, MEASURE_MONEY, NAMED, 1, "cost_per_hour cost_hour ~hourly_cost ~hourly_rate"},
+    {FIELD_HOUR_COST, FLEET, MEASURE_MONEY, NAMED, (double)HOUR / MINUTE, "~cost_per_minute ~cost_per_min"},
+    {FIELD_WAIT_COST, FLEET, MEASURE_MONEY, ALONE, 1, "wait_cost_per_hour waiting_cost_per_hour"},
+    {FIELD_OVERTIME_COST, FLEET, MEASURE_MONEY, ALONE, 1, "overtime_cost_per_hour"},
+    {FIELD_OVERLOAD_COST, FLEET, MEASURE_MONEY, LOAD, 1, "overload_cost"},
+    {FIELD_TRIP, PLAN, MEASURE_PLAIN, ALONE, 1, "trip"},
+    {FIELD_ORDER, PLAN, MEASURE_PLAIN, ALONE, 1, "order"},
+    {FIELD_ARRIVAL, PLAN, MEASURE_CLOCK, ALONE, 1, "arrival"},
+    {FIELD_TRIP_START, PLAN, MEASURE_CLOCK, ALONE, 1, "trip_start"},
+    {FIELD_VERSION, PLAN, MEASURE_PLAIN, ALONE, 1, "format_version"},
+};
+const int FIELD_ROWS = COUNT_OF(FIELDS);
+
+const char STOP_WORDS[] =
+    "customer cust client consignee recipient delivery drop dropoff off destination dest order job task visit stop "
+    "location address site node point geo gps package parcel shipment cargo total gross required requested "
+    "preferred estimated expected est optional";
+const char FLEET_WORDS[] =
+    "vehicle van truck driver technician depot home base warehouse hub origin location geo gps available optional";
