@@ -231,8 +231,8 @@ static StopFeatures *describe_stop(Features *features, const Step *step, const V
 }
 
 /* The trip from `start`, a visit to the depot, to the next one. Adds its stops to the route's sums. */
-static void describe_trip(TripFeatures *trip, Features *features, const VehicleType *type, const Bill *bill,
-                          const Step *start, RouteRow *sums)
+static void describe_trip(TripFeatures *trip, Features *features, const VehicleType *type,
+                          const Evaluation *evaluation, const Step *start, RouteRow *sums)
 {
     *trip = (TripFeatures){.node = NONE, .row.open = 1};
     TripRow *row = &trip->row;
@@ -253,15 +253,17 @@ static void describe_trip(TripFeatures *trip, Features *features, const VehicleT
                          : 0;
     }
     float stops = (float)(end - start - 1);
-    double route_time = bill->steps[bill->step_count - 1].arrival - bill->steps[0].departure;
+    double route_time =
+        evaluation->steps[evaluation->step_count - 1].arrival - evaluation->steps[0].departure;
     trip->centre = (Position){trip->centre.x / stops, trip->centre.y / stops};
     trip->leave = time_span(features, start->departure - features->first_open);
     trip->end = time_span(features, end->arrival - features->first_open);
     trip->duration_share = (float)((end->arrival - start->departure) / or_one(route_time));
-    trip->cost_share = (float)((end->distance - start->distance) / or_one(bill->quantities[TERM_DISTANCE]));
+    trip->cost_share =
+        (float)((end->distance - start->distance) / or_one(evaluation->quantities[TERM_DISTANCE]));
     row->stops = squash(stops / 10);
     row->duration = squash((trip->end - trip->leave) / 10);
-    row->cost = squash(trip->cost_share * bill->cost / features->cost / 10);
+    row->cost = squash(trip->cost_share * evaluation->cost / features->cost / 10);
     row->fill = MAX(row->fill, share_of_capacity(features->problem, type, start->load));
     row->capacity = squash(stops / MAX(row->fill, 0.01F) / 10);
 }
@@ -278,20 +280,21 @@ static void average_stops(RouteRow *row, float stops)
     row->leg = squash(3 * row->leg / stops);
 }
 
-static void describe_costs(RouteRow *row, const Features *features, const VehicleType *type, const Bill *bill,
-                           double stops)
+static void describe_costs(RouteRow *row, const Features *features, const VehicleType *type,
+                           const Evaluation *evaluation, double stops)
 {
-    double cost = features->cost * stops, paid = bill->quantities[TERM_PAID];
-    double leave = bill->steps[0].departure, end = bill->steps[bill->step_count - 1].arrival;
-    double penalties = bill->terms[TERM_OVERTIME] + bill->terms[TERM_OVERLOAD] + bill->terms[TERM_LATENESS] +
-                       bill->terms[TERM_SKILLS];
+    double cost = features->cost * stops, paid = evaluation->quantities[TERM_PAID];
+    double leave = evaluation->steps[0].departure,
+           end = evaluation->steps[evaluation->step_count - 1].arrival;
+    double penalties = evaluation->terms[TERM_OVERTIME] + evaluation->terms[TERM_OVERLOAD] +
+                       evaluation->terms[TERM_LATENESS] + evaluation->terms[TERM_SKILLS];
     double allowed = MIN(type->max_duration, type->shift_end - type->shift_start);
-    row->distance = squash(bill->quantities[TERM_DRIVING] / features->time / stops);
+    row->distance = squash(evaluation->quantities[TERM_DRIVING] / features->time / stops);
     row->duration = squash((end - leave) / features->time / 10);
-    row->cost = squash(bill->cost / cost);
-    row->fixed_cost = squash(bill->terms[TERM_FIXED] / cost);
+    row->cost = squash(evaluation->cost / cost);
+    row->fixed_cost = squash(evaluation->terms[TERM_FIXED] / cost);
     row->penalties = squash(10 * penalties / cost);
-    row->wait = squash(10 * bill->quantities[TERM_WAITING] / features->time / stops);
+    row->wait = squash(10 * evaluation->quantities[TERM_WAITING] / features->time / stops);
     row->spare_time = (float)CLAMP(1 - paid / or_one(allowed), -1.0, 1.0);
 }
 
@@ -314,14 +317,14 @@ static void describe_route(RouteFeatures *result, Features *features, const Rout
 {
     const VehicleType *type = problem_type(features->problem, route->vehicle);
     RouteRow *row = &result->row;
-    Bill bill = route_bill(features->pricer, route->vehicle, route->visits, route->count);
-    int trips = bill.steps[bill.step_count - 2].trip + 1;
+    Evaluation evaluation = route_evaluate(features->pricer, route->vehicle, route->visits, route->count);
+    int trips = evaluation.steps[evaluation.step_count - 2].trip + 1;
     result->trips = NEW(TripFeatures, trips);
-    for (const Step *step = bill.steps; step < bill.steps + bill.step_count - 1; step++) {
+    for (const Step *step = evaluation.steps; step < evaluation.steps + evaluation.step_count - 1; step++) {
         if (step->visit >= 0)
             continue;
         TripFeatures *trip = &result->trips[step->trip];
-        describe_trip(trip, features, type, &bill, step, row);
+        describe_trip(trip, features, type, &evaluation, step, row);
         trip->next = step->trip + 1 < trips ? trip + 1 : NULL;
         result->centre.x += trip->centre.x / (float)trips;
         result->centre.y += trip->centre.y / (float)trips;
@@ -331,7 +334,7 @@ static void describe_route(RouteFeatures *result, Features *features, const Rout
     result->stop_count = route->count + 1 - trips;
     row->trips = squash(trips - 1);
     average_stops(row, (float)result->stop_count);
-    describe_costs(row, features, type, &bill, result->stop_count);
+    describe_costs(row, features, type, &evaluation, result->stop_count);
 }
 
 /* What changes with the other routes. */

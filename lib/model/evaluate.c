@@ -58,7 +58,7 @@ static void fill_loads(Pricer *pricer, const int *visits, int count, int load)
     }
 }
 
-static void fill_terms(const Pricer *pricer, const VehicleType *type, Bill *bill)
+static void fill_terms(const Pricer *pricer, const VehicleType *type, Evaluation *evaluation)
 {
     const Problem *problem = pricer->problem;
     const Scales *scales = &problem->exact->scales;
@@ -67,36 +67,38 @@ static void fill_terms(const Pricer *pricer, const VehicleType *type, Bill *bill
         double steps = scale_of(scales, term);
         if (term == TERM_TRAVEL && tolls->present)
             steps = 1 / matrix_unit(tolls);
-        bill->quantities[term] = (double)pricer->quantities[term] / steps;
-        bill->terms[term] = pricer->quantities[term] ? type->rates[term] * bill->quantities[term] : 0;
+        evaluation->quantities[term] = (double)pricer->quantities[term] / steps;
+        evaluation->terms[term] =
+            pricer->quantities[term] ? type->rates[term] * evaluation->quantities[term] : 0;
     }
     for (int load = 0; load < problem->load_count; load++)
         if (pricer->overloads[load])
-            bill->terms[TERM_OVERLOAD] +=
+            evaluation->terms[TERM_OVERLOAD] +=
                 type->overload_cost[load] * ((double)pricer->overloads[load] / scales->load[load]);
-    for (const Step *step = bill->steps; step < bill->steps + bill->step_count; step++)
+    for (const Step *step = evaluation->steps; step < evaluation->steps + evaluation->step_count; step++)
         if (step->lateness > 0 && problem->stops[step->visit].late_cost != HARD)
-            bill->terms[TERM_LATENESS] += problem->stops[step->visit].late_cost * step->lateness;
-    bill->terms[TERM_SKILLS] = pricer->skill_cost;
+            evaluation->terms[TERM_LATENESS] += problem->stops[step->visit].late_cost * step->lateness;
+    evaluation->terms[TERM_SKILLS] = pricer->skill_cost;
     for (int term = 0; term < TERM_COUNT; term++)
-        bill->cost += bill->terms[term];
+        evaluation->cost += evaluation->terms[term];
     for (int i = 0; i < problem->extra_count; i++)
-        bill->cost += bill->extras[i] = type->extra_rates[i] * bill->quantities[problem->extras[i].basis];
+        evaluation->cost += evaluation->extras[i] =
+            type->extra_rates[i] * evaluation->quantities[problem->extras[i].basis];
 }
 
-Bill route_bill(Pricer *pricer, int vehicle, const int *visits, int count)
+Evaluation route_evaluate(Pricer *pricer, int vehicle, const int *visits, int count)
 {
-    Bill bill = {0};
-    pricer->breaches = bill.breaches;
-    bill.price = route_price(pricer, vehicle, visits, count);
+    Evaluation evaluation = {0};
+    pricer->breaches = evaluation.breaches;
+    evaluation.price = route_price(pricer, vehicle, visits, count);
     pricer->breaches = NULL;
     if (count == 0)
-        return bill;
-    bill.steps = pricer->steps;
-    bill.step_count = count + 2;
+        return evaluation;
+    evaluation.steps = pricer->steps;
+    evaluation.step_count = count + 2;
     fill_times(pricer, pricer->problem->vehicles[vehicle].type, visits, count);
     for (int load = 0; load < pricer->problem->load_count; load++)
         fill_loads(pricer, visits, count, load);
-    fill_terms(pricer, problem_type(pricer->problem, vehicle), &bill);
-    return bill;
+    fill_terms(pricer, problem_type(pricer->problem, vehicle), &evaluation);
+    return evaluation;
 }

@@ -216,7 +216,7 @@ static double delay_of(const Freezer *freezer, const Step *step, double from, do
 static int keep_times(Freezer *freezer, const Call *calls, Progress progress, const Route *route)
 {
     Problem *problem = freezer->problem;
-    const Step *steps = route_bill(freezer->pricer, route->vehicle, route->visits, route->count).steps;
+    const Step *steps = route_evaluate(freezer->pricer, route->vehicle, route->visits, route->count).steps;
     const Step *step = steps;
     const Call *previous = NULL;
     double back = NAN; /* from the last trip that is over */
@@ -295,13 +295,13 @@ static void send_off(Freezer *freezer, Call *calls, int count, Plan *plan)
 }
 
 /* Of the route's first `count` visits, with the way home. */
-static Bill bill_prefix(Freezer *freezer, const Route *route, int count)
+static Evaluation evaluate_prefix(Freezer *freezer, const Route *route, int count)
 {
     count = MIN(count, route->count);
-    Bill bill = route_bill(freezer->pricer, route->vehicle, route->visits,
-                           count - (route->visits[count - 1] == RELOAD));
-    bill.price.broken &= ~(1U << RULE_BEGUN);
-    return bill;
+    Evaluation evaluation = route_evaluate(freezer->pricer, route->vehicle, route->visits,
+                                           count - (route->visits[count - 1] == RELOAD));
+    evaluation.price.broken &= ~(1U << RULE_BEGUN);
+    return evaluation;
 }
 
 /* Where roads are one-way or a detour is quicker, turning home may break a rule that carrying on does not.
@@ -312,12 +312,12 @@ static void extend_begun(Freezer *freezer, const Route *route)
     Span *begun = &problem->vehicles[route->vehicle].begun;
     if (!begun->count)
         return;
-    unsigned whole = bill_prefix(freezer, route, route->count).price.broken;
+    unsigned whole = evaluate_prefix(freezer, route, route->count).price.broken;
     unsigned avoidable = whole ? ~whole & 1U << RULE_UNREACHABLE : ~0U;
     int from = begun->count;
-    while (bill_prefix(freezer, route, begun->count).price.broken & avoidable)
+    while (evaluate_prefix(freezer, route, begun->count).price.broken & avoidable)
         begun->count++;
-    const Step *steps = bill_prefix(freezer, route, route->count).steps;
+    const Step *steps = evaluate_prefix(freezer, route, route->count).steps;
     double left = problem->vehicles[route->vehicle].left_at;
     for (int i = 0; i < MIN(begun->count, route->count); i++) {
         if (route->visits[i] == RELOAD)
@@ -343,19 +343,19 @@ static bool excuse_begun(Freezer *freezer, const Route *route, Error *error)
     int count = problem->vehicles[route->vehicle].begun.count;
     if (!count)
         return true;
-    Bill bill = bill_prefix(freezer, route, count);
+    Evaluation evaluation = evaluate_prefix(freezer, route, count);
     const char *id = problem->vehicles[route->vehicle].id;
-    if (bill.price.broken >> RULE_UNREACHABLE & 1)
+    if (evaluation.price.broken >> RULE_UNREACHABLE & 1)
         return error_input(error, "--now: vehicle %.80s has begun a route with a leg that is unreachable",
                            id);
-    if (!bill.price.broken)
+    if (!evaluation.price.broken)
         return true;
     if (route->vehicle < freezer->fleet_size)
         problem_warn(
             problem,
             "vehicle %.80s has already broken a hard rule (%s), which gives way for what it has begun", id,
-            RULE_NAMES[__builtin_ctz(bill.price.broken)]);
-    relax_rules(problem, route->vehicle, &bill);
+            RULE_NAMES[__builtin_ctz(evaluation.price.broken)]);
+    relax_rules(problem, route->vehicle, &evaluation);
     return true;
 }
 
@@ -375,7 +375,8 @@ static void keep_from_past(Freezer *freezer)
         if (!freezer->idle && !has_goods(problem, index))
             continue;
         int vehicle = freezer->carrier[index];
-        if (vehicle != NONE && route_fits_pin(problem, vehicle, index)) {
+        if (vehicle != NONE &&
+            !(visit_match(problem, vehicle, index).broken & (1U << RULE_PIN | 1U << RULE_POSITION))) {
             stop->pin = (Span){vehicle, 1};
             stop->aboard = has_goods(problem, index);
         } else {

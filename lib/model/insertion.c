@@ -170,7 +170,7 @@ static const Sums *sums_of(Inserter *inserter, const Insertion *insertion)
     for (int i = 0; i < route->count; i++)
         sums->stops += is_stop(route->visits[i]);
     sums->trips = 1 + route->count - sums->stops;
-    sums->cost = route_bill(inserter->pricer, vehicle, route->visits, route->count).cost;
+    sums->cost = route_evaluate(inserter->pricer, vehicle, route->visits, route->count).cost;
     return sums;
 }
 
@@ -335,11 +335,11 @@ void insertion_price(Inserter *inserter, Insertion *insertion)
 {
     double before = sums_of(inserter, insertion)->cost;
     int count = list_visits(inserter, insertion);
-    Bill bill = route_bill(inserter->pricer, insertion->vehicle, inserter->visits, count);
+    Evaluation evaluation = route_evaluate(inserter->pricer, insertion->vehicle, inserter->visits, count);
     insertion->exact = true;
-    insertion->broken = bill.price.broken;
-    insertion->cost = bill.cost - before;
-    COPY(insertion->breaches, bill.breaches, RULE_COUNT);
+    insertion->broken = evaluation.price.broken;
+    insertion->cost = evaluation.cost - before;
+    COPY(insertion->breaches, evaluation.breaches, RULE_COUNT);
 }
 
 void insertion_apply(Inserter *inserter, const Insertion *insertion, Plan *plan)

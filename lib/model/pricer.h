@@ -1,4 +1,4 @@
-/* What route_price leaves behind for route_bill. Private to lib/model. */
+/* What route_price leaves behind for route_evaluate. Private to lib/model. */
 #pragma once
 
 #include "model/route.h"
@@ -16,6 +16,6 @@ struct Pricer {
     int64_t quantities[RATE_COUNT];
     Load overloads[MAX_LOADS]; /* summed over the trips */
     double skill_cost;         /* in the input's units */
-    Breach *breaches;          /* NULL unless a bill wants them */
+    Breach *breaches;          /* NULL unless an evaluation wants them */
     unsigned broken;
 };

@@ -20,6 +20,18 @@ const char *const TERM_NAMES[] = {"fixed",  "distance",  "driving",  "travel",  
 const char *const RULE_NAMES[] = {"begun",    "position", "pin",        "skill",    "unreachable",
                                   "capacity", "trips",    "stop limit", "distance", "travel time",
                                   "window",   "shift",    NULL};
+const char *const RULE_CAUSES[RULE_COUNT] = {
+    [RULE_BEGUN] = "begun",
+    [RULE_POSITION] = "position",
+    [RULE_PIN] = "pin",
+    [RULE_SKILL] = "skills",
+    [RULE_UNREACHABLE] = "unreachable",
+    [RULE_CAPACITY] = "load",
+    [RULE_TRIPS] = "max_trips",
+    [RULE_STOP_LIMIT] = "max_tasks",
+    [RULE_DISTANCE] = "max_distance",
+    [RULE_DRIVING] = "max_travel_time",
+};
 const Limit LIMITS[] = {{RULE_DISTANCE, TERM_DISTANCE, offsetof(VehicleType, max_distance)},
                         {RULE_DRIVING, TERM_DRIVING, offsetof(VehicleType, max_driving)}};
 

@@ -132,7 +132,8 @@ typedef enum {
     RULE_SHIFT, /* past the shift's end, or out for longer than max_duration */
     RULE_COUNT
 } Rule;
-extern const char *const RULE_NAMES[]; /* as users read them: "travel time", "stop limit" */
+extern const char *const RULE_NAMES[];            /* as users read them: "travel time", "stop limit" */
+extern const char *const RULE_CAUSES[RULE_COUNT]; /* as JSON's violations name them; NULL for a delay */
 
 /* A further rate, such as CO2 per metre, reported under its own name. Two may share a name. */
 typedef struct {

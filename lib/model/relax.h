@@ -3,6 +3,6 @@
 
 #include "model/route.h"
 
-/* Loosens each hard rule that the bill breaks, just enough for that route; an unreachable leg stays so. The
- * vehicle must have a type of its own. The problem has to be finished again afterwards. */
-void relax_rules(Problem *problem, int vehicle, const Bill *bill);
+/* Loosens each hard rule that the evaluation breaks, just enough for that route; an unreachable leg stays so.
+ * The vehicle must have a type of its own. The problem has to be finished again afterwards. */
+void relax_rules(Problem *problem, int vehicle, const Evaluation *evaluation);

@@ -19,17 +19,6 @@ void pricer_free(Pricer *pricer); /* accepts NULL */
 /* An empty route costs nothing. Linear time. `broken` may name only some of several broken rules. */
 Price route_price(Pricer *pricer, int vehicle, const int *visits, int count);
 
-static inline bool route_has_skills(const Problem *problem, int vehicle, int stop)
-{
-    Match match = visit_match(problem, vehicle, stop);
-    return !(match.broken >> RULE_SKILL & 1) && match.skill_cost == 0;
-}
-
-static inline bool route_fits_pin(const Problem *problem, int vehicle, int stop)
-{
-    return !(visit_match(problem, vehicle, stop).broken & (1U << RULE_PIN | 1U << RULE_POSITION));
-}
-
 /* The rest is for people, in the input's units. */
 
 /* The start, a visit or the end. */
@@ -57,7 +46,7 @@ typedef struct {
     double cost;       /* their sum; a broken rule adds nothing */
     int step_count;    /* count + 2, or 0 for an empty route */
     const Step *steps; /* the pricer's, until its next use */
-} Bill;
+} Evaluation;
 
 /* Also for a route that breaks rules: it then carries on, late or overloaded. */
-Bill route_bill(Pricer *pricer, int vehicle, const int *visits, int count);
+Evaluation route_evaluate(Pricer *pricer, int vehicle, const int *visits, int count);

@@ -221,7 +221,7 @@ static int complete_route(const Timetable *timetable, Reckoning reckoning, Price
     const Problem *problem = reckoning.problem;
     int former = calls->vehicle - problem->vehicle_count, *visits = NEW(int, 2 * count);
     int vehicle = former < 0 ? calls->vehicle : timetable_stand_in(problem, timetable->former_ids[former]);
-    const Step *steps = route_bill(pricer, vehicle, visits, timetable_visits(calls, count, visits)).steps;
+    const Step *steps = route_evaluate(pricer, vehicle, visits, timetable_visits(calls, count, visits)).steps;
     free(visits);
     double reload_time = former < 0 ? problem_type(problem, vehicle)->reload_time : 0;
     reckoning.precision = former < 0 ? timetable->precision : 0;

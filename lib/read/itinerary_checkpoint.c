@@ -87,7 +87,8 @@ static bool has_same_ids(const Problem *old, const Problem *problem)
 static void take_route(Matcher *matcher, const Problem *old, Pricer *pricer, const Route *route)
 {
     const Vehicle *vehicle = &old->vehicles[route->vehicle];
-    const Step *steps = pricer ? route_bill(pricer, route->vehicle, route->visits, route->count).steps : NULL;
+    const Step *steps =
+        pricer ? route_evaluate(pricer, route->vehicle, route->visits, route->count).steps : NULL;
     Call call = CALL_DEFAULTS;
     call.vehicle = matcher_vehicle(matcher, vehicle->id);
     call.trip_start = vehicle->begun.count ? vehicle->left_at : NAN;

@@ -211,18 +211,18 @@ static void end_row(Sheet *sheet, int stop, double start, const char *reason)
     putc_unlocked('\n', sheet->out);
 }
 
-static void put_tour(Sheet *sheet, const Tour *tour)
+static void put_route(Sheet *sheet, const RouteReport *route)
 {
     const Problem *problem = sheet->problem;
     double trip_start = 0;
-    for (const Step *step = tour->steps; step < tour->steps + tour->step_count; step++) {
+    for (const Step *step = route->steps; step < route->steps + route->step_count; step++) {
         if (step->visit == RELOAD) {
             trip_start = step->departure;
             continue;
         }
-        put_text(sheet, problem->vehicles[tour->vehicle].id);
+        put_text(sheet, problem->vehicles[route->vehicle].id);
         put_number(sheet, say_decimal(step->trip + 1, 0));
-        put_number(sheet, say_decimal((int)(step - tour->steps) - step->trip, 0));
+        put_number(sheet, say_decimal((int)(step - route->steps) - step->trip, 0));
         put_text(sheet, problem->stops[step->visit].id);
         put_clock(sheet, step->arrival);
         put_duration(sheet, step->wait);
@@ -266,8 +266,8 @@ void write_csv(FILE *out, const Report *report)
     if (needs_byte_order_mark(problem))
         fputs("\xef\xbb\xbf", out);
     put_headings(&sheet, &arena);
-    for (int i = 0; i < report->tour_count; i++)
-        put_tour(&sheet, &report->tours[i]);
+    for (int i = 0; i < report->route_count; i++)
+        put_route(&sheet, &report->routes[i]);
     for (int i = 0; i < report->omission_count; i++)
         put_omission(&sheet, &report->omissions[i]);
     arena_free(&arena);

@@ -2,20 +2,6 @@
 #include "write/emit.h"
 #include "write/writers.h"
 
-/* VROOM's word where it has one. */
-static const char *const CAUSES[RULE_COUNT] = {
-    [RULE_BEGUN] = "begun",
-    [RULE_POSITION] = "position",
-    [RULE_PIN] = "pin",
-    [RULE_SKILL] = "skills",
-    [RULE_UNREACHABLE] = "unreachable",
-    [RULE_CAPACITY] = "load",
-    [RULE_TRIPS] = "max_trips",
-    [RULE_STOP_LIMIT] = "max_tasks",
-    [RULE_DISTANCE] = "max_distance",
-    [RULE_DRIVING] = "max_travel_time",
-};
-
 static void open_violation(Emitter *json, const char *cause)
 {
     emit_open(json, NULL, '{');
@@ -37,45 +23,43 @@ static void put_violations(Emitter *json, unsigned broken, double delay)
     emit_open(json, "violations", '[');
     put_delay(json, delay);
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (broken >> rule & 1 && CAUSES[rule]) {
-            open_violation(json, CAUSES[rule]);
+        if (broken >> rule & 1 && RULE_CAUSES[rule]) {
+            open_violation(json, RULE_CAUSES[rule]);
             emit_close(json, '}');
         }
     emit_close(json, ']');
 }
 
-static double delay_at_end(const Tour *tour)
+static double delay_at_end(const RouteReport *route)
 {
-    return tour->totals.overtime + (tour->broken >> RULE_SHIFT & 1 ? tour->breaches[RULE_SHIFT].excess : 0);
+    return route->totals.overtime +
+           (route->broken >> RULE_SHIFT & 1 ? route->breaches[RULE_SHIFT].excess : 0);
 }
 
-static double delay_of(const Tour *tour)
+static double delay_of(const RouteReport *route)
 {
-    return tour->totals.lateness + delay_at_end(tour);
+    return route->totals.lateness + delay_at_end(route);
 }
 
-/* Those of the tour's broken rules that show at this step. A limit shows from where it is passed. */
-static unsigned broken_at(const Problem *problem, const Tour *tour, const Step *step)
+/* Those of the route's broken rules that show at this step. A limit shows from where it is passed. */
+static unsigned broken_at(const Problem *problem, const RouteReport *route, const Step *step)
 {
-    const VehicleType *type = problem_type(problem, tour->vehicle);
-    bool at[RULE_COUNT] = {[RULE_TRIPS] = step_is_reload(tour, step) && step->trip >= type->max_trips,
-                           [RULE_DISTANCE] = step->distance > type->max_distance,
-                           [RULE_DRIVING] = step->driving > type->max_driving};
+    const VehicleType *type = problem_type(problem, route->vehicle);
+    bool at[RULE_COUNT] = {[RULE_TRIPS] = step_is_reload(route, step) && step->trip >= type->max_trips};
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        at[LIMITS[i].rule] =
+            (LIMITS[i].quantity == TERM_DISTANCE ? step->distance : step->driving) > *type_limit(type, i);
     for (int load = 0; load < problem->load_count; load++)
         at[RULE_CAPACITY] |= step->load[load] > type->capacity[load] && type->overload_cost[load] == HARD;
     if (step->visit != RELOAD) {
-        const Stop *stop = &problem->stops[step->visit];
-        at[RULE_BEGUN] = tour->breaches[RULE_BEGUN].stop == step->visit;
-        at[RULE_UNREACHABLE] = tour->breaches[RULE_UNREACHABLE].stop == step->visit;
-        at[RULE_POSITION] = stop->bad_position;
-        at[RULE_PIN] = !stop->bad_position && !route_fits_pin(problem, tour->vehicle, step->visit);
-        at[RULE_SKILL] = stop->skill_cost == HARD && !route_has_skills(problem, tour->vehicle, step->visit);
-        at[RULE_STOP_LIMIT] = step - tour->steps - step->trip > type->max_stops;
+        at[RULE_BEGUN] = route->breaches[RULE_BEGUN].stop == step->visit;
+        at[RULE_UNREACHABLE] = route->breaches[RULE_UNREACHABLE].stop == step->visit;
+        at[RULE_STOP_LIMIT] = step - route->steps - step->trip > type->max_stops;
     }
-    unsigned broken = 0;
+    unsigned broken = step->visit == RELOAD ? 0 : visit_match(problem, route->vehicle, step->visit).broken;
     for (int rule = 0; rule < RULE_COUNT; rule++)
         broken |= (unsigned)at[rule] << rule;
-    return broken & tour->broken;
+    return broken & route->broken;
 }
 
 static void put_totals(Emitter *json, const Report *report, const Totals *totals)
@@ -109,7 +93,7 @@ static void put_summary(Emitter *json, const Report *report)
     emit_break(json);
     emit_open(json, "summary", '{');
     put_totals(json, report, &report->totals);
-    emit_number(json, "routes", report->tour_count);
+    emit_number(json, "routes", report->route_count);
     emit_number(json, "unassigned", report->omission_count);
     emit_text(json, "objective", OBJECTIVE_NAMES[problem->objective]);
     emit_number(json, "makespan", report->makespan);
@@ -122,9 +106,9 @@ static void put_summary(Emitter *json, const Report *report)
     emit_raw(json, "estimate", report->is_estimate || problem->estimated ? "true" : "false");
     unsigned broken = 0;
     double delay = 0;
-    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++) {
-        broken |= tour->broken;
-        delay += delay_of(tour);
+    for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++) {
+        broken |= route->broken;
+        delay += delay_of(route);
     }
     put_violations(json, broken, delay);
     emit_close(json, '}');
@@ -162,20 +146,20 @@ static void put_stop(Emitter *json, const Problem *problem, int stop)
         emit_close(json, '}');
 }
 
-static void put_step(Emitter *json, const Report *report, const Tour *tour, const Step *step)
+static void put_step(Emitter *json, const Report *report, const RouteReport *route, const Step *step)
 {
     const Problem *problem = report->problem;
     emit_break(json);
     emit_open(json, NULL, '{');
     if (step->visit == RELOAD)
-        emit_text(json, "type", step_depot_name(tour, step));
+        emit_text(json, "type", step_depot_name(route, step));
     else
         put_stop(json, problem, step->visit);
-    if (step_has_moved(tour, step, problem))
+    if (step_has_moved(route, step, problem))
         emit_id(json, "moved_from", problem, problem->vehicles[problem->stops[step->visit].usual_vehicle].id);
-    const Step *shown = step->place != NONE   ? step
-                        : step == tour->steps ? step + 1
-                                              : step - 1; /* an open end */
+    const Step *shown = step->place != NONE    ? step
+                        : step == route->steps ? step + 1
+                                               : step - 1; /* an open end */
     put_place(json, problem, shown->place, shown->visit);
     emit_number(json, "arrival", step->arrival);
     emit_number(json, "waiting_time", step->wait);
@@ -187,24 +171,24 @@ static void put_step(Emitter *json, const Report *report, const Tour *tour, cons
         emit_number(json, "distance", step->distance);
     if (problem->load_count)
         emit_numbers(json, "load", step->load, problem->load_count);
-    put_violations(json, tour->broken ? broken_at(problem, tour, step) : 0,
-                   step == tour->steps + tour->step_count - 1 ? delay_at_end(tour) : step->lateness);
+    put_violations(json, route->broken ? broken_at(problem, route, step) : 0,
+                   step == route->steps + route->step_count - 1 ? delay_at_end(route) : step->lateness);
     emit_close(json, '}');
 }
 
-static void put_tour(Emitter *json, const Report *report, const Tour *tour)
+static void put_route(Emitter *json, const Report *report, const RouteReport *route)
 {
-    const Vehicle *vehicle = &report->problem->vehicles[tour->vehicle];
+    const Vehicle *vehicle = &report->problem->vehicles[route->vehicle];
     emit_break(json);
     emit_open(json, NULL, '{');
     emit_id(json, "vehicle", report->problem, vehicle->id);
     if (vehicle->description && *vehicle->description)
         emit_text(json, "description", vehicle->description);
-    put_totals(json, report, &tour->totals);
-    put_violations(json, tour->broken, delay_of(tour));
+    put_totals(json, report, &route->totals);
+    put_violations(json, route->broken, delay_of(route));
     emit_open(json, "steps", '[');
-    for (int i = 0; i < tour->step_count; i++)
-        put_step(json, report, tour, &tour->steps[i]);
+    for (int i = 0; i < route->step_count; i++)
+        put_step(json, report, route, &route->steps[i]);
     emit_close(json, ']');
     emit_close(json, '}');
 }
@@ -275,8 +259,8 @@ void write_json(FILE *out, const Report *report)
     emit_close(&json, ']');
     emit_break(&json);
     emit_open(&json, "routes", '[');
-    for (int i = 0; i < report->tour_count; i++)
-        put_tour(&json, report, &report->tours[i]);
+    for (int i = 0; i < report->route_count; i++)
+        put_route(&json, report, &report->routes[i]);
     emit_close(&json, ']');
     if (report->run)
         put_run(&json, report->run);

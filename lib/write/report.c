@@ -36,38 +36,38 @@ static void add_step(const Problem *problem, const Step *step, Totals *totals)
     }
 }
 
-static void add_bill(const Problem *problem, const Bill *bill, Totals *totals)
+static void add_evaluation(const Problem *problem, const Evaluation *evaluation, Totals *totals)
 {
-    totals->cost += bill->cost;
+    totals->cost += evaluation->cost;
     for (int term = 0; term < TERM_COUNT; term++)
-        totals->items[term] += bill->terms[term];
+        totals->items[term] += evaluation->terms[term];
     for (int extra = 0; extra < problem->extra_count; extra++)
-        totals->items[item_of_extra(problem, extra)] += bill->extras[extra];
-    totals->distance += bill->quantities[TERM_DISTANCE];
-    totals->duration += bill->quantities[TERM_PAID];
-    totals->driving += bill->quantities[TERM_DRIVING];
-    totals->overtime += bill->quantities[TERM_OVERTIME];
-    totals->trips += bill->steps[bill->step_count - 1].trip + 1;
-    for (int i = 0; i < bill->step_count; i++)
-        add_step(problem, &bill->steps[i], totals);
+        totals->items[item_of_extra(problem, extra)] += evaluation->extras[extra];
+    totals->distance += evaluation->quantities[TERM_DISTANCE];
+    totals->duration += evaluation->quantities[TERM_PAID];
+    totals->driving += evaluation->quantities[TERM_DRIVING];
+    totals->overtime += evaluation->quantities[TERM_OVERTIME];
+    totals->trips += evaluation->steps[evaluation->step_count - 1].trip + 1;
+    for (int i = 0; i < evaluation->step_count; i++)
+        add_step(problem, &evaluation->steps[i], totals);
 }
 
-static void add_tour(Report *report, Pricer *pricer, const Route *route)
+static void add_route(Report *report, Pricer *pricer, const Route *planned)
 {
     const Problem *problem = report->problem;
-    Bill bill = route_bill(pricer, route->vehicle, route->visits, route->count);
-    Step *steps = ARENA_NEW(&report->arena, Step, bill.step_count);
-    COPY(steps, bill.steps, bill.step_count);
-    Tour *tour = &report->tours[report->tour_count++];
-    *tour =
-        (Tour){route->vehicle, .steps = steps, .step_count = bill.step_count, .broken = bill.price.broken};
-    COPY(tour->breaches, bill.breaches, RULE_COUNT);
-    add_bill(problem, &bill, &tour->totals);
-    add_bill(problem, &bill, &report->totals);
-    report->makespan = MAX(report->makespan, tour->totals.duration);
-    report->breach_count += __builtin_popcount(tour->broken);
-    for (int i = 0; i < tour->step_count; i++)
-        report->moved += step_has_moved(tour, &steps[i], problem);
+    Evaluation evaluation = route_evaluate(pricer, planned->vehicle, planned->visits, planned->count);
+    Step *steps = ARENA_NEW(&report->arena, Step, evaluation.step_count);
+    COPY(steps, evaluation.steps, evaluation.step_count);
+    RouteReport *route = &report->routes[report->route_count++];
+    *route = (RouteReport){planned->vehicle, .steps = steps, .step_count = evaluation.step_count,
+                           .broken = evaluation.price.broken};
+    COPY(route->breaches, evaluation.breaches, RULE_COUNT);
+    add_evaluation(problem, &evaluation, &route->totals);
+    add_evaluation(problem, &evaluation, &report->totals);
+    report->makespan = MAX(report->makespan, route->totals.duration);
+    report->breach_count += __builtin_popcount(route->broken);
+    for (int i = 0; i < route->step_count; i++)
+        report->moved += step_has_moved(route, &steps[i], problem);
 }
 
 static void list_omissions(Report *report, const Plan *plan)
@@ -96,8 +96,8 @@ static void keep_items_that_cost(Report *report)
         report->item_names[kept] =
             item < TERM_COUNT ? TERM_NAMES[item] : report->problem->extras[item - TERM_COUNT].name;
         SWAP(report->totals.items[kept], report->totals.items[item]);
-        for (Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
-            SWAP(tour->totals.items[kept], tour->totals.items[item]);
+        for (RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
+            SWAP(route->totals.items[kept], route->totals.items[item]);
     }
 }
 
@@ -158,12 +158,12 @@ static void add_remarks(Report *report)
 Report report_new(const Problem *problem, const Plan *plan, const Run *run)
 {
     Report report = {.problem = problem, .run = run, .bound = NAN};
-    report.tours = ARENA_NEW(&report.arena, Tour, plan->route_count);
+    report.routes = ARENA_NEW(&report.arena, RouteReport, plan->route_count);
     Pricer *pricer = pricer_new(problem);
     int *route_of = plan_route_of_vehicles(problem, plan);
     for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++)
         if (route_of[vehicle] != NONE)
-            add_tour(&report, pricer, &plan->routes[route_of[vehicle]]);
+            add_route(&report, pricer, &plan->routes[route_of[vehicle]]);
     free(route_of);
     pricer_free(pricer);
     list_omissions(&report, plan);

@@ -30,7 +30,7 @@ typedef struct {
     int step_count;
     unsigned broken; /* a bit for each hard Rule; only a plan from outside breaks any */
     Breach breaches[RULE_COUNT];
-} Tour;
+} RouteReport;
 
 typedef struct {
     int stop;
@@ -43,16 +43,16 @@ typedef struct {
 typedef struct {
     Arena arena;
     const Problem *problem;
-    const Run *run; /* NULL unless vrp-run made the plan */
-    Tour *tours;    /* by vehicle */
-    int tour_count;
+    const Run *run;      /* NULL unless vrp-run made the plan */
+    RouteReport *routes; /* by vehicle */
+    int route_count;
     Omission *omissions; /* in the input's order */
     int omission_count;
-    int breach_count; /* over all tours and rules */
+    int breach_count; /* over all routes and rules */
     int item_count;   /* only terms that cost something in this plan */
     const char *item_names[MAX_ITEMS];
     Totals totals;      /* its cost includes that of the omissions */
-    double makespan;    /* the longest tour's duration */
+    double makespan;    /* the longest route's duration */
     double bound;       /* no plan that serves these stops has a shorter makespan; NAN unless the objective */
     int moved;          /* stops on another vehicle than in the plan that a re-plan started from */
     bool has_distances; /* false if the input gives only times */
@@ -68,21 +68,21 @@ typedef struct {
 Report report_new(const Problem *problem, const Plan *plan, const Run *run);
 void report_free(Report *report);
 
-static inline bool step_is_reload(const Tour *tour, const Step *step)
+static inline bool step_is_reload(const RouteReport *route, const Step *step)
 {
-    return step->visit == RELOAD && step != tour->steps && step != tour->steps + tour->step_count - 1;
+    return step->visit == RELOAD && step != route->steps && step != route->steps + route->step_count - 1;
 }
 
 /* Of a step that is no stop. */
-static inline const char *step_depot_name(const Tour *tour, const Step *step)
+static inline const char *step_depot_name(const RouteReport *route, const Step *step)
 {
-    return step == tour->steps ? "start" : step_is_reload(tour, step) ? "reload" : "end";
+    return step == route->steps ? "start" : step_is_reload(route, step) ? "reload" : "end";
 }
 
-static inline bool step_has_moved(const Tour *tour, const Step *step, const Problem *problem)
+static inline bool step_has_moved(const RouteReport *route, const Step *step, const Problem *problem)
 {
     int usual = step->visit == RELOAD ? NONE : problem->stops[step->visit].usual_vehicle;
-    return usual != NONE && usual != tour->vehicle;
+    return usual != NONE && usual != route->vehicle;
 }
 
 /* In one of the user's own columns. */

@@ -12,10 +12,10 @@ static int node(const Problem *problem, int visit, int place)
 void write_sol(FILE *out, const Report *report)
 {
     const Problem *problem = report->problem;
-    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++) {
-        fprintf(out, "Route #%d:", tour->vehicle + 1);
-        for (int i = 1; i + 1 < tour->step_count; i++)
-            fprintf(out, " %d", node(problem, tour->steps[i].visit, tour->steps[i].place));
+    for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++) {
+        fprintf(out, "Route #%d:", route->vehicle + 1);
+        for (int i = 1; i + 1 < route->step_count; i++)
+            fprintf(out, " %d", node(problem, route->steps[i].visit, route->steps[i].place));
         fputc('\n', out);
     }
     fprintf(out, "Cost %s\n", say_number(report->totals.cost).text);

@@ -9,7 +9,7 @@ static void put_headline(FILE *out, const Report *report)
     const Problem *problem = report->problem;
     const Totals *totals = &report->totals;
     fprintf(out, "Cost %s: %d stop%s on %d route%s", say_total(totals->cost).text, totals->stops,
-            plural(totals->stops), report->tour_count, plural(report->tour_count));
+            plural(totals->stops), report->route_count, plural(report->route_count));
     if (report->has_distances)
         fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
     if (totals->waiting > 0)
@@ -53,12 +53,12 @@ static void put_moves(FILE *out, const Report *report, int most, Arena *arena)
     fprintf(out, "%d stop%s moved between the vehicles of this fleet\n", report->moved,
             plural(report->moved));
     int count = 0;
-    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
-        for (const Step *step = tour->steps; step < tour->steps + tour->step_count; step++)
-            if (step_has_moved(tour, step, problem) && count++ < most)
+    for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
+        for (const Step *step = route->steps; step < route->steps + route->step_count; step++)
+            if (step_has_moved(route, step, problem) && count++ < most)
                 put_item(out, words_print(arena, "%s: from %s to %s", problem->stops[step->visit].id,
                                           problem->vehicles[problem->stops[step->visit].usual_vehicle].id,
-                                          problem->vehicles[tour->vehicle].id));
+                                          problem->vehicles[route->vehicle].id));
     put_rest(out, count, most);
 }
 
@@ -80,11 +80,11 @@ static void put_breaches(FILE *out, const Report *report, int most, Arena *arena
 {
     fprintf(out, "%d hard rule%s broken\n", report->breach_count, plural(report->breach_count));
     int count = 0;
-    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+    for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
         for (Rule rule = 0; rule < RULE_COUNT; rule++)
-            if (tour->broken >> rule & 1 && count++ < most)
-                put_item(out, report_breach(arena, report->problem, tour->vehicle, rule, tour->breaches[rule],
-                                            false));
+            if (route->broken >> rule & 1 && count++ < most)
+                put_item(out, report_breach(arena, report->problem, route->vehicle, rule,
+                                            route->breaches[rule], false));
     put_rest(out, count, most);
 }
 
@@ -120,8 +120,8 @@ void write_explanation(FILE *out, const Report *report)
         grid_add(&grid, report->item_names[item]);
     grid_add(&grid, "cost");
     grid_end_row(&grid);
-    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
-        add_costs(&grid, report, report->problem->vehicles[tour->vehicle].id, &tour->totals);
+    for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
+        add_costs(&grid, report, report->problem->vehicles[route->vehicle].id, &route->totals);
     add_costs(&grid, report, "(total)", &report->totals);
     fputs("Cost by term\n", out);
     grid_print(out, &grid, 1, grid.columns);

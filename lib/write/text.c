@@ -17,15 +17,16 @@ static void add_headings(Grid *grid, const Problem *problem)
     grid_end_row(grid);
 }
 
-static void add_step(Grid *grid, const Report *report, const Tour *tour, const Step *step)
+static void add_step(Grid *grid, const Report *report, const RouteReport *route, const Step *step)
 {
     const Problem *problem = report->problem;
-    grid_add(grid, step->visit == RELOAD ? words_print(&grid->arena, "(%s)", step_depot_name(tour, step))
+    grid_add(grid, step->visit == RELOAD ? words_print(&grid->arena, "(%s)", step_depot_name(route, step))
                                          : problem->stops[step->visit].id);
-    grid_add(grid, step > tour->steps ? say_clock(problem, step->arrival).text : "");
+    grid_add(grid, step > route->steps ? say_clock(problem, step->arrival).text : "");
     grid_add(grid, step->wait > 0 ? say_duration(problem, step->wait).text : "");
     grid_add(grid, step->lateness > 0 ? say_duration(problem, step->lateness).text : "");
-    grid_add(grid, step < tour->steps + tour->step_count - 1 ? say_clock(problem, step->departure).text : "");
+    grid_add(grid,
+             step < route->steps + route->step_count - 1 ? say_clock(problem, step->departure).text : "");
     for (int load = 0; load < problem->load_count; load++)
         grid_add(grid, say_figure(step->load[load]).text);
     for (int column = 0; step->visit != RELOAD && column < problem->column_count; column++)
@@ -33,12 +34,12 @@ static void add_step(Grid *grid, const Report *report, const Tour *tour, const S
     grid_end_row(grid);
 }
 
-static void put_tour(FILE *out, const Report *report, const Tour *tour)
+static void put_route(FILE *out, const Report *report, const RouteReport *route)
 {
     const Problem *problem = report->problem;
-    const Totals *totals = &tour->totals;
+    const Totals *totals = &route->totals;
     fputs("Vehicle ", out);
-    text_put(out, problem->vehicles[tour->vehicle].id);
+    text_put(out, problem->vehicles[route->vehicle].id);
     fprintf(out, ": %d stop%s", totals->stops, plural(totals->stops));
     if (totals->trips > 1)
         fprintf(out, " in %d trips", totals->trips);
@@ -48,16 +49,16 @@ static void put_tour(FILE *out, const Report *report, const Tour *tour)
             say_total(totals->cost).text);
     Grid grid = {0};
     add_headings(&grid, problem);
-    for (int i = 0; i < tour->step_count; i++)
-        if (tour->steps[i].place != NONE)
-            add_step(&grid, report, tour, &tour->steps[i]);
+    for (int i = 0; i < route->step_count; i++)
+        if (route->steps[i].place != NONE)
+            add_step(&grid, report, route, &route->steps[i]);
     grid_print(out, &grid, 1, grid.columns - problem->column_count);
     fputc('\n', out);
 }
 
 void write_text(FILE *out, const Report *report)
 {
-    for (int i = 0; i < report->tour_count; i++)
-        put_tour(out, report, &report->tours[i]);
+    for (int i = 0; i < report->route_count; i++)
+        put_route(out, report, &report->routes[i]);
     write_explanation(out, report);
 }

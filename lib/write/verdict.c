@@ -32,11 +32,11 @@ bool write_verdict(FILE *out, const Report *report, Limits limits)
 {
     const Problem *problem = report->problem;
     Verdict verdict = {.out = out};
-    for (const Tour *tour = report->tours; tour < report->tours + report->tour_count; tour++)
+    for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
         for (Rule rule = 0; rule < RULE_COUNT; rule++)
-            if (tour->broken >> rule & 1)
-                fail(&verdict, report_breach(&verdict.arena, problem, tour->vehicle, rule,
-                                             tour->breaches[rule], false));
+            if (route->broken >> rule & 1)
+                fail(&verdict, report_breach(&verdict.arena, problem, route->vehicle, rule,
+                                             route->breaches[rule], false));
     for (int i = 0; report->omission_count > MAX(limits.unplanned, 0) && i < report->omission_count; i++)
         fail(&verdict,
              words_print(&verdict.arena, "stop %s is unplanned (%s)",

@@ -28,7 +28,7 @@ static inline void check_problem(bool read, Problem *problem, Error *error)
         abort();
     if (read && small && problem->vehicle_count && problem->stop_count) {
         Pricer *pricer = pricer_new(problem);
-        route_bill(pricer, problem->vehicle_count - 1, (int[]){problem->stop_count - 1}, 1);
+        route_evaluate(pricer, problem->vehicle_count - 1, (int[]){problem->stop_count - 1}, 1);
         pricer_free(pricer);
     }
     problem_free(problem);

@@ -41,12 +41,12 @@ static void check_futures(Sample *sample, Pricer *pricer, double now, const Step
         int vehicle = attempt % problem->vehicle_count, visits[2 * SAMPLE_VISITS];
         int count = continue_randomly(sample, vehicle, visits),
             begun = problem->vehicles[vehicle].begun.count;
-        Bill bill = route_bill(pricer, vehicle, visits, count);
-        for (int i = 0; !bill.price.broken && i < count; i++) {
+        Evaluation evaluation = route_evaluate(pricer, vehicle, visits, count);
+        for (int i = 0; !evaluation.price.broken && i < count; i++) {
             if (i < begun && visits[i] != RELOAD)
-                assert_near(bill.steps[i + 1].departure, past[i + 1].departure);
+                assert_near(evaluation.steps[i + 1].departure, past[i + 1].departure);
             else if (visits[i] != RELOAD)
-                assert_true(bill.steps[i].departure >= now - 1e-6);
+                assert_true(evaluation.steps[i].departure >= now - 1e-6);
             coverage->continued += begun && i >= begun;
         }
     }
@@ -74,7 +74,7 @@ static void check_freezing(Sample *sample, Coverage *coverage)
     Plan plan = {0};
     plan_add_route(&plan, 0, visits, count);
     Pricer *pricer = pricer_new(problem);
-    Bill before = route_bill(pricer, 0, visits, count);
+    Evaluation before = route_evaluate(pricer, 0, visits, count);
     Step *past = CLONE(before.steps, before.step_count);
     double now = past[pick(sample, 0, count + 1)].departure + minutes(sample, 0, 3);
     Error error = {0};
@@ -85,7 +85,7 @@ static void check_freezing(Sample *sample, Coverage *coverage)
         assert_int_equal(begun > 0, past[0].departure < now);
         assert_int_equal(
             route_price(pricer, 0, visits, begun - (begun && visits[begun - 1] == RELOAD)).broken, 0);
-        Bill after = route_bill(pricer, 0, visits, count);
+        Evaluation after = route_evaluate(pricer, 0, visits, count);
         if (!before.price.broken) {
             assert_int_equal(after.price.broken, 0);
             assert_near(after.cost, before.cost);
@@ -158,11 +158,11 @@ static int check_done(const Problem *problem, const Plan *plan, const Call *told
         assert_int_not_equal(route_of[call->stop], NONE);
         const Route *route = &plan->routes[route_of[call->stop]];
         int begun = MIN(problem->vehicles[route->vehicle].begun.count, route->count);
-        Bill bill =
-            route_bill(pricer, route->vehicle, route->visits, begun - (route->visits[begun - 1] == RELOAD));
-        assert_int_equal(bill.price.broken, 0);
-        const Step *step = bill.steps;
-        while (step < bill.steps + bill.step_count - 1 && step->visit != call->stop)
+        Evaluation evaluation = route_evaluate(pricer, route->vehicle, route->visits,
+                                               begun - (route->visits[begun - 1] == RELOAD));
+        assert_int_equal(evaluation.price.broken, 0);
+        const Step *step = evaluation.steps;
+        while (step < evaluation.steps + evaluation.step_count - 1 && step->visit != call->stop)
             step++;
         assert_int_equal(step->visit, call->stop);
         assert_true(step->departure <= now + 1e-2);

@@ -22,23 +22,23 @@ static int close_street(void **state __attribute__((unused)))
     return 0;
 }
 
-static Bill bill_of(Route route)
+static Evaluation evaluate(Route route)
 {
     pricer_free(pricer);
     pricer = pricer_new(street_finish(&street));
-    return route_bill(pricer, route.vehicle, route.visits, route.count);
+    return route_evaluate(pricer, route.vehicle, route.visits, route.count);
 }
 
 TEST(a_driver_leaves_just_in_time_or_if_unpaid_and_asked_at_once)
 {
     street_window(&street, 0, 100, 200);
-    assert_near(bill_of(ROUTE(0, 0)).steps[0].departure, 90);
+    assert_near(evaluate(ROUTE(0, 0)).steps[0].departure, 90);
     street.problem.leave_early = true;
-    assert_near(bill_of(ROUTE(0, 0)).steps[0].departure, 0);
+    assert_near(evaluate(ROUTE(0, 0)).steps[0].departure, 0);
     street.van.rates[TERM_PAID] = 2;
-    Bill bill = bill_of(ROUTE(0, 0));
-    assert_near(bill.steps[0].departure, 90);
-    assert_near(bill.cost, 20 + 2 * 20);
+    Evaluation evaluation = evaluate(ROUTE(0, 0));
+    assert_near(evaluation.steps[0].departure, 90);
+    assert_near(evaluation.cost, 20 + 2 * 20);
 }
 
 TEST(waiting_is_paid_on_top_until_lateness_is_cheaper)
@@ -48,9 +48,9 @@ TEST(waiting_is_paid_on_top_until_lateness_is_cheaper)
     street.van.rates[TERM_PAID] = 2;
     street.van.rates[TERM_WAITING] = 1;
     street.stops[0].late_cost = 3.5;
-    assert_near(bill_of(ROUTE(0, 0, 1)).cost, 40 + 2 * 115 + 1 * 75); /* leaves at 5 */
+    assert_near(evaluate(ROUTE(0, 0, 1)).cost, 40 + 2 * 115 + 1 * 75); /* leaves at 5 */
     street.stops[0].late_cost = 2.5;
-    assert_near(bill_of(ROUTE(0, 0, 1)).cost, 40 + 2 * 40 + 2.5 * 75); /* leaves at 80 */
+    assert_near(evaluate(ROUTE(0, 0, 1)).cost, 40 + 2 * 40 + 2.5 * 75); /* leaves at 80 */
 }
 
 TEST(lateness_counts_from_the_last_window_and_carries_on)
@@ -60,12 +60,12 @@ TEST(lateness_counts_from_the_last_window_and_carries_on)
     street_window(&street, 2, 0, 45);
     street.stops[3].service = 7;
     street.stops[3].late_cost = street.stops[2].late_cost = 1;
-    assert_near(bill_of(ROUTE(0, 3, 2)).terms[TERM_LATENESS], (40 - 30) + (57 - 45));
+    assert_near(evaluate(ROUTE(0, 3, 2)).terms[TERM_LATENESS], (40 - 30) + (57 - 45));
     street.stops[2].late_cost = HARD;
-    Bill bill = bill_of(ROUTE(0, 3, 2));
-    assert_int_equal(bill.price.broken, 1U << RULE_WINDOW);
-    assert_int_equal(bill.breaches[RULE_WINDOW].stop, 2);
-    assert_near(bill.breaches[RULE_WINDOW].excess, 12);
+    Evaluation evaluation = evaluate(ROUTE(0, 3, 2));
+    assert_int_equal(evaluation.price.broken, 1U << RULE_WINDOW);
+    assert_int_equal(evaluation.breaches[RULE_WINDOW].stop, 2);
+    assert_near(evaluation.breaches[RULE_WINDOW].excess, 12);
 }
 
 TEST(a_later_window_can_make_the_day_short_enough)
@@ -75,20 +75,20 @@ TEST(a_later_window_can_make_the_day_short_enough)
     street_window(&street, 1, 200, 210);
     street.van.max_duration = 45;
     street.problem.leave_early = true;
-    Bill bill = bill_of(ROUTE(0, 0, 1));
-    assert_int_equal(bill.price.broken, 0);
-    assert_near(bill.steps[0].departure, 175);
+    Evaluation evaluation = evaluate(ROUTE(0, 0, 1));
+    assert_int_equal(evaluation.price.broken, 0);
+    assert_near(evaluation.steps[0].departure, 175);
 }
 
 TEST(overtime_is_the_larger_of_the_two_and_not_their_sum)
 {
     street.van.shift_end = 70;
     street.van.max_duration = 50;
-    assert_near(bill_of(ROUTE(0, 3)).breaches[RULE_SHIFT].excess, 30);
+    assert_near(evaluate(ROUTE(0, 3)).breaches[RULE_SHIFT].excess, 30);
     street.van.rates[TERM_OVERTIME] = 2;
-    assert_near(bill_of(ROUTE(0, 3)).cost, 80 + 2 * 30);
+    assert_near(evaluate(ROUTE(0, 3)).cost, 80 + 2 * 30);
     street.van.max_overtime = 20;
-    assert_near(bill_of(ROUTE(0, 3)).breaches[RULE_SHIFT].excess, 10);
+    assert_near(evaluate(ROUTE(0, 3)).breaches[RULE_SHIFT].excess, 10);
 }
 
 TEST(a_second_trip_waits_for_its_goods_after_reloading)
@@ -99,13 +99,13 @@ TEST(a_second_trip_waits_for_its_goods_after_reloading)
     street.stops[0].release = 3;
     street.stops[1].release = 60;
     street.problem.leave_early = true;
-    Bill bill = bill_of(ROUTE(0, 0, RELOAD, 1));
-    assert_int_equal(bill.price.broken, 0);
-    assert_near(bill.steps[0].departure, 3);
-    assert_near(bill.steps[2].wait, 60 - (23 + 5));
-    assert_int_equal(bill.steps[3].trip, 1);
-    assert_near(bill.steps[4].arrival, 100);
-    assert_int_equal(bill_of(ROUTE(0, 0, RELOAD, 1, RELOAD, 2)).price.broken, 1U << RULE_TRIPS);
+    Evaluation evaluation = evaluate(ROUTE(0, 0, RELOAD, 1));
+    assert_int_equal(evaluation.price.broken, 0);
+    assert_near(evaluation.steps[0].departure, 3);
+    assert_near(evaluation.steps[2].wait, 60 - (23 + 5));
+    assert_int_equal(evaluation.steps[3].trip, 1);
+    assert_near(evaluation.steps[4].arrival, 100);
+    assert_int_equal(evaluate(ROUTE(0, 0, RELOAD, 1, RELOAD, 2)).price.broken, 1U << RULE_TRIPS);
 }
 
 TEST(a_pickup_needs_the_room_that_deliveries_free)
@@ -113,13 +113,13 @@ TEST(a_pickup_needs_the_room_that_deliveries_free)
     street.van.capacity[0] = 5;
     street.deliveries[0] = 4;
     street.pickups[1] = 5;
-    Bill bill = bill_of(ROUTE(0, 0, 1));
-    assert_int_equal(bill.price.broken, 0);
+    Evaluation evaluation = evaluate(ROUTE(0, 0, 1));
+    assert_int_equal(evaluation.price.broken, 0);
     for (int i = 0; i < 4; i++)
-        assert_near(bill.steps[i].load[0], ((int[]){5, 1, 5, 5})[i]);
-    assert_near(bill_of(ROUTE(0, 1, 0)).breaches[RULE_CAPACITY].excess, 4);
+        assert_near(evaluation.steps[i].load[0], ((int[]){5, 1, 5, 5})[i]);
+    assert_near(evaluate(ROUTE(0, 1, 0)).breaches[RULE_CAPACITY].excess, 4);
     street.van.overload_cost[0] = 3;
-    assert_near(bill_of(ROUTE(0, 1, 0)).cost, 40 + 3 * 4);
+    assert_near(evaluate(ROUTE(0, 1, 0)).cost, 40 + 3 * 4);
 }
 
 /* Each limit is what a person gets by adding decimals, and the sum of the doubles may exceed it. */
@@ -135,7 +135,7 @@ TEST(decimals_that_fit_exactly_are_accepted)
             street.van.max_distance = 2 * (a + b) / 10.0 * 1000;
             street.van.pace = 3.6 / 40;
             street.van.shift_end = street.van.max_duration = 2 * (a + b) / 400.0 * 3600;
-            unsigned broken = bill_of(ROUTE(0, 0, 1)).price.broken;
+            unsigned broken = evaluate(ROUTE(0, 0, 1)).price.broken;
             if (broken)
                 fail_msg("%d and %d break the rule of %s", a, b, RULE_NAMES[__builtin_ctz(broken)]);
         }
@@ -149,11 +149,11 @@ TEST(the_same_holds_for_a_problem_of_any_size)
             for (int i = 0; i < STREET_STOPS; i++)
                 street.places[i + 1].x = (i + 1) * tenths * unit / 10;
             street.van.max_distance = street.van.max_driving = street.van.shift_end = 8 * tenths * unit / 10;
-            Bill bill = bill_of(ROUTE(0, 0, 1, 2, 3));
-            if (bill.price.broken)
+            Evaluation evaluation = evaluate(ROUTE(0, 0, 1, 2, 3));
+            if (evaluation.price.broken)
                 fail_msg("%de%d breaks the rule of %s", tenths, power - 1,
-                         RULE_NAMES[__builtin_ctz(bill.price.broken)]);
-            assert_near(bill.cost / unit / tenths, 0.8);
+                         RULE_NAMES[__builtin_ctz(evaluation.price.broken)]);
+            assert_near(evaluation.cost / unit / tenths, 0.8);
         }
 }
 

@@ -1,4 +1,4 @@
-/* route_price and route_bill against the simulation, on random routes under random mixes of all rules. */
+/* route_price and route_evaluate against the simulation, on random routes under random mixes of all rules. */
 #include "check.h"
 #include "simulation.h"
 
@@ -10,12 +10,13 @@ typedef struct {
     int kept, delayed, broken[RULE_COUNT], charged[TERM_COUNT];
 } Coverage;
 
-static void compare_timetable(const Sample *sample, const Bill *bill, const Played *day)
+static void compare_timetable(const Sample *sample, const Evaluation *evaluation, const Played *day)
 {
-    assert_near(bill->steps[0].departure, sample->dawn + day->leave * sample->minute);
-    assert_near(bill->steps[bill->step_count - 1].arrival, sample->dawn + day->end * sample->minute);
-    for (int i = 1; i < bill->step_count - 1; i++) {
-        const Step *step = &bill->steps[i];
+    assert_near(evaluation->steps[0].departure, sample->dawn + day->leave * sample->minute);
+    assert_near(evaluation->steps[evaluation->step_count - 1].arrival,
+                sample->dawn + day->end * sample->minute);
+    for (int i = 1; i < evaluation->step_count - 1; i++) {
+        const Step *step = &evaluation->steps[i];
         assert_near(step->visit == RELOAD ? step->departure : step->arrival + step->wait,
                     sample->dawn + day->starts[i - 1] * sample->minute);
     }
@@ -26,25 +27,25 @@ static void compare(const Sample *sample, Pricer *pricer, const Route *route, Co
     const Scales *scales = &sample->problem.exact->scales;
     Played day = simulate(sample, route->vehicle, route->visits, route->count);
     Price price = route_price(pricer, route->vehicle, route->visits, route->count);
-    Bill bill = route_bill(pricer, route->vehicle, route->visits, route->count);
+    Evaluation evaluation = route_evaluate(pricer, route->vehicle, route->visits, route->count);
     if (day.broken >> RULE_POSITION & 1) { /* nothing else can be said of a route to nowhere */
         assert_true(price.broken >> RULE_POSITION & 1);
         coverage->broken[RULE_POSITION]++;
         return;
     }
     /* Where no departure keeps both the windows and the shift, either may be named. */
-    assert_int_equal(bill.price.broken & ~TIMING, day.broken & ~TIMING);
-    assert_int_equal(!(bill.price.broken & TIMING), !(day.broken & TIMING));
+    assert_int_equal(evaluation.price.broken & ~TIMING, day.broken & ~TIMING);
+    assert_int_equal(!(evaluation.price.broken & TIMING), !(day.broken & TIMING));
     assert_int_equal(!price.broken, !day.broken);
-    assert_int_equal(price.broken & ~bill.price.broken, 0);
+    assert_int_equal(price.broken & ~evaluation.price.broken, 0);
     for (int rule = 0; rule < RULE_COUNT; rule++)
         coverage->broken[rule] += (int)(day.broken >> rule & 1);
     if (day.broken & TIMING)
         return;
-    assert_near(bill.cost, day.cost);
-    compare_timetable(sample, &bill, &day);
+    assert_near(evaluation.cost, day.cost);
+    compare_timetable(sample, &evaluation, &day);
     for (int term = 0; term < TERM_COUNT; term++) {
-        assert_near(bill.terms[term], day.terms[term]);
+        assert_near(evaluation.terms[term], day.terms[term]);
         coverage->charged[term] += day.terms[term] > 0;
     }
     if (day.broken)

@@ -26,11 +26,11 @@ static void try_insertion(Pricer *pricer, Route route, int at, const int *added,
     for (int i = 0; i < count; i++)
         if (visits[i] == RELOAD && (i == 0 || i == count - 1 || visits[i - 1] == RELOAD))
             return;
-    double before = route_bill(pricer, route.vehicle, route.visits, route.count).cost;
-    Bill bill = route_bill(pricer, route.vehicle, visits, count);
-    truth->ever_broken |= bill.price.broken;
-    if (!bill.price.broken && bill.cost - before < truth->cheapest) {
-        truth->cheapest = bill.cost - before;
+    double before = route_evaluate(pricer, route.vehicle, route.visits, route.count).cost;
+    Evaluation evaluation = route_evaluate(pricer, route.vehicle, visits, count);
+    truth->ever_broken |= evaluation.price.broken;
+    if (!evaluation.price.broken && evaluation.cost - before < truth->cheapest) {
+        truth->cheapest = evaluation.cost - before;
         truth->best = (Route){.vehicle = route.vehicle, .count = count};
         COPY(truth->visits, visits, count);
     }
@@ -141,15 +141,15 @@ TEST(the_terms_add_up_to_the_score)
         const Report *report = &day.report;
         Score score;
         assert_true(plan_score(report->problem, &day.plan, &score, &(Error){0}));
-        double by_item = 0, by_tour = 0, cost = (double)score.cost / report->problem->exact->scales.cost;
+        double by_item = 0, by_route = 0, cost = (double)score.cost / report->problem->exact->scales.cost;
         for (int item = 0; item < report->item_count; item++)
             by_item += report->totals.items[item];
-        for (int i = 0; i < report->tour_count * report->item_count; i++)
-            by_tour += report->tours[i / report->item_count].totals.items[i % report->item_count];
+        for (int i = 0; i < report->route_count * report->item_count; i++)
+            by_route += report->routes[i / report->item_count].totals.items[i % report->item_count];
         for (int i = 0; i < report->omission_count; i++)
-            by_tour += report->omissions[i].cost;
+            by_route += report->omissions[i].cost;
         assert_near(report->totals.cost, by_item);
-        assert_near(by_tour, by_item);
+        assert_near(by_route, by_item);
         assert_true(fabs(by_item - cost) <= 1e-6 + 1e-9 * cost);
         day_close(&day);
     }

@@ -42,21 +42,23 @@ typedef enum {
     HAS_GAPS,
     HAS_TOLLS,
     HAS_MAKESPAN,
-    HAS_BEGUN, HAS_EARLY_LEAVING, HAS_BAD_POSITIONS,
+    HAS_BEGUN,
+    HAS_EARLY_LEAVING,
+    HAS_BAD_POSITIONS,
     FEATURE_COUNT
 } Feature;
 
 /* The most of each. */
 typedef struct {
- int stops, vehicles, profiles, loads, windows;
- uint64_t features; /* 0 for a random mix */
+    int stops, vehicles, profiles, loads, windows;
+    uint64_t features; /* 0 for a random mix */
 } Shape;
 
 typedef struct {
- Problem problem;
+    Problem problem;
     Random random;
     uint64_t features;
- Shape shape;
+    Shape shape;
     double minute, dawn; /* in the problem's units: a minute, and the time of minute 0 */
     int depots;
 } Sample;
@@ -121,7 +123,8 @@ static inline void sample_roads(Sample *sample)
         problem->places[i].y = pick(sample, 0, 12);
     }
     problem->profiles = ARENA_NEW(&problem->arena, Profile, problem->profile_count = sample->shape.profiles);
-    for (Profile *profile = problem->profiles; profile < problem->profiles + problem->profile_count; profile++) {
+    for (Profile *profile = problem->profiles; profile < problem->profiles + problem->profile_count;
+         profile++) {
         profile->name = profile == problem->profiles ? "car" : "bicycle";
         if (gets(sample, HAS_MATRICES, 70))
             profile->matrices[MATRIX_DISTANCE] = sample_matrix(sample, 1);
@@ -147,13 +150,14 @@ static inline void sample_stop_times(Sample *sample, Stop *stop)
     stop->late_cost = gets(sample, HAS_LATENESS, 75) ? per_minute(sample, 30) : HARD;
     stop->windows.first = problem->window_count;
     bool another = gets(sample, HAS_WINDOWS, 75);
-    for (int open = pick(sample, 0, 100); another && open <= LAST_OPENING && stop->windows.count < sample->shape.windows;) {
+    for (int open = pick(sample, 0, 100);
+         another && open <= LAST_OPENING && stop->windows.count < sample->shape.windows;) {
         int close = open + pick(sample, 0, has(sample, HAS_SEVERAL) ? 15 : 50);
         problem->windows[problem->window_count++] =
             (Window){sample->dawn + open * sample->minute, sample->dawn + close * sample->minute};
         stop->windows.count++;
         open = close + pick(sample, 1, 90 / sample->shape.windows);
- another = gets(sample, HAS_SEVERAL, 100 - 75 / sample->shape.windows);
+        another = gets(sample, HAS_SEVERAL, 100 - 75 / sample->shape.windows);
     }
     if (gets(sample, HAS_CREWS, 50)) {
         stop->task_times = (Span){problem->task_time_count, 1};
@@ -190,7 +194,7 @@ static inline void sample_stop(Sample *sample, int index)
         stop->pin.count = pick(sample, 1, problem->vehicle_count - stop->pin.first);
     }
     stop->bad_position = gets(sample, HAS_BAD_POSITIONS, 5);
- stop->priority = gets(sample, HAS_PRIORITIES, 40) ? pick(sample, 1, 5) : 0;
+    stop->priority = gets(sample, HAS_PRIORITIES, 40) ? pick(sample, 1, 5) : 0;
     stop->unplanned_cost = gets(sample, HAS_OPTIONAL, 50) ? (double)pick(sample, 0, 40) : HARD;
 }
 
@@ -231,7 +235,7 @@ static inline VehicleType sample_type(Sample *sample)
     type.shift_end = gets(sample, HAS_SHIFTS, 80) ? type.shift_start + minutes(sample, 40, 160) : INFINITY;
     type.max_duration = gets(sample, HAS_DURATIONS, 80) ? minutes(sample, 25, 110) : INFINITY;
     type.max_overtime = gets(sample, HAS_OVERTIME, 50) ? minutes(sample, 0, 30) : INFINITY;
- type.max_driving = gets(sample, HAS_LIMITS, 40) ? minutes(sample, 20, 70) : INFINITY;
+    type.max_driving = gets(sample, HAS_LIMITS, 40) ? minutes(sample, 20, 70) : INFINITY;
     type.max_distance = gets(sample, HAS_LIMITS, 40) ? (double)pick(sample, 20, 70) : INFINITY;
     type.max_stops = gets(sample, HAS_LIMITS, 40) ? pick(sample, 0, 5) : INT_MAX;
     sample_prices(sample, &type);
@@ -280,13 +284,13 @@ static inline void sample_begin(Sample *sample)
     Pricer *pricer = pricer_new(problem);
     for (int v = 0; v < problem->vehicle_count && 2 * v + 2 <= problem->stop_count; v++) {
         int *visits = problem->begun + problem->begun_count, count = sample_visits(sample, 2 * v, 2, visits);
-        Bill bill = route_bill(pricer, v, visits, count);
-        if (bill.price.broken || !gets(sample, HAS_BEGUN, 70))
+        Evaluation evaluation = route_evaluate(pricer, v, visits, count);
+        if (evaluation.price.broken || !gets(sample, HAS_BEGUN, 70))
             continue;
         if (pick(sample, 0, 3) == 0)
             visits[count++] = RELOAD;
         problem->vehicles[v].begun = (Span){problem->begun_count, count};
-        problem->vehicles[v].left_at = bill.steps[0].departure;
+        problem->vehicles[v].left_at = evaluation.steps[0].departure;
         problem->begun_count += count;
     }
     pricer_free(pricer);
@@ -323,7 +327,7 @@ static inline void sample_draw_shape(Sample *sample, int seed, Shape shape)
                                                                                           : percent))
                             << feature;
     sample->features = shape.features ? shape.features : sample->features;
- sample->features &= (uint64_t)setting("FEATURES", -1);
+    sample->features &= (uint64_t)setting("FEATURES", -1);
     sample->minute = (double[]){60, 1, 0.125}[pick(sample, 0, 2)];
     sample->dawn = pick(sample, 0, 4) == 0 && sample->minute == 60 ? 1.8e9 : 0;
     sample->depots = has(sample, HAS_DEPOTS) ? 3 : 1;
@@ -331,7 +335,7 @@ static inline void sample_draw_shape(Sample *sample, int seed, Shape shape)
     problem->objective = has(sample, HAS_MAKESPAN) ? OBJECTIVE_MAKESPAN : OBJECTIVE_COST;
     problem->stop_count = pick(sample, 1, shape.stops);
     problem->vehicle_count = pick(sample, 1, shape.vehicles);
- problem->leave_early = has(sample, HAS_EARLY_LEAVING);
+    problem->leave_early = has(sample, HAS_EARLY_LEAVING);
     problem->place_count = sample->depots + problem->stop_count;
     sample_lists(sample);
     sample_roads(sample);
@@ -345,7 +349,8 @@ static inline void sample_draw_shape(Sample *sample, int seed, Shape shape)
 
 static inline void sample_draw(Sample *sample, int seed, int most_stops, int most_vehicles)
 {
-    sample_draw_shape(sample, seed, (Shape){most_stops, most_vehicles, .profiles = 2, .loads = 2, .windows = 3});
+    sample_draw_shape(sample, seed,
+                      (Shape){most_stops, most_vehicles, .profiles = 2, .loads = 2, .windows = 3});
 }
 
 /* The same with more stops, and with limits and a day that are widened until routes are long. */

@@ -62,7 +62,7 @@ static Price price_of(const Unpacked *unpacked)
 {
     Pricer *pricer = pricer_new(&unpacked->problem);
     const Route *route = unpacked->plan.routes;
-    Price price = route_bill(pricer, route->vehicle, route->visits, route->count).price;
+    Price price = route_evaluate(pricer, route->vehicle, route->visits, route->count).price;
     pricer_free(pricer);
     return price;
 }

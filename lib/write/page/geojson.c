@@ -76,12 +76,12 @@ static void open_feature(Emitter *json, const char *kind)
     emit_text(json, "kind", kind);
 }
 
-static void close_as_line(Collection *all, const Tour *tour)
+static void close_as_line(Collection *all, const RouteReport *route)
 {
-    Place *points = NEW(Place, tour->step_count);
+    Place *points = NEW(Place, route->step_count);
     int count = 0;
-    for (int i = 0; i < tour->step_count; i++) {
-        points[count] = lon_lat(all->problem, tour->steps[i].visit, tour->steps[i].place);
+    for (int i = 0; i < route->step_count; i++) {
+        points[count] = lon_lat(all->problem, route->steps[i].visit, route->steps[i].place);
         count += !isnan(points[count].x);
     }
     emit_close(&all->json, '}');
@@ -115,21 +115,21 @@ static void close_as_point(Collection *all, int stop, int place)
     emit_close(json, '}');
 }
 
-static void put_route(Collection *all, const Tour *tour)
+static void put_route(Collection *all, const RouteReport *route)
 {
     Emitter *json = &all->json;
     open_feature(json, "route");
-    emit_text(json, "vehicle", all->problem->vehicles[tour->vehicle].id);
-    emit_number(json, "stops", tour->totals.stops);
-    emit_number(json, "trips", tour->totals.trips);
-    emit_number(json, "cost", tour->totals.cost);
+    emit_text(json, "vehicle", all->problem->vehicles[route->vehicle].id);
+    emit_number(json, "stops", route->totals.stops);
+    emit_number(json, "trips", route->totals.trips);
+    emit_number(json, "cost", route->totals.cost);
     if (all->report->has_distances)
-        emit_number(json, "distance", tour->totals.distance);
-    emit_number(json, "departure", tour->steps[0].departure);
-    emit_number(json, "arrival", tour->steps[tour->step_count - 1].arrival);
-    emit_number(json, "waiting", tour->totals.waiting);
-    emit_number(json, "lateness", tour->totals.lateness);
-    close_as_line(all, tour);
+        emit_number(json, "distance", route->totals.distance);
+    emit_number(json, "departure", route->steps[0].departure);
+    emit_number(json, "arrival", route->steps[route->step_count - 1].arrival);
+    emit_number(json, "waiting", route->totals.waiting);
+    emit_number(json, "lateness", route->totals.lateness);
+    close_as_line(all, route);
 }
 
 static void close_as_stop(Collection *all, int stop)
@@ -146,15 +146,15 @@ static void close_as_stop(Collection *all, int stop)
     close_as_point(all, stop, problem->stops[stop].place);
 }
 
-static void put_stops(Collection *all, const Tour *tour)
+static void put_stops(Collection *all, const RouteReport *route)
 {
     Emitter *json = &all->json;
     int sequence = 0;
-    for (const Step *step = tour->steps; step < tour->steps + tour->step_count; step++) {
+    for (const Step *step = route->steps; step < route->steps + route->step_count; step++) {
         if (step->visit == RELOAD)
             continue;
         open_feature(json, "stop");
-        emit_text(json, "vehicle", all->problem->vehicles[tour->vehicle].id);
+        emit_text(json, "vehicle", all->problem->vehicles[route->vehicle].id);
         emit_number(json, "sequence", ++sequence);
         emit_number(json, "trip", step->trip + 1);
         emit_number(json, "arrival", step->arrival);
@@ -206,11 +206,11 @@ void write_geojson(FILE *out, const Report *report)
     emit_text(&all.json, "type", "FeatureCollection");
     emit_number(&all.json, "format_version", PLAN_FORMAT_VERSION);
     emit_open(&all.json, "features", '[');
-    for (int i = 0; i < report->tour_count; i++)
-        put_route(&all, &report->tours[i]);
+    for (int i = 0; i < report->route_count; i++)
+        put_route(&all, &report->routes[i]);
     put_depots(&all);
-    for (int i = 0; i < report->tour_count; i++)
-        put_stops(&all, &report->tours[i]);
+    for (int i = 0; i < report->route_count; i++)
+        put_stops(&all, &report->routes[i]);
     for (int i = 0; i < report->omission_count; i++)
         put_omission(&all, &report->omissions[i]);
     emit_close(&all.json, ']');

@@ -84,7 +84,7 @@ static void put_stop(Emitter *json, const Problem *problem, int index)
     emit_close(json, ']');
 }
 
-static void put_step(Emitter *json, const Problem *problem, const Tour *tour, const Step *step)
+static void put_step(Emitter *json, const Problem *problem, const RouteReport *route, const Step *step)
 {
     const double figures[] = {step->visit,     step->arrival, step->wait, step->setup + step->service,
                               step->departure, step->lateness};
@@ -97,35 +97,35 @@ static void put_step(Emitter *json, const Problem *problem, const Tour *tour, co
     for (int i = 0; i < COUNT_OF(figures); i++)
         emit_raw(json, NULL, say_decimal(figures[i], problem->source == SOURCE_VRPLIB ? 6 : 2).text);
     emit_numbers(json, NULL, step->load, problem->load_count);
-    if (step_has_moved(tour, step, problem))
+    if (step_has_moved(route, step, problem))
         emit_text(json, NULL, problem->vehicles[problem->stops[step->visit].usual_vehicle].id);
     emit_close(json, ']');
 }
 
-static void put_tour(Emitter *json, const Report *report, const Tour *tour, Arena *arena)
+static void put_route(Emitter *json, const Report *report, const RouteReport *route, Arena *arena)
 {
     const Problem *problem = report->problem;
-    const Vehicle *vehicle = &problem->vehicles[tour->vehicle];
-    const VehicleType *type = problem_type(problem, tour->vehicle);
+    const Vehicle *vehicle = &problem->vehicles[route->vehicle];
+    const VehicleType *type = problem_type(problem, route->vehicle);
     emit_break(json);
     emit_open(json, NULL, '{');
     emit_text(json, "vehicle", vehicle->id);
     emit_text(json, "description", vehicle->description ? vehicle->description : "");
-    emit_number(json, "cost", tour->totals.cost);
-    emit_numbers(json, "costs", tour->totals.items, report->item_count);
-    emit_number(json, "distance", tour->totals.distance);
-    emit_number(json, "waiting", tour->totals.waiting);
-    emit_number(json, "overtime", tour->totals.overtime);
+    emit_number(json, "cost", route->totals.cost);
+    emit_numbers(json, "costs", route->totals.items, report->item_count);
+    emit_number(json, "distance", route->totals.distance);
+    emit_number(json, "waiting", route->totals.waiting);
+    emit_number(json, "overtime", route->totals.overtime);
     emit_numbers(json, "shift", (double[]){type->shift_start, type->shift_end}, 2);
     emit_open(json, "breaches", '[');
     for (Rule rule = 0; rule < RULE_COUNT; rule++)
-        if (tour->broken >> rule & 1)
+        if (route->broken >> rule & 1)
             emit_text(json, NULL,
-                      report_breach(arena, problem, tour->vehicle, rule, tour->breaches[rule], false));
+                      report_breach(arena, problem, route->vehicle, rule, route->breaches[rule], false));
     emit_close(json, ']');
     emit_open(json, "steps", '[');
-    for (int i = 0; i < tour->step_count; i++)
-        put_step(json, problem, tour, &tour->steps[i]);
+    for (int i = 0; i < route->step_count; i++)
+        put_step(json, problem, route, &route->steps[i]);
     emit_close(json, ']');
     emit_close(json, '}');
 }
@@ -179,8 +179,8 @@ static void put_plan(FILE *out, const Report *report)
         put_stop(&json, report->problem, stop);
     emit_close(&json, ']');
     emit_open(&json, "routes", '[');
-    for (int i = 0; i < report->tour_count; i++)
-        put_tour(&json, report, &report->tours[i], &arena);
+    for (int i = 0; i < report->route_count; i++)
+        put_route(&json, report, &report->routes[i], &arena);
     emit_close(&json, ']');
     emit_open(&json, "unplanned", '[');
     for (int i = 0; i < report->omission_count; i++) {
