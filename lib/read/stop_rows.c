@@ -146,6 +146,7 @@ static void read_row(Rows *rows)
     const char *id = book_id(rows->form);
     if (!id)
         return;
+    names_prefetch(&book->draft.stop_ids, id);
     Stop line = STOP_DEFAULTS;
     Place place = positions_read(book, rows->form);
     read_times(rows, &line);

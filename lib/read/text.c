@@ -179,6 +179,13 @@ int names_find(const Names *names, const char *key)
     return slot && slot->key ? slot->number : -1;
 }
 
+void names_prefetch(const Names *names, const char *key)
+{
+    if (names->count)
+        __builtin_prefetch(
+            &names->slots[slot_for(key, strlen(key), 0).hash & (uint32_t)(names->capacity - 1)]);
+}
+
 void names_free(Names *names)
 {
     free(names->slots);

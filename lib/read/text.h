@@ -41,4 +41,6 @@ typedef struct {
 int names_add_bytes(Names *names, const void *key, size_t size, int number);
 int names_add(Names *names, const char *key, int number);
 int names_find(const Names *names, const char *key); /* -1 if it is absent */
+/* A large map misses the cache at each key. This starts the fetch, to be waited for during other work. */
+void names_prefetch(const Names *names, const char *key);
 void names_free(Names *names);
