@@ -207,6 +207,7 @@ load sheets
     says '2 windows are taken for the next day'
     fleet id,x,y,shift monday,0,0,10:00-17:00 tuesday,0,0,25:00-41:00 && reads '[[2,3],[8,12],[2,3]]' "$HOURS"
     fleet id,x,y,shift_start,max_hours van,0,0,22:00,8 && reads '[[2,3],[8,12],[2,3]]' "$HOURS"
+    fleet id,x,y,shift early,0,0,02:30-10:00 night,0,0,22:00-06:00 && reads '[[2,3],[8,12],[2,3]]' "$HOURS"
 }
 
 @test "skills split at spaces only if no cell of either file lists them otherwise" {

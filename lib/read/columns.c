@@ -129,11 +129,11 @@ bool form_open(Form *form, const Input *input)
     form->columns = ARENA_NEW(&sheet->arena, Column, sheet->width);
     form->claims = ARENA_NEW(&sheet->arena, Column, sheet->width);
     form->filled = ARENA_NEW(&sheet->arena, bool, sheet->width);
-    for (int i = 0; i < sheet->width; i++) {
-        for (int row = 0; row < sheet->row_count && !form->filled[i]; row++)
-            form->filled[i] = *sheet_cell(sheet, row, i);
+    for (int row = 0; row < sheet->row_count; row++)
+        for (int i = 0; i < sheet->width; i++)
+            form->filled[i] = form->filled[i] || *sheet_cell(sheet, row, i);
+    for (int i = 0; i < sheet->width; i++)
         form->claims[i] = match_header(form, form->kind, sheet->header[i], i);
-    }
     settle_claims(form);
     cells_survey(form, NONE);
     return !form->error || !form->error->status;

@@ -8,6 +8,7 @@ void draft_open(Draft *draft, Source source, int stops, int types)
 {
     Problem *problem = draft->problem;
     problem->source = (int)source;
+    names_reserve(&draft->stop_ids, stops);
     problem->stops = ARENA_NEW(&problem->arena, Stop, stops);
     problem->types = ARENA_NEW(&problem->arena, VehicleType, types);
     problem->extras = ARENA_NEW(&problem->arena, Extra, MAX_EXTRAS);

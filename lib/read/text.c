@@ -149,17 +149,23 @@ static NameSlot *probe(const Names *names, NameSlot wanted)
     }
 }
 
+void names_reserve(Names *names, int count)
+{
+    if (2 * count <= names->capacity)
+        return;
+    Names old = *names;
+    for (names->capacity = 16; names->capacity < 2 * count;)
+        names->capacity *= 2;
+    names->slots = NEW(NameSlot, names->capacity);
+    for (int i = 0; i < old.capacity; i++)
+        if (old.slots[i].key)
+            *probe(names, old.slots[i]) = old.slots[i];
+    free(old.slots);
+}
+
 int names_add_bytes(Names *names, const void *key, size_t size, int number)
 {
-    if (2 * names->count >= names->capacity) {
-        Names old = *names;
-        names->capacity = old.capacity ? 2 * old.capacity : 16;
-        names->slots = NEW(NameSlot, names->capacity);
-        for (int i = 0; i < old.capacity; i++)
-            if (old.slots[i].key)
-                *probe(names, old.slots[i]) = old.slots[i];
-        free(old.slots);
-    }
+    names_reserve(names, names->count + 1);
     NameSlot wanted = slot_for(key, size, number), *slot = probe(names, wanted);
     if (!slot->key) {
         *slot = wanted;

@@ -37,6 +37,7 @@ typedef struct {
     int count, capacity;
 } Names;
 
+void names_reserve(Names *names, int count); /* room for that many keys, so that it need not grow */
 /* Returns the key's number, which is `number` if the key is new. */
 int names_add_bytes(Names *names, const void *key, size_t size, int number);
 int names_add(Names *names, const char *key, int number);
