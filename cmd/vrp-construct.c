@@ -1,5 +1,6 @@
 #include "base/options.h"
 #include "base/parallel.h"
+#include "roads/roads.h"
 #include "search/construct/construct.h"
 #include "search/construct/greedy.h"
 #include "stream/stage.h"
@@ -13,20 +14,24 @@ typedef struct {
 
 static bool make_plan(Stage *stage, const Settings *settings, Score *score)
 {
+    if (!roads_check_addresses(&stage->problem, &stage->error))
+        return false;
     if (settings->method == METHOD_FINISH)
         return construct_finish(&stage->problem, &stage->plan, score, &stage->error);
     stage->plan.seed = settings->seed;
-    return (settings->method != METHOD_GREEDY || construct_greedy(&stage->problem, &stage->plan, &stage->error)) &&
+    return (settings->method != METHOD_GREEDY ||
+            construct_greedy(&stage->problem, &stage->plan, &stage->error)) &&
            construct(&stage->problem, &stage->plan, settings->workers, score, &stage->error);
 }
 
 /* Only now is it known whether a plan to start from follows the problem. */
 static void write_plan(Stage *stage)
 {
-    
-        Score score;
-    if (!make_plan(stage, stage->context, &score)) return;
-pack_plan(&stage->out, &stage->problem, &stage->plan, &score);
+
+    Score score;
+    if (!make_plan(stage, stage->context, &score))
+        return;
+    pack_plan(&stage->out, &stage->problem, &stage->plan, &score);
     pack_round_mark(&stage->out, stage->plan.round,
                     !stage->problem.stop_count || !stage->problem.vehicle_count);
 }

@@ -4,10 +4,9 @@
 
 #include "read/globe.h"
 #include "read/import.h"
+#include "read/profiles.h"
 #include "read/text.h"
 #include "read/typed.h"
-
-#define DEFAULT_SPEED (40.0 * KILOMETRE / HOUR)
 
 static inline double detour_of(const ImportOptions *options)
 {

@@ -1,10 +1,17 @@
+#include "read/osrm.h"
+
 #include "base/numbers.h"
 #include "read/draft.h"
-#include "read/json.h"
 
 /* OSRM moves each position onto the nearest road, and reports how far. In metres beyond that: */
 static const double SURELY_SAME = 25, SURELY_OTHER = 1000;
-static const double MAX_SNAP = 1000; /* moved further, a place has the travel times of some other place */
+
+Place osrm_waypoint(Json *json, const Value *waypoint, double *moved)
+{
+    const Value *object = value_as(json, waypoint, VALUE_OBJECT);
+    *moved = value_amount(json, value_at(object, "distance"), 0);
+    return value_position(json, value_at(object, "location"));
+}
 
 static bool fits_another_row(const Problem *problem, Place road, double within)
 {
@@ -35,9 +42,8 @@ static bool check_waypoints(Json *json, const Value *waypoints, Problem *problem
         Stop *stop = row < problem->type_count ? NULL : &problem->stops[row - problem->type_count];
         if (stop && stop->bad_position)
             continue;
-        const Value *object = value_as(json, waypoint, VALUE_OBJECT);
-        Place road = value_position(json, value_at(object, "location"));
-        double moved = value_amount(json, value_at(object, "distance"), 0);
+        double moved;
+        Place road = osrm_waypoint(json, waypoint, &moved);
         double apart = globe_metres(road, problem->places[row]), excess = apart - moved;
         if (excess > SURELY_OTHER ||
             (excess > SURELY_SAME && fits_another_row(problem, road, moved + excess / 10)))

@@ -1,4 +1,6 @@
 /* VROOM's output, with further keys for what VROOM lacks. */
+#include <stdlib.h>
+
 #include "write/emit.h"
 #include "write/writers.h"
 
@@ -190,6 +192,11 @@ static void put_route(Emitter *json, const Report *report, const RouteReport *ro
     for (int i = 0; i < route->step_count; i++)
         put_step(json, report, route, &route->steps[i]);
     emit_close(json, ']');
+    if (report->shapes) {
+        char *geometry = line_encode(route->shape.points, route->shape.count);
+        emit_text(json, "geometry", geometry);
+        free(geometry);
+    }
     emit_close(json, '}');
 }
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "model/plan.h"
+#include "model/shapes.h"
 #include "write/run.h"
 
 /* The model's terms, then the named extras. */
@@ -23,6 +24,13 @@ typedef struct {
     int stops, trips, priority;
 } Totals;
 
+/* The roads that a route follows. A leg whose roads are not known is a straight line. */
+typedef struct {
+    const Point *points;
+    int count;          /* 0 unless the report has shapes */
+    const int *reached; /* per step: the index of the point where the vehicle stops for it */
+} RouteShape;
+
 typedef struct {
     int vehicle;
     Totals totals;
@@ -30,6 +38,7 @@ typedef struct {
     int step_count;
     unsigned broken; /* a bit for each hard Rule; only a plan from outside breaks any */
     Breach breaches[RULE_COUNT];
+    RouteShape shape;
 } RouteReport;
 
 typedef struct {
@@ -43,8 +52,9 @@ typedef struct {
 typedef struct {
     Arena arena;
     const Problem *problem;
-    const Run *run;      /* NULL unless vrp-run made the plan */
-    RouteReport *routes; /* by vehicle */
+    const Run *run;       /* NULL unless vrp-run made the plan */
+    const Shapes *shapes; /* NULL unless the routes follow roads */
+    RouteReport *routes;  /* by vehicle */
     int route_count;
     Omission *omissions; /* in the input's order */
     int omission_count;
@@ -66,6 +76,7 @@ typedef struct {
 
 /* The plan must be of sound shape, and may break rules. Needs the matrices' cells. */
 Report report_new(const Problem *problem, const Plan *plan, const Run *run);
+void report_add_shapes(Report *report, const Shapes *shapes); /* borrows them */
 void report_free(Report *report);
 
 static inline bool step_is_reload(const RouteReport *route, const Step *step)

@@ -78,9 +78,11 @@ static void open_feature(Emitter *json, const char *kind)
 
 static void close_as_line(Collection *all, const RouteReport *route)
 {
-    Place *points = NEW(Place, route->step_count);
+    Place *points = NEW(Place, route->step_count + route->shape.count);
     int count = 0;
-    for (int i = 0; i < route->step_count; i++) {
+    for (; count < route->shape.count; count++)
+        points[count] = place_of(route->shape.points[count]);
+    for (int i = 0; !route->shape.count && i < route->step_count; i++) {
         points[count] = lon_lat(all->problem, route->steps[i].visit, route->steps[i].place);
         count += !isnan(points[count].x);
     }
