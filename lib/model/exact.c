@@ -117,6 +117,7 @@ static Uses find_uses(const Problem *problem, const Exact *exact)
             type->max_duration < ENDLESS || type->rates[TERM_PAID] + type->rates[TERM_WAITING] > 0;
         uses.overtime |=
             type->rates[TERM_OVERTIME] != HARD && MIN(type->shift_end, type->max_duration) < ENDLESS;
+        uses.deliveries_first |= problem->types[i].deliveries_first && uses.pickups;
         uses.trips |= problem->types[i].max_trips > 1;
         uses.duration_limits |= type->max_duration < ENDLESS;
         for (int limit = 0; limit < LIMIT_COUNT; limit++)
@@ -154,7 +155,7 @@ static int compare_types(const Problem *problem, const Exact *exact, int a, int 
         return 0;
     VehicleType left = problem->types[a], right = problem->types[b];
     left.skills = right.skills;
-    int order = memcmp(&left, &right, offsetof(VehicleType, skills));
+    int order = memcmp(&left, &right, offsetof(VehicleType, skills) + sizeof left.skills);
     if (!order) /* bytes will do: any order that keeps equal types together */
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
         order = memcmp(&left.pace, &right.pace, sizeof left - offsetof(VehicleType, pace));

@@ -47,6 +47,7 @@ typedef struct {
     bool duration_limits;
     bool overtime, overload; /* are priced */
     bool pickups, trips, releases, setups, crews;
+    bool deliveries_first;
     bool matching; /* skills, pins or usual vehicles: it matters who serves a stop */
     bool limits;   /* of those in LIMITS */
     bool stop_limits, optional_stops, bad_positions;

@@ -17,9 +17,9 @@ const char *const TERM_NAMES[] = {"fixed",  "distance",  "driving",  "travel",  
                                   "paid",   "waiting",   "overtime", "overload", "lateness",
                                   "skills", "unplanned", NULL};
 
-const char *const RULE_NAMES[] = {"begun",    "position", "pin",        "skill",    "unreachable",
-                                  "capacity", "trips",    "stop limit", "distance", "travel time",
-                                  "window",   "shift",    NULL};
+const char *const RULE_NAMES[] = {"begun",       "position",         "pin",   "skill",      "unreachable",
+                                  "capacity",    "deliveries first", "trips", "stop limit", "distance",
+                                  "travel time", "window",           "shift", NULL};
 const char *const RULE_CAUSES[RULE_COUNT] = {
     [RULE_BEGUN] = "begun",
     [RULE_POSITION] = "position",
@@ -27,6 +27,7 @@ const char *const RULE_CAUSES[RULE_COUNT] = {
     [RULE_SKILL] = "skills",
     [RULE_UNREACHABLE] = "unreachable",
     [RULE_CAPACITY] = "load",
+    [RULE_ORDER] = "deliveries_first",
     [RULE_TRIPS] = "max_trips",
     [RULE_STOP_LIMIT] = "max_tasks",
     [RULE_DISTANCE] = "max_distance",
@@ -130,6 +131,7 @@ static bool check_type(const Problem *problem, const VehicleType *type, Error *e
     REQUIRE(within(type->end, ANY_DEPOT, problem->place_count));
     REQUIRE(type->max_trips >= 1 && type->max_stops >= 0);
     REQUIRE(within(type->reload_at, type->max_trips > 1 ? 0 : NONE, problem->place_count));
+    REQUIRE(within(type->deliveries_first, 0, COLLECTING_COUNT));
     REQUIRE(within(type->profile, 0, problem->profile_count));
     REQUIRE(spans(type->skills, problem->skill_count));
     REQUIRE(amount(type->pace) && amount(type->slow_length) && amount(type->speed));

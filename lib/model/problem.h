@@ -124,6 +124,7 @@ typedef enum {
     RULE_SKILL,
     RULE_UNREACHABLE,
     RULE_CAPACITY,
+    RULE_ORDER, /* of deliveries and collections */
     RULE_TRIPS,
     RULE_STOP_LIMIT,
     RULE_DISTANCE,
@@ -173,6 +174,14 @@ typedef struct {
     double service, setup;
 } TaskTime;
 
+/* When a trip may collect. The backhaul problem also forbids a trip that only collects. */
+typedef enum {
+    COLLECT_ANY_TIME,
+    COLLECT_AFTER_DELIVERIES,
+    COLLECT_AFTER_SOME_DELIVERY,
+    COLLECTING_COUNT
+} Collecting;
+
 /* What vehicles can share. Readers need not merge equal types. */
 typedef struct {
     int start, end; /* places, or NONE; the end may be ANY_DEPOT */
@@ -180,6 +189,7 @@ typedef struct {
     int profile;
     int crew;                 /* or NONE */
     int max_trips, max_stops; /* INT_MAX for no limit */
+    int deliveries_first;     /* a Collecting */
     Span skills;              /* in Problem.skills */
     double pace;              /* see Profile */
     /* Short legs are slow, as they keep to small streets: an estimated leg of length d takes as long as

@@ -25,6 +25,8 @@ void relax_rules(Problem *problem, int vehicle, const Evaluation *evaluation)
         if (barred >> RULE_PIN & 1)
             stop->pin = (Span){0, 0};
     }
+    if (evaluation->price.broken >> RULE_ORDER & 1)
+        type->deliveries_first = COLLECT_ANY_TIME;
     type->max_trips = (int)widened(type->max_trips, evaluation, RULE_TRIPS);
     type->max_stops = (int)widened(type->max_stops, evaluation, RULE_STOP_LIMIT);
     for (int i = 0; i < LIMIT_COUNT; i++)

@@ -93,6 +93,28 @@ static double carry(Pricer *pricer, const ExactType *type, const int *visits, in
     return over ? type->overload_cost[load] * (double)over : 0;
 }
 
+static bool has_any(const Problem *problem, const Load *amounts, int stop)
+{
+    bool any = false;
+    for (int load = 0; load < problem->load_count; load++)
+        any |= amounts[stop * problem->load_count + load] > 0;
+    return any;
+}
+
+static void check_order(Pricer *pricer, int collecting, const Visit *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    bool delivered = false, collected = false;
+    for (const Visit *visit = visits; visit < visits + count; visit++) {
+        bool delivers = is_stop(*visit) && has_any(problem, problem->exact->deliveries, *visit);
+        bool collects = is_stop(*visit) && has_any(problem, problem->exact->pickups, *visit);
+        delivered = is_stop(*visit) && (delivered || delivers);
+        if ((delivers && collected) || (collects && !delivered && collecting == COLLECT_AFTER_SOME_DELIVERY))
+            breach(pricer, RULE_ORDER, 1, *visit, 0);
+        collected = is_stop(*visit) && (collected || collects);
+    }
+}
+
 /* A leg that a vehicle has begun takes the time that it really took. */
 static void add_delays(const Problem *problem, const int *visits, int count, Leg *legs)
 {
@@ -219,6 +241,8 @@ Price route_price(Pricer *pricer, int vehicle, const int *visits, int count)
     double cost = pricer->skill_cost * exact->scales.cost;
     for (int load = 0; load < problem->load_count; load++)
         cost += carry(pricer, type, visits, count, load);
+    if (problem_type(problem, vehicle)->deliveries_first)
+        check_order(pricer, problem_type(problem, vehicle)->deliveries_first, visits, count);
     if (pricer->broken && !pricer->breaches)
         return (Price){.broken = pricer->broken};
     travel(pricer, problem->vehicles[vehicle].type, visits, count);

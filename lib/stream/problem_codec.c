@@ -63,18 +63,32 @@ static const Table STOPS = {"stops",
                              OF(delay_out, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(VehicleType, member, type)
-static const Table TYPES = {
-    "types",
-    sizeof(VehicleType),
-    &DEFAULT_TYPE,
-    {OF(start, BLOCK_I32),        OF(end, BLOCK_I32),           OF(reload_at, BLOCK_I32),
-     OF(profile, BLOCK_I32),      OF(crew, BLOCK_I32),          OF(max_trips, BLOCK_I32),
-     OF(max_stops, BLOCK_I32),    OF(skills, BLOCK_I32),        OF(pace, BLOCK_F64),
-     OF(shift_start, BLOCK_F64),  OF(shift_end, BLOCK_F64),     OF(max_duration, BLOCK_F64),
-     OF(max_overtime, BLOCK_F64), OF(max_driving, BLOCK_F64),   OF(max_distance, BLOCK_F64),
-     OF(reload_time, BLOCK_F64),  OF(rates, BLOCK_F64),         OF(extra_rates, BLOCK_F64),
-     OF(capacity, BLOCK_F64),     OF(overload_cost, BLOCK_F64), OF(slow_length, BLOCK_F64),
-     OF(speed, BLOCK_F64)}};
+static const Table TYPES = {"types",
+                            sizeof(VehicleType),
+                            &DEFAULT_TYPE,
+                            {OF(start, BLOCK_I32),
+                             OF(end, BLOCK_I32),
+                             OF(reload_at, BLOCK_I32),
+                             OF(profile, BLOCK_I32),
+                             OF(crew, BLOCK_I32),
+                             OF(max_trips, BLOCK_I32),
+                             OF(max_stops, BLOCK_I32),
+                             OF(skills, BLOCK_I32),
+                             OF(pace, BLOCK_F64),
+                             OF(shift_start, BLOCK_F64),
+                             OF(shift_end, BLOCK_F64),
+                             OF(max_duration, BLOCK_F64),
+                             OF(max_overtime, BLOCK_F64),
+                             OF(max_driving, BLOCK_F64),
+                             OF(max_distance, BLOCK_F64),
+                             OF(reload_time, BLOCK_F64),
+                             OF(rates, BLOCK_F64),
+                             OF(extra_rates, BLOCK_F64),
+                             OF(capacity, BLOCK_F64),
+                             OF(overload_cost, BLOCK_F64),
+                             OF(slow_length, BLOCK_F64),
+                             OF(speed, BLOCK_F64),
+                             OF(deliveries_first, BLOCK_I32)}};
 #undef OF
 #define OF(member, type) COLUMN(Vehicle, member, type)
 static const Table VEHICLES = {

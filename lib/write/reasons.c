@@ -44,6 +44,8 @@ const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rul
     case RULE_CAPACITY:
         return words_print(arena, "%s: vehicle %s %s overloaded by %s%s%s", name, van, is, excess.text,
                            *problem->load_names[breach.load] ? " " : "", problem->load_names[breach.load]);
+    case RULE_ORDER:
+        return words_print(arena, "%s: vehicle %s %s out of that order at stop %s", name, van, is, stop);
     case RULE_WINDOW:
         return words_print(arena, "%s: vehicle %s %s %s late at %s%s", name, van, is, excess.text,
                            stop ? "stop " : "a later stop", stop ? stop : "");

@@ -45,6 +45,7 @@ typedef enum {
     HAS_BEGUN,
     HAS_EARLY_LEAVING,
     HAS_BAD_POSITIONS,
+    HAS_DELIVERIES_FIRST,
     FEATURE_COUNT
 } Feature;
 
@@ -181,9 +182,15 @@ static inline void sample_stop(Sample *sample, int index)
     stop->place =
         gets(sample, HAS_SETUPS, 35) ? pick(sample, 0, sample->depots + index) : sample->depots + index;
     sample_stop_times(sample, stop);
+    bool only_collects = gets(sample, HAS_PICKUPS, 25);
     for (int at = index * problem->load_count; at < (index + 1) * problem->load_count; at++) {
-        problem->deliveries[at] = pick(sample, 0, 8) / 10.0;
-        problem->pickups[at] = gets(sample, HAS_PICKUPS, 50) ? pick(sample, 1, 9) / 10.0 : 0;
+        problem->deliveries[at] = only_collects ? 0 : pick(sample, 0, 8) / 10.0;
+        problem->pickups[at] = gets(sample, HAS_PICKUPS,
+                                    only_collects                       ? 100
+                                    : has(sample, HAS_DELIVERIES_FIRST) ? 10
+                                                                        : 50)
+                                   ? pick(sample, 1, 9) / 10.0
+                                   : 0;
     }
     if (gets(sample, HAS_SKILLS, 35)) {
         stop->skills = sample_skills(sample);
@@ -234,6 +241,7 @@ static inline VehicleType sample_type(Sample *sample)
     type.shift_start = sample->dawn + (gets(sample, HAS_SHIFTS, 60) ? minutes(sample, 0, 40) : 0);
     type.shift_end = gets(sample, HAS_SHIFTS, 80) ? type.shift_start + minutes(sample, 40, 160) : INFINITY;
     type.max_duration = gets(sample, HAS_DURATIONS, 80) ? minutes(sample, 25, 110) : INFINITY;
+    type.deliveries_first = gets(sample, HAS_DELIVERIES_FIRST, 70) ? pick(sample, 1, 2) : 0;
     type.max_overtime = gets(sample, HAS_OVERTIME, 50) ? minutes(sample, 0, 30) : INFINITY;
     type.max_driving = gets(sample, HAS_LIMITS, 40) ? minutes(sample, 20, 70) : INFINITY;
     type.max_distance = gets(sample, HAS_LIMITS, 40) ? (double)pick(sample, 20, 70) : INFINITY;

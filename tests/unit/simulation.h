@@ -165,6 +165,29 @@ static inline void weigh_trip(Drive *drive, int first, int load)
         drive->played.terms[TERM_OVERLOAD] += price * excess;
 }
 
+static inline bool carries(const Drive *drive, const double *amounts, int index)
+{
+    const Problem *problem = &drive->sample->problem;
+    double sum = 0;
+    for (int load = 0; load < problem->load_count; load++)
+        sum += amounts[drive->visits[index] * problem->load_count + load];
+    return sum > 0;
+}
+
+static inline void order_trip(Drive *drive, int first)
+{
+    const Problem *problem = &drive->sample->problem;
+    int last_delivery = NONE, first_collection = INT_MAX;
+    for (int i = first; i < trip_end(drive, first); i++) {
+        last_delivery = carries(drive, problem->deliveries, i) ? i : last_delivery;
+        first_collection = carries(drive, problem->pickups, i) ? MIN(first_collection, i) : first_collection;
+    }
+    forbid(&drive->played, RULE_ORDER, drive->type->deliveries_first && first_collection < last_delivery);
+    forbid(&drive->played, RULE_ORDER,
+           drive->type->deliveries_first == COLLECT_AFTER_SOME_DELIVERY && last_delivery == NONE &&
+               first_collection < INT_MAX);
+}
+
 static inline void match_stop(Drive *drive, int vehicle, const Stop *stop)
 {
     const int *skills = drive->sample->problem.skills;
@@ -263,9 +286,11 @@ static inline Played simulate(const Sample *sample, int vehicle, const int *visi
     if (count == 0)
         return drive.played;
     follow_roads(&drive);
-    for (int first = 0; first < count; first = trip_end(&drive, first) + 1)
+    for (int first = 0; first < count; first = trip_end(&drive, first) + 1) {
+        order_trip(&drive, first);
         for (int load = 0; load < problem->load_count; load++)
             weigh_trip(&drive, first, load);
+    }
     for (int i = 0; i < count; i++)
         if (visits[i] != RELOAD)
             match_stop(&drive, vehicle, &problem->stops[visits[i]]);
