@@ -19,6 +19,7 @@ static const unsigned KNOWN[sizeof(Uses)] = {
     RULE(limits) = IN_THE_SEARCH & ~ON_BOARD,
     RULE(overload) = ON_TOURS | IN_FROZEN_RUNS | ON_PLAIN_CLOCK,
     RULE(pickups) = ON_TOURS | ON_PLAIN_CLOCK,
+    RULE(deliveries_first) = ON_TOURS | ON_PLAIN_CLOCK,
     RULE(trips) = ON_TOURS | ON_PLAIN_CLOCK,
     RULE(releases) = ON_TOURS | IN_FROZEN_RUNS,
     RULE(lateness) = ON_TOURS | IN_ONE_TRIP,

@@ -20,10 +20,25 @@ static void narrow_by_load(const Subproblem *sub, Offer *offer, const Trip *trip
     }
 }
 
+static void narrow_by_order(const Subproblem *sub, Offer *offer, const Trip *trip, int stop)
+{
+    bool delivers = node_has_any(sub, sub->deliveries, stop);
+    if (delivers)
+        offer->end = MIN(offer->end, trip->first_pickup);
+    if (!node_has_any(sub, sub->pickups, stop))
+        return;
+    offer->first = MAX(offer->first, trip->last_delivery);
+    if (!delivers && trip->last_delivery == trip->first &&
+        offer->tour->van->deliveries_first == COLLECT_AFTER_SOME_DELIVERY)
+        offer->end = 0;
+}
+
 static bool fits_trip(const Subproblem *sub, Offer *offer, const Trip *trip, int stop)
 {
     const Tour *tour = offer->tour;
     const Van *van = tour->van;
+    if (van->deliveries_first)
+        narrow_by_order(sub, offer, trip, stop);
     for (int load = 0, at = stop * sub->load_count; load < sub->load_count; load++, at++) {
         Load amount = MAX(sub->deliveries[at], sub->pickups[at]);
         Load excess = MIN(trip->peak[load] + amount - van->capacity[load], amount);

@@ -70,6 +70,7 @@ typedef struct {
     int start, end, reload; /* nodes */
     int begun;              /* no visit may come before this position */
     int max_stops, max_trips;
+    int deliveries_first;           /* a Collecting */
     const Table *cost, *time;       /* `time` is NULL if no rule needs it */
     const int32_t *service, *setup; /* per node */
     const float *surcharge;         /* per node, INFINITY if it may not serve it; or NULL */
@@ -148,6 +149,15 @@ static inline float van_surcharge(const Van *van, int stop)
 static inline bool van_may_serve(const Van *van, int stop)
 {
     return !van->surcharge || van->surcharge[stop] < INFINITY;
+}
+
+/* `amounts` is the deliveries or the pickups. */
+static inline bool node_has_any(const Subproblem *sub, const Load *amounts, int node)
+{
+    bool any = false;
+    for (int load = 0; load < sub->load_count; load++)
+        any |= amounts[node * sub->load_count + load] > 0;
+    return any;
 }
 
 static inline bool is_frozen_edge(const Subproblem *sub, int from, int to)

@@ -142,6 +142,21 @@ static Load peak_load(const Subproblem *sub, const Tour *tour, const Trip *trip,
                                              : peak_with(sub, tour, trip, load, false);
 }
 
+static void check_order(const Subproblem *sub, Tour *tour)
+{
+    for (Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
+        int last = trip->end - 1, first = trip->first + 1;
+        while (last > trip->first && !node_has_any(sub, sub->deliveries, tour->nodes[last]))
+            last--;
+        while (first < trip->end && !node_has_any(sub, sub->pickups, tour->nodes[first]))
+            first++;
+        trip->last_delivery = last;
+        trip->first_pickup = first;
+        tour->broken |= first < last || (tour->van->deliveries_first == COLLECT_AFTER_SOME_DELIVERY &&
+                                         last == trip->first && first < trip->end);
+    }
+}
+
 /* Needs each trip's peaks. */
 static ALWAYS_INLINE void weigh(const Subproblem *sub, Tour *tour)
 {
@@ -149,6 +164,8 @@ static ALWAYS_INLINE void weigh(const Subproblem *sub, Tour *tour)
     bool limited = sub->load_count && van->overload_rate[0] == INFINITY && !sub->problem->exact->uses.pickups;
     tour->room = limited ? -1 : ENDLESS;
     tour->overload = 0;
+    if (van->deliveries_first)
+        check_order(sub, tour);
     for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
         for (int load = 0; load < sub->load_count; load++) {
             Load excess = trip->peak[load] - van->capacity[load];

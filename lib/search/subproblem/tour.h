@@ -8,7 +8,8 @@
 #include "search/subproblem/subproblem.h"
 
 typedef struct {
-    int first, end; /* its edges */
+    int first, end;                  /* its edges */
+    int last_delivery, first_pickup; /* positions, or its start and end; only with `deliveries_first` */
     Load peak[MAX_LOADS];
 } Trip;
 
