@@ -75,8 +75,7 @@ Ticks *bound_solo_times(const Problem *problem)
         quickest_times(problem, type, true, back);
         for (int stop = 0; stop < problem->stop_count; stop++) {
             int place = problem->stops[stop].place;
-            Ticks time =
-                there[place] + visit_for(problem, type, stop).service + back[place];
+            Ticks time = there[place] + visit_for(problem, type, stop).service + back[place];
             if (visit_is_allowed(problem, vehicle, stop))
                 solo[stop] = MIN(solo[stop], time);
         }
@@ -90,7 +89,7 @@ Ticks bound_of_stops(const Ticks *solo_times, const Plan *plan)
     Ticks bound = 0;
     for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++)
         for (int i = 0; i < route->count; i++)
-            if (route->visits[i] != RELOAD && solo_times[route->visits[i]] < ENDLESS)
+            if (is_stop(route->visits[i]) && solo_times[route->visits[i]] < ENDLESS)
                 bound = MAX(bound, solo_times[route->visits[i]]);
     return bound;
 }
@@ -132,7 +131,7 @@ static Ticks mean_work(const Problem *problem, const Plan *plan)
     }
     for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++)
         for (int i = 0; i < route->count; i++) {
-            if (route->visits[i] == RELOAD)
+            if (!is_stop(route->visits[i]))
                 continue;
             const ExactVisit *stop = &problem->exact->visits[route->visits[i]];
             work += problem->exact->uses.crews ? 0 : (double)stop->service;

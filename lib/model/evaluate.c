@@ -3,59 +3,98 @@
 #include "model/matrix.h"
 #include "model/pricer.h"
 
-static void fill_times(Pricer *pricer, int type, const int *visits, int count)
+/* Where the vehicle has got to, in exact units. */
+typedef struct {
+    Ticks departure, driving;
+    Length distance;
+    int trip;
+} Progress;
+
+static Step step_at(const Scales *scales, Progress at, StepKind kind, Ticks arrival, Ticks setup,
+                    Ticks service)
+{
+    return (Step){.kind = (int)kind,
+                  .visit = RELOAD,
+                  .site = NONE,
+                  .pause = NONE,
+                  .place = NONE,
+                  .trip = at.trip,
+                  .arrival = (double)arrival / scales->time,
+                  .wait = (double)(at.departure - setup - service - arrival) / scales->time,
+                  .setup = (double)setup / scales->time,
+                  .service = (double)service / scales->time,
+                  .departure = (double)at.departure / scales->time,
+                  .distance = (double)at.distance / scales->length,
+                  .driving = (double)at.driving / scales->time};
+}
+
+/* Drives the edge with the breaks on it, from pause number `*taken` on. Returns the arrival. */
+static Ticks drive_edge(Pricer *pricer, int type, int edge, Progress *at, int *taken)
+{
+    const Problem *problem = pricer->problem;
+    Leg leg = pricer->legs[edge];
+    Progress from = *at;
+    for (; *taken < pricer->breaks.pause_count && pricer->breaks.pauses[*taken].edge == edge; ++*taken) {
+        const Pause *pause = &pricer->breaks.pauses[*taken];
+        const ExactType *exact = &problem->exact->types[type];
+        Ticks driven = at->driving - from.driving,
+              duration = pause->index == NONE ? exact->rest_time : exact->breaks[pause->index].duration;
+        Ticks until = CLAMP(driven + pause->window.open - at->departure, pause->from, pause->to),
+              arrival = at->departure + until - driven;
+        at->driving = from.driving + until;
+        at->distance =
+            from.distance + (leg.time ? llround((double)leg.distance * (double)until / (double)leg.time) : 0);
+        at->departure = MAX(arrival, pause->window.open) + duration;
+        Step *step = &pricer->break_steps[*taken];
+        *step = step_at(&problem->exact->scales, *at, STEP_BREAK, arrival, 0, duration);
+        step->pause = pause->index == NONE ? NONE : problem->types[type].breaks.first + pause->index;
+        step->before = edge + 1;
+        step->lateness = (double)MAX(arrival - pause->window.close, 0) / problem->exact->scales.time;
+    }
+    Ticks arrival = at->departure + from.driving + leg.time - at->driving;
+    at->driving = from.driving + leg.time;
+    at->distance = from.distance + leg.distance;
+    return arrival;
+}
+
+static void fill_times(Pricer *pricer, int type)
 {
     const Problem *problem = pricer->problem;
     const Scales *scales = &problem->exact->scales;
-    Ticks departure = pricer->schedule.leave, driving = 0;
-    Length distance = 0;
-    double leave = (double)departure / scales->time;
-    pricer->steps[0] =
-        (Step){.visit = RELOAD, .place = pricer->places[0], .arrival = leave, .departure = leave};
-    for (int i = 0, trip = 0; i <= count; i++) {
+    Progress at = {.departure = pricer->schedule.leave};
+    RESERVE(pricer->break_steps, pricer->break_step_capacity, pricer->breaks.pause_count);
+    pricer->steps[0] = step_at(scales, at, STEP_START, at.departure, 0, 0);
+    pricer->steps[0].place = pricer->places[0];
+    for (int i = 0, taken = 0, count = pricer->count; i <= count; i++) {
         const Event *event = &pricer->events[i];
-        int visit = i < count ? visits[i] : RELOAD;
-        bool reloads = i < count && visit == RELOAD;
-        ExactVisit task = i < count ? visit_for(problem, type, visit) : (ExactVisit){0};
-        task.setup = visit_work(problem, &task, pricer->places[i]) - task.service;
-        Ticks arrival = departure + pricer->legs[i].time, work = task.setup + task.service;
-        departure = event->start + (reloads ? 0 : work);
-        distance += pricer->legs[i].distance;
-        driving += pricer->legs[i].time;
-        trip += reloads;
-        pricer->steps[i + 1] = (Step){
-            .visit = visit,
-            .place = pricer->places[i + 1],
-            .trip = trip,
-            .arrival = (double)arrival / scales->time,
-            .wait = (double)(departure - work - arrival) / scales->time,
-            .setup = (double)task.setup / scales->time,
-            .service = (double)task.service / scales->time,
-            .departure = (double)departure / scales->time,
-            .lateness = (double)MAX(event->start - event->close, 0) / scales->time,
-            .distance = (double)distance / scales->length,
-            .driving = (double)driving / scales->time,
-        };
+        Visit visit = i < count ? pricer->visits[i] : RELOAD;
+        StepKind kind = i == count       ? STEP_END
+                        : is_stop(visit) ? STEP_STOP
+                        : i + 1 == count ? STEP_UNLOAD
+                                         : STEP_RELOAD;
+        Ticks arrival = drive_edge(pricer, type, i, &at, &taken),
+              service = i < count ? visit_for(problem, type, visit).service : 0;
+        at.departure = MAX(event->start + event->work, event->release);
+        at.trip += kind == STEP_RELOAD;
+        Step *step = &pricer->steps[i + 1];
+        *step = step_at(scales, at, kind, arrival, event->work - service, service);
+        step->visit = MAX(visit, RELOAD);
+        step->site = is_stop(visit) ? NONE : site_of_reload(visit);
+        step->place = pricer->places[i + 1];
+        step->lateness = (double)MAX(event->start - event->close, 0) / scales->time;
     }
 }
 
-/* The end shows what was picked up on the last trip. */
-static void fill_loads(Pricer *pricer, const int *visits, int count, int load)
+/* The end shows what is still aboard. */
+static void fill_loads(Pricer *pricer, int load)
 {
-    const Exact *exact = pricer->problem->exact;
-    int loads = pricer->problem->load_count;
     Load aboard = 0;
-    for (int step = 0; step < count + 2; step++) {
-        int visit = pricer->steps[step].visit;
-        if (visit != RELOAD) {
-            aboard += exact->pickups[visit * loads + load] - exact->deliveries[visit * loads + load];
-        } else if (step <= count) {
-            aboard = 0;
-            for (int i = step; i < count && visits[i] != RELOAD; i++)
-                aboard += exact->deliveries[visits[i] * loads + load];
-        }
-        pricer->steps[step].load[load] = (double)aboard / exact->scales.load[load];
+    for (int step = 0; step < pricer->count + 2; step++) {
+        aboard = step <= pricer->count ? pricer_load_on(pricer, step, load, aboard) : aboard;
+        pricer->steps[step].load[load] = (double)aboard / pricer->problem->exact->scales.load[load];
     }
+    for (int i = 0; i < pricer->breaks.pause_count; i++)
+        pricer->break_steps[i].load[load] = pricer->steps[pricer->break_steps[i].before - 1].load[load];
 }
 
 static void fill_terms(const Pricer *pricer, const VehicleType *type, Evaluation *evaluation)
@@ -76,7 +115,7 @@ static void fill_terms(const Pricer *pricer, const VehicleType *type, Evaluation
             evaluation->terms[TERM_OVERLOAD] +=
                 type->overload_cost[load] * ((double)pricer->overloads[load] / scales->load[load]);
     for (const Step *step = evaluation->steps; step < evaluation->steps + evaluation->step_count; step++)
-        if (step->lateness > 0 && problem->stops[step->visit].late_cost != HARD)
+        if (step->lateness > 0 && step->kind == STEP_STOP && problem->stops[step->visit].late_cost != HARD)
             evaluation->terms[TERM_LATENESS] += problem->stops[step->visit].late_cost * step->lateness;
     evaluation->terms[TERM_SKILLS] = pricer->skill_cost;
     for (int term = 0; term < TERM_COUNT; term++)
@@ -94,11 +133,13 @@ Evaluation route_evaluate(Pricer *pricer, int vehicle, const int *visits, int co
     pricer->breaches = NULL;
     if (count == 0)
         return evaluation;
-    evaluation.steps = pricer->steps;
-    evaluation.step_count = count + 2;
-    fill_times(pricer, pricer->problem->vehicles[vehicle].type, visits, count);
+    fill_times(pricer, pricer->problem->vehicles[vehicle].type);
     for (int load = 0; load < pricer->problem->load_count; load++)
-        fill_loads(pricer, visits, count, load);
+        fill_loads(pricer, load);
+    evaluation.steps = pricer->steps;
+    evaluation.step_count = pricer->count + 2;
+    evaluation.breaks = pricer->break_steps;
+    evaluation.break_count = pricer->breaks.pause_count;
     fill_terms(pricer, problem_type(pricer->problem, vehicle), &evaluation);
     return evaluation;
 }

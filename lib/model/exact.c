@@ -1,13 +1,25 @@
 #include "model/exact.h"
 
-#include <stddef.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/numbers.h"
 #include "model/geometry.h"
+#include "model/kinds.h"
 #include "model/matrix.h"
+#include "model/request.h"
 #include "model/scales.h"
+
+static ExactVisit convert_visit(const Exact *exact, int place, Span windows, double service)
+{
+    return (ExactVisit){.open = windows.count ? exact->windows[windows.first].open : 0,
+                        .close =
+                            windows.count ? exact->windows[windows.first + windows.count - 1].close : ENDLESS,
+                        .service = exact_round(service * exact->scales.time),
+                        .late_cost = HARD,
+                        .place = place,
+                        .window_count = windows.count,
+                        .windows = windows.count > 1 ? exact->windows + windows.first : NULL};
+}
 
 static void convert_stops(const Problem *problem, Exact *exact)
 {
@@ -16,22 +28,19 @@ static void convert_stops(const Problem *problem, Exact *exact)
     for (int i = 0; i < problem->window_count; i++)
         exact->windows[i] = (ExactWindow){exact_round(problem->windows[i].open * scales->time),
                                           exact_round(problem->windows[i].close * scales->time)};
-    exact->visits = ARENA_NEW(&exact->arena, ExactVisit, 1 + problem->stop_count) + 1;
-    exact->visits[RELOAD] = (ExactVisit){.close = ENDLESS, .late_cost = HARD, .place = NONE};
+    int reloads = 1 + problem->site_count;
+    exact->visits = ARENA_NEW(&exact->arena, ExactVisit, reloads + problem->stop_count) + reloads;
+    exact->visits[RELOAD] = convert_visit(exact, NONE, (Span){0}, 0);
+    for (int i = 0; i < problem->site_count; i++)
+        exact->visits[reload_at_site(i)] = convert_visit(
+            exact, problem->sites[i].place, problem->sites[i].windows, problem->sites[i].service);
     for (int i = 0; i < problem->stop_count; i++) {
         const Stop *stop = &problem->stops[i];
-        Span windows = stop->windows;
-        exact->visits[i] = (ExactVisit){
-            .open = windows.count ? exact->windows[windows.first].open : 0,
-            .close = windows.count ? exact->windows[windows.first + windows.count - 1].close : ENDLESS,
-            .service = exact_round(stop->service * scales->time),
-            .setup = exact_round(stop->setup * scales->time),
-            .release = exact_round(stop->release * scales->time),
-            .late_cost = stop->late_cost * scales->cost / scales->time,
-            .place = stop->place,
-            .window_count = windows.count,
-            .windows = windows.count > 1 ? exact->windows + windows.first : NULL,
-        };
+        ExactVisit *visit = &exact->visits[i];
+        *visit = convert_visit(exact, stop->place, stop->windows, stop->service);
+        visit->setup = exact_round(stop->setup * scales->time);
+        visit->release = exact_round(stop->release * scales->time);
+        visit->late_cost = stop->late_cost * scales->cost / scales->time;
     }
     int count = problem->stop_count * problem->load_count;
     exact->deliveries = ARENA_NEW(&exact->arena, Load, count);
@@ -39,15 +48,32 @@ static void convert_stops(const Problem *problem, Exact *exact)
     for (int i = 0; i < count; i++) {
         exact->deliveries[i] = exact_round(problem->deliveries[i] * scales->load[i % problem->load_count]);
         exact->pickups[i] = exact_round(problem->pickups[i] * scales->load[i % problem->load_count]);
+        if (problem->stops[i / problem->load_count].kind == STOP_DELIVERY) {
+            exact->pickups[i] = -exact->deliveries[i];
+            exact->deliveries[i] = 0;
+        }
     }
 }
 
-static int skill_words(const Problem *problem)
+static const ExactBreak *convert_breaks(const Problem *problem, Exact *exact)
 {
-    return (problem->skill_name_count + 63) / 64;
+    static const ExactWindow ANY_TIME = {0, ENDLESS};
+    ExactBreak *breaks = ARENA_NEW(&exact->arena, ExactBreak, problem->break_count);
+    for (int i = 0; i < problem->break_count; i++) {
+        const Break *pause = &problem->breaks[i];
+        breaks[i] = (ExactBreak){
+            exact_round(pause->duration * exact->scales.time), pause->skippable, MAX(pause->windows.count, 1),
+            .windows = pause->windows.count ? exact->windows + pause->windows.first : &ANY_TIME};
+        for (int load = 0; load < problem->load_count; load++) {
+            breaks[i].max_load[load] = exact_round(pause->max_load[load] * exact->scales.load[load]);
+            breaks[i].limits_load |= breaks[i].max_load[load] < ENDLESS;
+        }
+    }
+    return breaks;
 }
 
-static ExactType convert_type(const Problem *problem, Exact *exact, const VehicleType *type)
+static ExactType convert_type(const Problem *problem, Exact *exact, const VehicleType *type,
+                              const ExactBreak *breaks)
 {
     const Scales *scales = &exact->scales;
     const Matrix *matrices = problem->profiles[type->profile].matrices;
@@ -58,6 +84,12 @@ static ExactType convert_type(const Problem *problem, Exact *exact, const Vehicl
         .max_overtime =
             type->rates[TERM_OVERTIME] == HARD ? 0 : exact_round(type->max_overtime * scales->time),
         .reload_time = exact_round(type->reload_time * scales->time),
+        .rest_time = exact_round(type->rest_time * scales->time),
+        .rest_after_driving = exact_round(type->rest_after_driving * scales->time),
+        .rest_after_work = exact_round(type->rest_after_work * scales->time),
+        .rests = type->rest_time > 0 && MIN(type->rest_after_driving, type->rest_after_work) < INFINITY,
+        .break_count = type->breaks.count,
+        .breaks = breaks + type->breaks.first,
     };
     for (int i = 0; i < LIMIT_COUNT; i++)
         result.limits[i] = exact_round(*type_limit(type, i) * scale_of(scales, LIMITS[i].quantity));
@@ -96,6 +128,9 @@ static void note_stop_uses(const Problem *problem, const Exact *exact, Uses *use
         for (int k = stop->task_times.first; k < stop->task_times.first + stop->task_times.count; k++)
             uses->setups |= problem->task_times[k].setup > 0;
         uses->crews |= stop->task_times.count > 0;
+        uses->pairs |= stop->partner != NONE;
+        uses->rides |= stop->max_ride < INFINITY;
+        uses->groups |= stop->group != NONE;
         uses->bad_positions |= stop->bad_position != 0;
         uses->matching |= stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE;
         uses->optional_stops |= !problem_requires(problem, i);
@@ -103,12 +138,17 @@ static void note_stop_uses(const Problem *problem, const Exact *exact, Uses *use
     }
     for (int i = 0; i < problem->stop_count * problem->load_count; i++)
         uses->pickups |= exact->pickups[i] > 0;
+    for (int i = 0; i < problem->site_count; i++) {
+        uses->windows |= problem->sites[i].windows.count > 0;
+        uses->more_windows |= problem->sites[i].windows.count > 1;
+    }
     uses->windows |= uses->more_windows;
 }
 
 static Uses find_uses(const Problem *problem, const Exact *exact)
 {
-    Uses uses = {.durations = problem->objective == OBJECTIVE_MAKESPAN, .begun = problem->begun_count > 0};
+    Uses uses = {.durations = problem->objective == OBJECTIVE_MAKESPAN || problem->balanced,
+                 .begun = problem->begun_count > 0};
     note_stop_uses(problem, exact, &uses);
     for (int i = 0; i < problem->type_count; i++) {
         const ExactType *type = &exact->types[i];
@@ -118,6 +158,11 @@ static Uses find_uses(const Problem *problem, const Exact *exact)
         uses.overtime |=
             type->rates[TERM_OVERTIME] != HARD && MIN(type->shift_end, type->max_duration) < ENDLESS;
         uses.deliveries_first |= problem->types[i].deliveries_first && uses.pickups;
+        uses.sites |= problem->types[i].reload_sites.count && problem->types[i].max_trips > 1;
+        uses.unloading |= problem->types[i].unload_last && uses.pickups;
+        uses.breaks |= type->break_count > 0;
+        uses.windows |= uses.breaks;
+        uses.rests |= type->rests;
         uses.trips |= problem->types[i].max_trips > 1;
         uses.duration_limits |= type->max_duration < ENDLESS;
         for (int limit = 0; limit < LIMIT_COUNT; limit++)
@@ -143,78 +188,6 @@ static void find_depots(const Problem *problem, Exact *exact)
     free(seen);
 }
 
-/* What tells vehicles apart. `pins` counts the ends of pinned ranges up to the vehicle. */
-typedef struct {
-    int vehicle, type, pins;
-    bool unique;
-} Traits;
-
-static int compare_types(const Problem *problem, const Exact *exact, int a, int b)
-{
-    if (a == b)
-        return 0;
-    VehicleType left = problem->types[a], right = problem->types[b];
-    left.skills = right.skills;
-    int order = memcmp(&left, &right, offsetof(VehicleType, skills) + sizeof left.skills);
-    if (!order) /* bytes will do: any order that keeps equal types together */
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
-        order = memcmp(&left.pace, &right.pace, sizeof left - offsetof(VehicleType, pace));
-    size_t bytes = (size_t)skill_words(problem) * sizeof(uint64_t);
-    return order ? order : memcmp(exact->types[a].skills, exact->types[b].skills, bytes);
-}
-
-typedef struct {
-    const Problem *problem;
-    const Exact *exact;
-} Fleet;
-
-static int compare_kinds(const Traits *a, const Traits *b, const Fleet *fleet)
-{
-    if (a->unique || b->unique)
-        return a->unique == b->unique ? COMPARE(a->vehicle, b->vehicle) : a->unique - b->unique;
-    return a->pins != b->pins ? a->pins - b->pins
-                              : compare_types(fleet->problem, fleet->exact, a->type, b->type);
-}
-
-static int compare_traits(const void *left, const void *right, void *fleet)
-{
-    const Traits *a = left, *b = right;
-    int order = compare_kinds(a, b, fleet);
-    return order ? order : a->vehicle - b->vehicle;
-}
-
-static void find_kinds(const Problem *problem, Exact *exact)
-{
-    int count = problem->vehicle_count;
-    Traits *traits = NEW(Traits, count + 1);
-    for (int i = 0; i < problem->stop_count; i++) {
-        const Stop *stop = &problem->stops[i];
-        if (stop->pin.count)
-            traits[stop->pin.first].pins = traits[stop->pin.first + stop->pin.count].pins = 1;
-        if (stop->usual_vehicle != NONE)
-            traits[stop->usual_vehicle].unique = true;
-    }
-    for (int i = 0; i < count; i++) {
-        traits[i].vehicle = i;
-        traits[i].type = problem->vehicles[i].type;
-        traits[i].pins += i ? traits[i - 1].pins : 0;
-        traits[i].unique |= problem->vehicles[i].begun.count > 0;
-    }
-    Fleet fleet = {problem, exact};
-    qsort_r(traits, (size_t)count, sizeof *traits, compare_traits, &fleet);
-    exact->kind_of = ARENA_NEW(&exact->arena, int, count);
-    exact->kinds = ARENA_NEW(&exact->arena, Span, count);
-    exact->kind_vehicles = ARENA_NEW(&exact->arena, int, count);
-    for (int i = 0; i < count; i++) {
-        if (i == 0 || compare_kinds(&traits[i - 1], &traits[i], &fleet) != 0)
-            exact->kinds[exact->kind_count++].first = i;
-        exact->kinds[exact->kind_count - 1].count++;
-        exact->kind_vehicles[i] = traits[i].vehicle;
-        exact->kind_of[traits[i].vehicle] = exact->kind_count - 1;
-    }
-    free(traits);
-}
-
 Exact *exact_new(const Problem *problem)
 {
     Exact *exact = NEW(Exact, 1);
@@ -224,12 +197,14 @@ Exact *exact_new(const Problem *problem)
     scales_choose(problem, exact);
     convert_stops(problem, exact);
     exact->types = ARENA_NEW(&exact->arena, ExactType, problem->type_count);
+    const ExactBreak *breaks = convert_breaks(problem, exact);
     for (int i = 0; i < problem->type_count; i++)
-        exact->types[i] = convert_type(problem, exact, &problem->types[i]);
+        exact->types[i] = convert_type(problem, exact, &problem->types[i], breaks);
     exact->uses = find_uses(problem, exact);
     exact->doors = exact->uses.setups ? geometry_doors(problem, &exact->arena) : NULL;
     find_depots(problem, exact);
-    find_kinds(problem, exact);
+    request_link_groups(problem, exact);
+    kinds_find(problem, exact);
     return exact;
 }
 

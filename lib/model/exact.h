@@ -25,6 +25,15 @@ typedef struct {
 } ExactVisit;
 
 typedef struct {
+    Ticks duration;
+    bool skippable;
+    int window_count; /* at least 1 */
+    const ExactWindow *windows;
+    bool limits_load;
+    Load max_load[MAX_LOADS];
+} ExactBreak;
+
+typedef struct {
     Ticks shift_start, shift_end, max_duration, reload_time;
     Ticks max_overtime;          /* 0 if overtime has no price */
     int64_t limits[LIMIT_COUNT]; /* as LIMITS lists them */
@@ -34,7 +43,11 @@ typedef struct {
     double cell_length;          /* Length per cell of the distance matrix */
     Load capacity[MAX_LOADS];
     double overload_cost[MAX_LOADS]; /* Cost per Load, or HARD */
-    const uint64_t *skills;          /* a bit for each skill name */
+    Ticks rest_time, rest_after_driving, rest_after_work;
+    bool rests; /* a break can fall due */
+    int break_count;
+    const ExactBreak *breaks;
+    const uint64_t *skills; /* a bit for each skill name */
 } ExactType;
 
 /* The rules that a problem uses, so that it pays for no others. Only flags: search/rules.c goes through them.
@@ -47,9 +60,11 @@ typedef struct {
     bool duration_limits;
     bool overtime, overload; /* are priced */
     bool pickups, trips, releases, setups, crews;
-    bool deliveries_first;
-    bool matching; /* skills, pins or usual vehicles: it matters who serves a stop */
-    bool limits;   /* of those in LIMITS */
+    bool deliveries_first, pairs, rides, groups;
+    bool sites, unloading; /* reloads away from home; at the end of a route */
+    bool breaks, rests;    /* in windows; falling due */
+    bool matching;         /* skills, pins or usual vehicles: it matters who serves a stop */
+    bool limits;           /* of those in LIMITS */
     bool stop_limits, optional_stops, bad_positions;
     bool priorities; /* some stops outrank others */
     bool begun;      /* some vehicle is under way */
@@ -62,11 +77,15 @@ typedef struct Exact {
     ExactVisit *visits;   /* by Visit, so also below 0 */
     ExactWindow *windows; /* as Problem.windows */
     ExactType *types;
-    Load *deliveries, *pickups; /* [stop][load] */
-    Cost move_cost;             /* for serving a stop by another vehicle than its usual one; never reported */
-    Place *points;              /* per place, as the geometry computes with it */
-    int *doors;                 /* see geometry_doors; NULL without setups */
-    int *depots, depot_count;   /* the places where a vehicle starts */
+    /* [stop][load]. Deliveries are those from the depot: that of a pair is a negative pickup. */
+    Load *deliveries, *pickups;
+    /* Per job and pickup, NULL without groups: the next in its group, in a ring; and the one that loses most
+     * if it is left out, which stands for the group. */
+    int *next_option, *proxy;
+    Cost move_cost;           /* for serving a stop by another vehicle than its usual one; never reported */
+    Place *points;            /* per place, as the geometry computes with it */
+    int *doors;               /* see geometry_doors; NULL without setups */
+    int *depots, depot_count; /* the places where a vehicle starts */
     /* Vehicles of one kind can replace each other in any plan. */
     int kind_count;
     int *kind_of;       /* per vehicle */
@@ -96,4 +115,9 @@ static inline Ticks exact_start(const Problem *problem, int index)
     const Vehicle *vehicle = &problem->vehicles[index];
     return vehicle->begun.count ? exact_round(vehicle->left_at * problem->exact->scales.time)
                                 : problem->exact->types[vehicle->type].shift_start;
+}
+
+static inline int skill_words(const Problem *problem)
+{
+    return (problem->skill_name_count + 63) / 64;
 }

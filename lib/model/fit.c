@@ -8,7 +8,11 @@
 /* The work for one plan is a fixed part plus a part per stop of the problem, shared by the unplanned stops.
  * It counts estimates, and visits priced. */
 enum { BASE_WORK = 100000, ESTIMATES_PER_STOP = 2, VISITS_PER_STOP = 6, FEWEST_EDGES = 6 };
-enum { KEPT_FITS = 8 };
+enum {
+    KEPT_FITS = 8,
+    PAIR_SPAN = 12,
+    SITES_TRIED = 2
+}; /* a delivery is tried on so many edges from its pickup's */
 
 /* The best insertions found for one stop. */
 typedef struct {
@@ -35,7 +39,7 @@ struct Fitter {
     int64_t credit; /* the visits that may be priced for one, where an estimate would do */
     bool thorough;  /* the credit covers every insertion */
 
-    int stop;
+    int stop, partner; /* of the request */
     Shortlist list, alone;
 };
 
@@ -61,10 +65,13 @@ Fitter *fitter_new(const Problem *problem, const Plan *plan)
             if (is_stop(route->visits[i]))
                 planned[count++] = route->visits[i];
         fitter->edge_count += route->count + 1;
-        all_insertions += (int64_t)(route->count + 2) * (route->count + 3);
+        all_insertions += (int64_t)(route->count + 2) * (route->count + 3) *
+                          (problem->exact->uses.pairs ? route->count + 1 : 1);
     }
     int64_t unplanned = MAX(stops - count, 1);
-    fitter->reach = (int)MAX((BASE_WORK + ESTIMATES_PER_STOP * stops) / unplanned, FEWEST_EDGES);
+    fitter->reach = (int)MAX((BASE_WORK + ESTIMATES_PER_STOP * stops) / unplanned /
+                                 (problem->exact->uses.pairs ? PAIR_SPAN : 1),
+                             FEWEST_EDGES);
     fitter->credit = (BASE_WORK + VISITS_PER_STOP * stops) / unplanned;
     fitter->thorough = all_insertions <= fitter->credit;
     fitter->nearby = nearby_new(problem, planned, count);
@@ -142,21 +149,59 @@ static bool has_left_without(const Problem *problem, const Route *route, int edg
                                                         : exact_start(problem, route->vehicle));
 }
 
-/* Within the edge's trip, and in a trip of its own before that one or after the last. Returns whether the
- * vehicle has yet to drive past the edge. */
+/* A delivery goes on `last_edge`. */
+static Insertion request_on(const Fitter *fitter, int vehicle, int edge, int last_edge)
+{
+    return (Insertion){vehicle, .count = 1 + (fitter->partner != NONE),
+                       .additions = {{fitter->stop, edge}, {fitter->partner, last_edge}}};
+}
+
+/* A trip of its own: before the one that starts with the edge or, with `last`, after all others. */
+static void try_own_trip(Fitter *fitter, const Route *route, int edge, bool last)
+{
+    const Problem *problem = fitter->problem;
+    int type = problem->vehicles[route->vehicle].type,
+        end = last || fitter->partner == NONE ? fitter->stop : fitter->partner;
+    int own = problem->stops[end].place, other = problem->stops[route->visits[edge - last]].place;
+    Visit reloads[SITES_TRIED];
+    for (int i = visit_cheapest_reloads(problem, type, last ? other : own, last ? own : other, reloads,
+                                        SITES_TRIED);
+         i--;) {
+        Insertion trip = request_on(fitter, route->vehicle, edge, edge);
+        COPY(trip.additions + last, trip.additions, trip.count);
+        trip.additions[last ? 0 : trip.count] = (Addition){reloads[i], edge};
+        trip.count++;
+        try_insertion(fitter, &trip);
+    }
+}
+
+/* Within the edge's trip, and in a trip of its own. Returns whether the vehicle has yet to drive past the
+ * edge. */
 static bool try_edge(Fitter *fitter, int vehicle, int edge)
 {
     const Route *route = inserter_route(fitter->inserter, vehicle);
-    int begun = fitter->problem->vehicles[vehicle].begun.count;
-    bool reloads = inserter_has_trip_left(fitter->inserter, vehicle);
-    Addition stop = {fitter->stop, edge}, reload = {RELOAD, edge};
-    if (edge >= begun && !has_left_without(fitter->problem, route, edge, fitter->stop))
-        try_insertion(fitter, &(Insertion){vehicle, .count = 1, .additions = {stop}});
-    if (reloads && edge >= begun && (edge == 0 || !is_stop(route->visits[edge - 1])))
-        try_insertion(fitter, &(Insertion){vehicle, .count = 2, .additions = {stop, reload}});
+    bool ahead = edge >= fitter->problem->vehicles[vehicle].begun.count,
+         reloads = inserter_has_trip_left(fitter->inserter, vehicle);
+    int last = fitter->partner == NONE ? edge
+               : fitter->thorough      ? route->count
+                                       : MIN(edge + PAIR_SPAN, route->count);
+    if (ahead && !has_left_without(fitter->problem, route, edge, fitter->stop))
+        for (int second = edge; second <= last && (second == edge || is_stop(route->visits[second - 1]));
+             second++) {
+            Insertion within = request_on(fitter, vehicle, edge, second);
+            try_insertion(fitter, &within);
+        }
+    if (reloads && ahead && (edge == 0 || !is_stop(route->visits[edge - 1])))
+        try_own_trip(fitter, route, edge, false);
     if (reloads && edge == route->count)
-        try_insertion(fitter, &(Insertion){vehicle, .count = 2, .additions = {reload, stop}});
-    return edge >= begun;
+        try_own_trip(fitter, route, edge, true);
+    return ahead;
+}
+
+static bool may_serve(const Fitter *fitter, int vehicle)
+{
+    return visit_is_allowed(fitter->problem, vehicle, fitter->stop) &&
+           (fitter->partner == NONE || visit_is_allowed(fitter->problem, vehicle, fitter->partner));
 }
 
 /* On both sides of the nearest planned stops. */
@@ -169,7 +214,7 @@ static void try_near_edges(Fitter *fitter)
          tried < fitter->reach && seen / 8 < fitter->reach && (leaf = walk_next(&fitter->walk, INFINITY));)
         for (int i = leaf->first; i < leaf->first + leaf->count && tried < fitter->reach; i++, seen++) {
             Seat near = fitter->seats[fitter->nearby.stops[i].index];
-            if (visit_is_allowed(problem, near.vehicle, fitter->stop)) {
+            if (may_serve(fitter, near.vehicle)) {
                 tried += try_edge(fitter, near.vehicle, near.index);
                 tried += try_edge(fitter, near.vehicle, near.index + 1);
             }
@@ -185,8 +230,9 @@ static void try_kind(Fitter *fitter, int kind, int *edges)
     int *used = &fitter->used[kind];
     while (*used + 1 < span.count && inserter_route(fitter->inserter, vehicles[*used])->count)
         ++*used;
-    try_insertion(fitter,
-                  &(Insertion){vehicles[*used], .alone = true, .count = 1, .additions = {{fitter->stop, 0}}});
+    Insertion alone = request_on(fitter, vehicles[*used], 0, 0);
+    alone.alone = true;
+    try_insertion(fitter, &alone);
     for (int i = fitter->edge_count <= fitter->reach ? span.count - 1 : *used; i >= 0 && *edges > 0; i--) {
         int count = inserter_route(fitter->inserter, vehicles[i])->count;
         for (int edge = count; count && edge >= 0 && *edges > 0; edge--, --*edges)
@@ -201,10 +247,11 @@ static bool try_all(Fitter *fitter, int stop)
     const Exact *exact = problem->exact;
     int tried = 0, kind = 0, edges = fitter->reach;
     fitter->stop = stop;
+    fitter->partner = problem->stops[stop].partner;
     clear(&fitter->list);
     clear(&fitter->alone);
     for (; kind < exact->kind_count && tried < fitter->reach; kind++)
-        if (visit_is_allowed(problem, exact->kind_vehicles[exact->kinds[kind].first], stop)) {
+        if (may_serve(fitter, exact->kind_vehicles[exact->kinds[kind].first])) {
             try_kind(fitter, kind, &edges);
             tried++;
         }
@@ -217,9 +264,9 @@ static bool try_all(Fitter *fitter, int stop)
 
 static bool is_worthwhile(const Fitter *fitter, const Insertion *insertion)
 {
-    const Stop *stop = &fitter->problem->stops[fitter->stop];
     return insertion->count && !insertion->broken &&
-           (score_importance(fitter->problem, fitter->stop, 1) || insertion->cost < stop->unplanned_cost);
+           (score_importance(fitter->problem, fitter->stop, 1) ||
+            insertion->cost < score_unplanned_cost(fitter->problem, fitter->stop));
 }
 
 /* Prices an estimate if the route is short, or if the estimate says that the stop should be served. */

@@ -20,6 +20,7 @@ typedef struct Fitter Fitter;
 Fitter *fitter_new(const Problem *problem, const Plan *plan);
 void fitter_free(Fitter *fitter);
 
+/* For these two, the stop is the first of its request. */
 Fit fitter_explain(Fitter *fitter, int stop);
 
 /* Adds the stop to `plan`, the one that the fitter borrows, if it finds that worthwhile. */

@@ -149,6 +149,8 @@ Place *geometry_positions(const Problem *problem, Arena *arena)
         for (int i = 0, depots[] = {type->start, type->end, type->reload_at}; i < COUNT_OF(depots); i++)
             if (depots[i] >= 0)
                 is_bad[depots[i]] = false;
+    for (int i = 0; i < problem->site_count; i++)
+        is_bad[problem->sites[i].place] = false;
     for (int i = problem->place_count - 1; i >= 0; i--)
         stand_in = is_bad[i] ? stand_in : problem->places[i];
     for (int i = 0; i < problem->place_count; i++)

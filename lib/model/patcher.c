@@ -66,7 +66,7 @@ static bool claim_stops(Patcher *patcher, const Patch *patch, Score *score, Erro
 {
     for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++)
         for (int i = 0; i < route->count; i++)
-            if (route->visits[i] != RELOAD && !claim_stop(patcher, route->visits[i], score, reason))
+            if (is_stop(route->visits[i]) && !claim_stop(patcher, route->visits[i], score, reason))
                 return false;
     for (int i = 0; i < patch->dropped_count; i++) {
         int stop = patch->dropped[i];
@@ -79,10 +79,29 @@ static bool claim_stops(Patcher *patcher, const Patch *patch, Score *score, Erro
     for (int r = 0; r < patch->route_count; r++) {
         const Route *old = old_route(patcher, patch->routes[r].vehicle);
         for (int i = 0; i < old->count; i++)
-            if (old->visits[i] != RELOAD && patcher->stop_claim[old->visits[i]] != patcher->claims)
+            if (is_stop(old->visits[i]) && patcher->stop_claim[old->visits[i]] != patcher->claims)
                 return error_input(reason, "it loses stop %s", patcher->problem->stops[old->visits[i]].id);
     }
     return true;
+}
+
+/* A request that the patch adds must take the place of its group's other one.  */
+static bool check_groups(const Patcher *patcher, const Patch *patch, Error *reason)
+{
+    const Problem *problem = patcher->problem;
+    bool *dropped = NEW(bool, problem->stop_count), ok = true;
+    for (int i = 0; i < patch->dropped_count; i++)
+        dropped[patch->dropped[i]] = true;
+    for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++)
+        for (const Visit *visit = route->visits; ok && visit < route->visits + route->count; visit++)
+            for (int other = is_stop(*visit) ? request_next_option(problem, *visit) : *visit;
+                 ok && other != *visit; other = request_next_option(problem, other))
+                if (!dropped[other] &&
+                    (patcher->route_of_stop[other] != NONE || patcher->stop_claim[other] == patcher->claims))
+                    ok = error_input(reason, "it serves stop %s with another of its group",
+                                     problem->stops[*visit].id);
+    free(dropped);
+    return ok;
 }
 
 static bool price_routes(Patcher *patcher, const Patch *patch, Price *prices, Score *score, Error *reason)
@@ -129,7 +148,7 @@ static void replace_route(Patcher *patcher, const Route *new, Price price)
     route->count = new->count;
     route->changed = route->tried;
     for (int i = 0; i < new->count; i++)
-        if (new->visits[i] != RELOAD)
+        if (is_stop(new->visits[i]))
             patcher->route_of_stop[new->visits[i]] = *index;
 }
 
@@ -138,7 +157,7 @@ static void accept_or_pass(Patcher *patcher, const Patch *patch, const Price *pr
 {
     Score bar = patcher->score;
     if (anneal)
-        bar.makespan = INT64_MAX;
+        bar.vehicles = bar.makespan = INT64_MAX;
     bool accepted = score_compare(score, bar) < 0;
     patcher->plan.steps += patch->steps;
     for (int r = 0; r < patch->route_count; r++) {
@@ -163,6 +182,7 @@ bool patcher_apply(Patcher *patcher, const Patch *patch, bool anneal, Error *rea
     Score score = patcher->score;
     Price *prices = NEW(Price, patch->route_count);
     bool honest = claim_vehicles(patcher, patch, reason) && claim_stops(patcher, patch, &score, reason) &&
+                  (!patcher->problem->exact->uses.groups || check_groups(patcher, patch, reason)) &&
                   price_routes(patcher, patch, prices, &score, reason);
     if (honest)
         accept_or_pass(patcher, patch, prices, score, anneal);

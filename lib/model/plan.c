@@ -10,20 +10,34 @@ int score_compare(Score a, Score b)
         return COMPARE(a.priority, b.priority);
     if (a.missing != b.missing)
         return COMPARE(a.missing, b.missing);
+    if (a.vehicles != b.vehicles)
+        return COMPARE(a.vehicles, b.vehicles);
     if (a.makespan != b.makespan)
         return COMPARE(a.makespan, b.makespan);
     return a.cost != b.cost ? COMPARE(a.cost, b.cost) : COMPARE(a.duration, b.duration);
 }
 
-static Score loss_among(const Problem *problem, int index, int64_t most_stops)
+double score_unplanned_cost(const Problem *problem, int stop)
 {
-    const Stop *stop = &problem->stops[index];
-    bool required = problem_requires(problem, index);
-    return (Score){.priority = stop->priority + (stop->aboard ? MAX_PRIORITY * most_stops : 0),
-                   .missing = !required                     ? 0
-                              : stop->usual_vehicle == NONE ? 1
-                                                            : most_stops,
-                   .cost = required ? 0 : exact_round(stop->unplanned_cost * problem->exact->scales.cost)};
+    if (request_of(problem, stop) != stop || problem_requires(problem, request_proxy(problem, stop)))
+        return 0;
+    const Stop *first = &problem->stops[request_proxy(problem, stop)];
+    return first->unplanned_cost +
+           (first->partner == NONE ? 0 : problem->stops[first->partner].unplanned_cost);
+}
+
+static Score loss_among(const Problem *problem, int request, int64_t most_stops)
+{
+    Score loss = {.cost = exact_round(score_unplanned_cost(problem, request) * problem->exact->scales.cost)};
+    if (request_of(problem, request) != request)
+        return loss;
+    int first = request_proxy(problem, request);
+    for (int i = 0, stops[] = {first, problem->stops[first].partner}; i < 2 && stops[i] != NONE; i++) {
+        const Stop *stop = &problem->stops[stops[i]];
+        loss.priority += stop->priority + (stop->aboard ? MAX_PRIORITY * most_stops : 0);
+        loss.missing += !problem_requires(problem, first) ? 0 : stop->usual_vehicle == NONE ? 1 : most_stops;
+    }
+    return loss;
 }
 
 Score score_unplanned(const Problem *problem, int stop)
@@ -39,21 +53,23 @@ int64_t score_importance(const Problem *problem, int stop, int64_t most_stops)
 
 Score score_route(const Problem *problem, Price price)
 {
-    return (Score){.makespan = problem->objective == OBJECTIVE_MAKESPAN ? price.duration : 0,
+    return (Score){.vehicles = problem->objective == OBJECTIVE_VEHICLES && price.used,
+                   .makespan = problem->objective == OBJECTIVE_MAKESPAN ? price.duration : 0,
                    .cost = price.cost,
                    .duration = price.duration};
 }
 
 Score score_join(Score a, Score b)
 {
-    return (Score){a.priority + b.priority, a.missing + b.missing, MAX(a.makespan, b.makespan),
-                   a.cost + b.cost, MIN(a.duration + b.duration, ENDLESS)};
+    return (Score){a.priority + b.priority,     a.missing + b.missing, a.vehicles + b.vehicles,
+                   MAX(a.makespan, b.makespan), a.cost + b.cost,       MIN(a.duration + b.duration, ENDLESS)};
 }
 
 Score score_without(Score whole, Score part)
 {
-    return (Score){whole.priority - part.priority, whole.missing - part.missing, whole.makespan,
-                   whole.cost - part.cost, whole.duration - part.duration};
+    return (Score){whole.priority - part.priority, whole.missing - part.missing,
+                   whole.vehicles - part.vehicles, whole.makespan,
+                   whole.cost - part.cost,         whole.duration - part.duration};
 }
 
 void plan_add_route(Plan *plan, int vehicle, const int *visits, int count)
@@ -112,9 +128,9 @@ bool plan_check_route(const Problem *problem, const Route *route, Error *error)
     const char *id = problem->vehicles[route->vehicle].id;
     for (int i = 0; i < route->count; i++) {
         int visit = route->visits[i];
-        if (visit < RELOAD || visit >= problem->stop_count)
+        if (visit < RELOAD - problem->site_count || visit >= problem->stop_count)
             return error_input(error, "vehicle %s: there is no stop number %d", id, visit);
-        if (visit == RELOAD && (i == 0 || i == route->count - 1 || route->visits[i - 1] == RELOAD))
+        if (!is_stop(visit) && (i == 0 || i == route->count - 1 || !is_stop(route->visits[i - 1])))
             return error_input(error, "vehicle %s has an empty trip", id);
     }
     return true;
@@ -130,9 +146,9 @@ static bool claim_route(const Problem *problem, const Route *route, bool *driven
     driven[route->vehicle] = true;
     for (int i = 0; i < route->count; i++) {
         int stop = route->visits[i];
-        if (stop != RELOAD && served[stop])
+        if (is_stop(stop) && served[stop])
             return error_input(error, "stop %s is visited twice", problem->stops[stop].id);
-        if (stop != RELOAD)
+        if (is_stop(stop))
             served[stop] = true;
     }
     return true;
@@ -155,7 +171,7 @@ int *plan_route_of_stops(const Problem *problem, const Plan *plan)
         route_of[stop] = NONE;
     for (int r = 0; r < plan->route_count; r++)
         for (int i = 0; i < plan->routes[r].count; i++)
-            if (plan->routes[r].visits[i] != RELOAD)
+            if (is_stop(plan->routes[r].visits[i]))
                 route_of[plan->routes[r].visits[i]] = r;
     return route_of;
 }
@@ -168,6 +184,18 @@ int *plan_route_of_vehicles(const Problem *problem, const Plan *plan)
     for (int r = 0; r < plan->route_count; r++)
         route_of[plan->routes[r].vehicle] = r;
     return route_of;
+}
+
+int plan_second_option(const Problem *problem, const int *route_of)
+{
+    for (int stop = 0; problem->exact->uses.groups && stop < problem->stop_count; stop++) {
+        int other = route_of[stop] == NONE || request_of(problem, stop) != stop
+                        ? NONE
+                        : request_served_instead(problem, route_of, stop);
+        if (other != NONE)
+            return MAX(stop, other);
+    }
+    return NONE;
 }
 
 bool plan_price_route(Memo *memo, Pricer *pricer, const Problem *problem, const Route *route, Price *price,
@@ -196,8 +224,11 @@ bool plan_price(Memo *memo, const Problem *problem, const Plan *plan, Price *pri
     free(route_of);
     route_of = plan_route_of_stops(problem, plan);
     for (int stop = 0; stop < problem->stop_count; stop++)
-        if (route_of[stop] == NONE)
+        if (request_is_missed(problem, route_of, stop) && request_proxy(problem, stop) == stop)
             *score = score_join(*score, score_unplanned(problem, stop));
+    int second = plan_second_option(problem, route_of);
+    if (ok && second != NONE)
+        ok = error_input(error, "stop %s is served with another of its group", problem->stops[second].id);
     free(route_of);
     pricer_free(pricer);
     return ok;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/memo.h"
+#include "model/request.h"
 
 typedef struct {
     int vehicle;
@@ -28,18 +29,23 @@ typedef struct {
     int64_t priority; /* of the stops left out; goods that are aboard count for more than any sum of these */
     int64_t
         missing; /* required stops left out; one that the start plan served counts for more than all others */
-    Ticks makespan; /* 0 unless it is the objective */
+    int64_t vehicles; /* that are used; 0 unless they are the objective */
+    Ticks makespan;   /* likewise */
     Cost cost;
     Ticks duration; /* the routes' time out, which decides between plans of equal cost */
 } Score;
 
 int score_compare(Score a, Score b);
 
-/* The parts of a score: a stop that is left out, a route, and two parts together. */
+/* The parts of a score: a stop that is left out, a route, and two parts together. A request loses all at its
+ * first stop. Each request of a group loses what the whole group does, which a plan's score counts once. */
 Score score_unplanned(const Problem *problem, int stop);
 Score score_route(const Problem *problem, Price price);
 Score score_join(Score a, Score b);
 Score score_without(Score whole, Score part); /* keeps the makespan */
+
+/* The price in that loss, in the input's units. */
+double score_unplanned_cost(const Problem *problem, int stop);
 
 /* What leaving the stop out adds to a score's first two fields, as one number that compares like them in sums
  * over fewer than `most_stops`, which is at most 4,096. 0 for an optional stop without priority. */
@@ -63,6 +69,9 @@ bool plan_check_shape(const Problem *problem, const Plan *plan, Error *error);
 bool plan_check_route(const Problem *problem, const Route *route, Error *error); /* its indices and trips */
 
 /* The rest needs a plan of sound shape. */
+
+/* A served request that is not the first of its group to be, or NONE. `route_of` is plan_route_of_stops. */
+int plan_second_option(const Problem *problem, const int *route_of);
 
 /* Per stop or vehicle, the index in plan->routes of its route, or NONE. The caller frees it. */
 int *plan_route_of_stops(const Problem *problem, const Plan *plan);

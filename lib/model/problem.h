@@ -17,13 +17,16 @@
 enum {
     MAX_STOPS = 1000000,
     MAX_VEHICLES = 1000000,
-    MAX_PLACES = MAX_STOPS + 2 * MAX_VEHICLES,
+    MAX_PLACES = MAX_STOPS + 3 * MAX_VEHICLES, /* with room for the sites */
     MAX_MATRIX_PLACES = 20000,
     MAX_PROFILES = 64,
     MAX_LOADS = 8,
     MAX_EXTRAS = 8,
     MAX_SKILLS = 100000,
     MAX_PRIORITY = 100,
+    MAX_GROUP = 100, /* alternatives in one group */
+    MAX_BREAKS = 16, /* of one vehicle */
+    MAX_SITES = 10000,
 };
 #define MAX_MAGNITUDE 1e12 /* of any finite coordinate, time, load, limit or price */
 
@@ -40,6 +43,17 @@ enum { RELOAD = -1 }; /* at the vehicle's own depot */
 static inline bool is_stop(Visit visit)
 {
     return visit >= 0;
+}
+
+/* The visit of a reload at one of Problem.sites, and back. The site of RELOAD is NONE. */
+static inline Visit reload_at_site(int site)
+{
+    return RELOAD - 1 - site;
+}
+
+static inline int site_of_reload(Visit visit)
+{
+    return RELOAD - 1 - visit;
 }
 
 /* `count` entries of one of the problem's lists, from `first`. */
@@ -69,7 +83,7 @@ typedef enum {
     GEOMETRY_COUNT
 } Geometry;
 typedef enum { ROUNDING_EXACT, ROUNDING_NINT, ROUNDING_DIMACS, ROUNDING_CEIL, ROUNDING_COUNT } Rounding;
-typedef enum { OBJECTIVE_COST, OBJECTIVE_MAKESPAN, OBJECTIVE_COUNT } Objective;
+typedef enum { OBJECTIVE_COST, OBJECTIVE_MAKESPAN, OBJECTIVE_VEHICLES, OBJECTIVE_COUNT } Objective;
 typedef enum { SOURCE_VRPLIB, SOURCE_CSV, SOURCE_JSON, SOURCE_COUNT } Source;
 /* The words for each, as records and options spell them; NULL-terminated. */
 extern const char *const GEOMETRY_NAMES[], *const ROUNDING_NAMES[], *const OBJECTIVE_NAMES[],
@@ -122,6 +136,9 @@ typedef enum {
     RULE_POSITION,
     RULE_PIN,
     RULE_SKILL,
+    RULE_GROUP, /* two stops of one group are served; only a whole plan can show it */
+    RULE_PAIR,  /* a pickup and its delivery are not in that order in one trip */
+    RULE_SITE,  /* the vehicle may not reload there */
     RULE_UNREACHABLE,
     RULE_CAPACITY,
     RULE_ORDER, /* of deliveries and collections */
@@ -131,6 +148,8 @@ typedef enum {
     RULE_DRIVING,
     RULE_WINDOW,
     RULE_SHIFT, /* past the shift's end, or out for longer than max_duration */
+    RULE_RIDE,  /* the route keeps its times only without the limits on rides, */
+    RULE_BREAK, /* or only without its breaks */
     RULE_COUNT
 } Rule;
 extern const char *const RULE_NAMES[];            /* as users read them: "travel time", "stop limit" */
@@ -142,10 +161,19 @@ typedef struct {
     int basis; /* the Term whose quantity it prices, below TERM_OVERTIME */
 } Extra;
 
+/* A pair is two stops. Its load is the first one's `pickups`, and again the second one's `deliveries`. Both
+ * are required or neither is; the priority and the price of leaving the pair out are the sums of theirs. */
+typedef enum { STOP_JOB, STOP_PICKUP, STOP_DELIVERY, STOP_KIND_COUNT } StopKind;
+
 typedef struct {
     const char *id;
     int place;
+    int kind;    /* a StopKind */
+    int partner; /* the other stop of its pair, or NONE */
+    int group;   /* of the jobs and pairs with the same number, below the number of stops, one is served; or
+                    NONE */
     int priority;
+    double max_ride; /* for a delivery: from leaving the pickup to its own start */
     double service;
     double setup;          /* before the service, unless the vehicle comes from the same place */
     double release;        /* its trip leaves the depot no earlier */
@@ -165,14 +193,41 @@ typedef struct {
     int aboard;  /* its goods are on a vehicle under way, so it outranks every stop whose goods are not */
     double x, y; /* its own position, for outputs, where it shares a place with others; else x is NAN */
 } Stop;
-#define STOP_DEFAULTS \
-    ((Stop){.late_cost = HARD, .skill_cost = HARD, .unplanned_cost = HARD, .usual_vehicle = NONE, .x = NAN})
+#define STOP_DEFAULTS               \
+    ((Stop){.partner = NONE,        \
+            .group = NONE,          \
+            .max_ride = INFINITY,   \
+            .late_cost = HARD,      \
+            .skill_cost = HARD,     \
+            .unplanned_cost = HARD, \
+            .usual_vehicle = NONE,  \
+            .x = NAN})
 
 /* Replaces a stop's own times for the vehicles of one crew (VROOM's vehicle `type`). */
 typedef struct {
     int crew;
     double service, setup;
 } TaskTime;
+
+/* A hub, tip or yard at which a trip can end and the next begin. */
+typedef struct {
+    const char *id;
+    int place;
+    Span windows;   /* in Problem.windows; hard */
+    double service; /* on top of the vehicle's reload time */
+} Site;
+
+/* A break in a window. It is taken at a stop or on the road, and route_price chooses where. */
+typedef struct {
+    const char *id, *description; /* may be "" */
+    /* Unless it is 0, the break is not due for a vehicle that leaves once its window has opened, or is back
+     * by the time that it closes. It then has just one window. */
+    int skippable;
+    Span windows; /* in Problem.windows; they bound its start, and none means any time */
+    double duration;
+    double max_load[MAX_LOADS];
+} Break;
+#define BREAK_DEFAULTS ((Break){.id = "", .description = "", .max_load = {[0 ... MAX_LOADS - 1] = INFINITY}})
 
 /* When a trip may collect. The backhaul problem also forbids a trip that only collects. */
 typedef enum {
@@ -185,13 +240,17 @@ typedef enum {
 /* What vehicles can share. Readers need not merge equal types. */
 typedef struct {
     int start, end; /* places, or NONE; the end may be ANY_DEPOT */
-    int reload_at;  /* a place; needed if max_trips > 1 */
+    int reload_at;  /* the place of its own reloads, or NONE if it reloads only at sites */
     int profile;
     int crew;                 /* or NONE */
     int max_trips, max_stops; /* INT_MAX for no limit */
     int deliveries_first;     /* a Collecting */
-    Span skills;              /* in Problem.skills */
-    double pace;              /* see Profile */
+    int unload_last;   /* a flag: what its last trip collects is unloaded, as in a reload, before the end */
+    int day;           /* on which it works, from Problem.first_day */
+    Span skills;       /* in Problem.skills */
+    Span reload_sites; /* in Problem.site_lists */
+    Span breaks;       /* in Problem.breaks, in the order in which they are taken */
+    double pace;       /* see Profile */
     /* Short legs are slow, as they keep to small streets: an estimated leg of length d takes as long as
      * d + sqrt(slow_length * d) would at the pace. 0 for a steady pace; no use with matrices. */
     double slow_length;
@@ -200,6 +259,9 @@ typedef struct {
     double max_overtime; /* the hard cap on overtime that has a price */
     double max_driving, max_distance;
     double reload_time;
+    /* A break of `rest_time` falls due after so much driving, or so much driving and work at stops and sites,
+     * since the start or the last break of that length. */
+    double rest_time, rest_after_driving, rest_after_work;
     double rates[RATE_COUNT];
     double extra_rates[MAX_EXTRAS];
     double capacity[MAX_LOADS];
@@ -216,6 +278,8 @@ typedef struct {
                    .shift_end = INFINITY,                                \
                    .max_duration = INFINITY,                             \
                    .max_overtime = INFINITY,                             \
+                   .rest_after_driving = INFINITY,                       \
+                   .rest_after_work = INFINITY,                          \
                    .max_driving = INFINITY,                              \
                    .max_distance = INFINITY,                             \
                    .rates = {[TERM_TRAVEL] = 1, [TERM_OVERTIME] = HARD}, \
@@ -225,7 +289,7 @@ typedef struct {
 /* A vehicle type's cap on a quantity that adds up over a route's legs. */
 typedef struct {
     Rule rule;
-    Term quantity;
+    int quantity; /* a Term */
     size_t field; /* its offset in VehicleType */
 } Limit;
 enum { LIMIT_COUNT = 2 };
@@ -261,6 +325,12 @@ typedef struct Problem {
     bool leave_early; /* of its cheapest schedules a vehicle takes the earliest, not the one with least time
                          out */
 
+    /* With `balanced`, the goal is the least makespan among the plans that cost at most this share more than
+     * the cheapest. */
+    bool balanced;
+    double balance;
+    int first_day; /* the date at whose midnight time is 0, in days since 1970; 0 if there are no dates */
+
     /* What outputs tell the user about how the input was read. */
     bool estimated;          /* some cells of the matrices are estimates, not road times */
     bool default_wait_cost;  /* the fleet states no price of time, so waiting got one */
@@ -284,7 +354,12 @@ typedef struct Problem {
     Window *windows;
     int *skills; /* indices into skill_names */
     TaskTime *task_times;
-    int *begun; /* stops and RELOADs */
+    Visit *begun;
+
+    int site_count, site_list_count, break_count;
+    Site *sites;
+    int *site_lists; /* indices into sites */
+    Break *breaks;
 
     int skill_name_count, extra_count, column_count;
     const char **skill_names;

@@ -4,6 +4,8 @@
 #include "model/pricer.h"
 #include "model/segment.h"
 
+enum { UNLOADING_CHOICES = 3 };
+
 Pricer *pricer_new(const Problem *problem)
 {
     Pricer *pricer = NEW(Pricer, 1);
@@ -19,30 +21,24 @@ void pricer_free(Pricer *pricer)
     free(pricer->legs);
     free(pricer->events);
     free(pricer->steps);
+    free(pricer->unloading);
+    free(pricer->barred);
+    free(pricer->indices);
+    free(pricer->break_steps);
+    breaks_free(&pricer->breaks);
     free(pricer);
 }
 
 static void make_room(Pricer *pricer, int count)
 {
-    if (count + 2 <= pricer->capacity)
+    if (count + 3 <= pricer->capacity)
         return;
-    RESERVE(pricer->places, pricer->capacity, count + 2);
+    RESERVE(pricer->places, pricer->capacity, count + 3);
+    pricer->unloading = memory_resize(pricer->unloading, (size_t)pricer->capacity, sizeof(Visit));
+    pricer->barred = memory_resize(pricer->barred, (size_t)pricer->capacity, sizeof(unsigned));
     pricer->legs = memory_resize(pricer->legs, (size_t)pricer->capacity, sizeof(Leg));
     pricer->events = memory_resize(pricer->events, (size_t)pricer->capacity, sizeof(Event));
     pricer->steps = memory_resize(pricer->steps, (size_t)pricer->capacity, sizeof(Step));
-}
-
-static void breach(Pricer *pricer, Rule rule, double excess, int stop, int load)
-{
-    if (pricer->breaches && (!(pricer->broken >> rule & 1) || excess > pricer->breaches[rule].excess))
-        pricer->breaches[rule] = (Breach){excess, stop, load};
-    pricer->broken |= 1U << rule;
-}
-
-static void check_limit(Pricer *pricer, Rule rule, int64_t value, int64_t limit, double scale)
-{
-    if (value > limit)
-        breach(pricer, rule, (double)(value - limit) / scale, NONE, 0);
 }
 
 static void check_begun(Pricer *pricer, int vehicle, const int *visits, int count)
@@ -50,8 +46,9 @@ static void check_begun(Pricer *pricer, int vehicle, const int *visits, int coun
     Span begun = pricer->problem->vehicles[vehicle].begun;
     for (int i = 0; i < begun.count; i++) {
         int visit = pricer->problem->begun[begun.first + i];
-        if (visit != (i < count ? visits[i] : RELOAD))
-            breach(pricer, RULE_BEGUN, 1, visit, 0);
+        Visit made = i < count ? visits[i] : RELOAD;
+        if (visit != made && (is_stop(visit) || is_stop(made) || i + 1 < begun.count))
+            pricer_breach(pricer, RULE_BEGUN, 1, visit, 0);
     }
 }
 
@@ -66,7 +63,7 @@ static int match(Pricer *pricer, int vehicle, const Visit *visits, int count)
         moved += match.moved;
         pricer->skill_cost += match.skill_cost;
         for (unsigned rules = match.broken; rules; rules &= rules - 1)
-            breach(pricer, (Rule)__builtin_ctz(rules), 1, visits[i], 0);
+            pricer_breach(pricer, (Rule)__builtin_ctz(rules), 1, visits[i], 0);
     }
     return moved;
 }
@@ -84,7 +81,7 @@ static double carry(Pricer *pricer, const ExactType *type, const int *visits, in
         }
         Load excess = MAX(load_peak(trip) - type->capacity[load], 0);
         if (excess && type->overload_cost[load] == HARD)
-            breach(pricer, RULE_CAPACITY, (double)excess / exact->scales.load[load], NONE, load);
+            pricer_breach(pricer, RULE_CAPACITY, (double)excess / exact->scales.load[load], NONE, load);
         else
             over += excess;
         trip = (LoadSegment){0};
@@ -93,25 +90,33 @@ static double carry(Pricer *pricer, const ExactType *type, const int *visits, in
     return over ? type->overload_cost[load] * (double)over : 0;
 }
 
-static bool has_any(const Problem *problem, const Load *amounts, int stop)
-{
-    bool any = false;
-    for (int load = 0; load < problem->load_count; load++)
-        any |= amounts[stop * problem->load_count + load] > 0;
-    return any;
-}
-
 static void check_order(Pricer *pricer, int collecting, const Visit *visits, int count)
 {
     const Problem *problem = pricer->problem;
     bool delivered = false, collected = false;
     for (const Visit *visit = visits; visit < visits + count; visit++) {
-        bool delivers = is_stop(*visit) && has_any(problem, problem->exact->deliveries, *visit);
-        bool collects = is_stop(*visit) && has_any(problem, problem->exact->pickups, *visit);
+        bool delivers = visit_delivers(problem, *visit);
+        bool collects = visit_collects(problem, *visit);
         delivered = is_stop(*visit) && (delivered || delivers);
         if ((delivers && collected) || (collects && !delivered && collecting == COLLECT_AFTER_SOME_DELIVERY))
-            breach(pricer, RULE_ORDER, 1, *visit, 0);
+            pricer_breach(pricer, RULE_ORDER, 1, *visit, 0);
         collected = is_stop(*visit) && (collected || collects);
+    }
+}
+
+static void check_pairs(Pricer *pricer, const Visit *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    pricer->indices = pricer->indices ? pricer->indices : NEW(int, problem->stop_count);
+    for (int i = 0; i < count; i++)
+        if (is_stop(visits[i]))
+            pricer->indices[visits[i]] = i;
+    for (int i = 0, trip_start = 0; i < count; i++) {
+        int kind = is_stop(visits[i]) ? problem->stops[visits[i]].kind : STOP_JOB;
+        int partner = kind == STOP_JOB ? 0 : pricer_partner(pricer, visits[i]);
+        trip_start = is_stop(visits[i]) ? trip_start : i;
+        if (partner == NONE || (kind == STOP_DELIVERY && (partner > i || partner < trip_start)))
+            pricer_breach(pricer, RULE_PAIR, 1, visits[i], 0);
     }
 }
 
@@ -119,7 +124,7 @@ static void check_order(Pricer *pricer, int collecting, const Visit *visits, int
 static void add_delays(const Problem *problem, const int *visits, int count, Leg *legs)
 {
     for (int i = 0; i < count; i++) {
-        if (visits[i] == RELOAD)
+        if (!is_stop(visits[i]))
             continue;
         const Stop *stop = &problem->stops[visits[i]];
         legs[i].time = MAX(legs[i].time + llround(stop->delay_in * problem->exact->scales.time), 0);
@@ -135,7 +140,9 @@ static void travel(Pricer *pricer, int type_index, const int *visits, int count)
     int *places = pricer->places, reloads = 0;
     places[0] = type->start;
     for (int i = 0; i < count; i++) {
-        reloads += visits[i] == RELOAD;
+        reloads += !is_stop(visits[i]);
+        if (!is_stop(visits[i]) && !visit_is_reload_of(problem, type_index, visits[i]) && type->max_trips > 1)
+            pricer_breach(pricer, RULE_SITE, 1, NONE, 0);
         places[i + 1] = visit_place(problem, type_index, visits[i]);
     }
     places[count + 1] = travel_end(problem, type_index, places[count]);
@@ -148,95 +155,33 @@ static void travel(Pricer *pricer, int type_index, const int *visits, int count)
         sum.time += pricer->legs[i].time;
         sum.toll += pricer->legs[i].toll;
         if (pricer->legs[i].unreachable)
-            breach(pricer, RULE_UNREACHABLE, 1, visits[MIN(i, count - 1)], 0);
+            pricer_breach(pricer, RULE_UNREACHABLE, 1, visits[MIN(i, count - 1)], 0);
     }
     pricer->quantities[TERM_DISTANCE] = sum.distance;
     pricer->quantities[TERM_DRIVING] = sum.time;
     pricer->quantities[TERM_TRAVEL] = sum.toll;
-    check_limit(pricer, RULE_TRIPS, reloads + 1, type->max_trips, 1);
-    check_limit(pricer, RULE_STOP_LIMIT, count - reloads, type->max_stops, 1);
+    pricer_check_limit(pricer, RULE_TRIPS, reloads + !pricer->unloads, type->max_trips, 1);
+    pricer_check_limit(pricer, RULE_STOP_LIMIT, count - reloads, type->max_stops, 1);
     for (int i = 0; exact->uses.limits && i < LIMIT_COUNT; i++)
-        check_limit(pricer, LIMITS[i].rule, pricer->quantities[LIMITS[i].quantity],
-                    exact->types[type_index].limits[i], scale_of(&exact->scales, LIMITS[i].quantity));
+        pricer_check_limit(pricer, LIMITS[i].rule, pricer->quantities[LIMITS[i].quantity],
+                           exact->types[type_index].limits[i], scale_of(&exact->scales, LIMITS[i].quantity));
 }
 
-/* Returns the time at which the goods of the first trip are there. */
-static Ticks list_events(Pricer *pricer, int type_index, const int *visits, int count)
-{
-    const Problem *problem = pricer->problem;
-    const Exact *exact = problem->exact;
-    Ticks first_release = 0, *release = &first_release, before = 0, work = 0;
-    for (int i = 0; i <= count; i++) {
-        Event *event = &pricer->events[i];
-        *event = (Event){.lead = before + pricer->legs[i].time, .close = ENDLESS, .late_cost = HARD};
-        if (i == count)
-            break;
-        if (visits[i] == RELOAD) {
-            event->lead += exact->types[type_index].reload_time;
-            release = &event->open;
-            before = 0;
-            continue;
-        }
-        const ExactVisit *stop = &exact->visits[visits[i]];
-        ExactVisit own;
-        if (exact->uses.crews) {
-            own = visit_for(problem, type_index, visits[i]);
-            stop = &own;
-        }
-        event->open = stop->open;
-        event->close = stop->close;
-        event->late_cost = stop->late_cost;
-        event->windows = stop->windows;
-        *release = MAX(*release, stop->release);
-        before = visit_work(problem, stop, pricer->places[i]);
-        work += before;
-    }
-    pricer->quantities[TERM_SERVICE] = work;
-    return first_release;
-}
-
-static void keep_time(Pricer *pricer, int vehicle_index, const int *visits, int count)
-{
-    const Problem *problem = pricer->problem;
-    const Vehicle *vehicle = &problem->vehicles[vehicle_index];
-    const ExactType *type = &problem->exact->types[vehicle->type];
-    double scale = problem->exact->scales.time;
-    Ticks release = list_events(pricer, vehicle->type, visits, count);
-    Ticks earliest = MAX(release, type->shift_start), latest = ENDLESS;
-    if (vehicle->begun.count) {
-        earliest = latest = exact_start(problem, vehicle_index);
-        check_limit(pricer, RULE_BEGUN, release, earliest, scale); /* it has left without those goods */
-    }
-    for (int i = 1; i < MIN(vehicle->begun.count, count); i++)
-        if (visits[i - 1] == RELOAD && visits[i] != RELOAD)
-            check_limit(pricer, RULE_BEGUN, pricer->events[i - 1].open,
-                        problem->exact->visits[visits[i]].release, scale);
-    Schedule schedule = pricer->schedule =
-        schedule_route(type, pricer->events, count + 1, earliest, latest,
-                       !problem->leave_early || problem->objective == OBJECTIVE_MAKESPAN);
-    pricer->quantities[TERM_PAID] = schedule.end - schedule.leave;
-    pricer->quantities[TERM_WAITING] = schedule.waiting;
-    pricer->quantities[TERM_OVERTIME] = type->rates[TERM_OVERTIME] == HARD ? 0 : schedule.overtime;
-    check_limit(pricer, RULE_SHIFT, schedule.overtime, type->max_overtime, scale);
-    for (int i = 0; schedule.late && i < count; i++) {
-        const Event *event = &pricer->events[i];
-        if (event->late_cost == HARD && event->start > event->close)
-            breach(pricer, RULE_WINDOW, (double)(event->start - event->close) / scale, visits[i], 0);
-    }
-}
-
-Price route_price(Pricer *pricer, int vehicle, const int *visits, int count)
+static Price price_visits(Pricer *pricer, int vehicle, const Visit *visits, int count)
 {
     const Problem *problem = pricer->problem;
     const Exact *exact = problem->exact;
     const ExactType *type = &exact->types[problem->vehicles[vehicle].type];
     pricer->broken = 0;
     pricer->skill_cost = 0;
-    check_begun(pricer, vehicle, visits, count);
+    pricer->visits = visits;
+    pricer->count = count;
+    check_begun(pricer, vehicle, visits, count - pricer->unloads);
     if (count == 0)
         return (Price){.broken = pricer->broken};
+    if (exact->uses.pairs)
+        check_pairs(pricer, visits, count);
 
-    make_room(pricer, count);
     int moved = exact->uses.matching || exact->uses.bad_positions ? match(pricer, vehicle, visits, count) : 0;
     double cost = pricer->skill_cost * exact->scales.cost;
     for (int load = 0; load < problem->load_count; load++)
@@ -246,11 +191,46 @@ Price route_price(Pricer *pricer, int vehicle, const int *visits, int count)
     if (pricer->broken && !pricer->breaches)
         return (Price){.broken = pricer->broken};
     travel(pricer, problem->vehicles[vehicle].type, visits, count);
-    keep_time(pricer, vehicle, visits, count);
+    pricer_keep_time(pricer, vehicle);
     pricer->quantities[TERM_FIXED] = 1;
     for (int term = 0; term < RATE_COUNT; term++)
         if (pricer->quantities[term])
             cost += type->rates[term] * (double)pricer->quantities[term];
-    return (Price){pricer->broken, exact_round(cost + pricer->schedule.late_cost) + moved * exact->move_cost,
+    return (Price){pricer->broken, true,
+                   exact_round(cost + pricer->schedule.late_cost) + moved * exact->move_cost,
                    pricer->schedule.leave, pricer->quantities[TERM_PAID]};
+}
+
+static bool must_unload(const Problem *problem, int vehicle, const Visit *visits, int count)
+{
+    for (int i = count - 1; problem_type(problem, vehicle)->unload_last && i >= 0 && is_stop(visits[i]); i--)
+        if (problem->stops[visits[i]].kind == STOP_JOB && visit_collects(problem, visits[i]))
+            return true;
+    return false;
+}
+
+Price route_price(Pricer *pricer, int vehicle, const Visit *visits, int count)
+{
+    const Problem *problem = pricer->problem;
+    make_room(pricer, count);
+    pricer->unloads = must_unload(problem, vehicle, visits, count);
+    if (!pricer->unloads)
+        return price_visits(pricer, vehicle, visits, count);
+    /* It unloads where that is cheapest, of the few sites that are most on its way. */
+    Visit sites[UNLOADING_CHOICES];
+    int type = problem->vehicles[vehicle].type, best = 0;
+    int choices = visit_cheapest_reloads(problem, type, visit_place(problem, type, visits[count - 1]),
+                                         problem->types[type].end, sites, UNLOADING_CHOICES);
+    COPY(pricer->unloading, visits, count);
+    Price least = {0};
+    for (int i = 0; choices > 1 && i < choices; i++) {
+        pricer->unloading[count] = sites[i];
+        Price price = price_visits(pricer, vehicle, pricer->unloading, count + 1);
+        if (!i || (!price.broken && (least.broken || price.cost < least.cost))) {
+            least = price;
+            best = i;
+        }
+    }
+    pricer->unloading[count] = sites[best];
+    return price_visits(pricer, vehicle, pricer->unloading, count + 1);
 }

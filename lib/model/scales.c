@@ -51,6 +51,10 @@ static void bound_type(Bounds *most, const Problem *problem, const VehicleType *
     double length = largest_entry(&matrices[MATRIX_DISTANCE], diameter);
     double drive =
         type->pace * largest_entry(&matrices[MATRIX_DURATION], length + sqrt(type->slow_length * length));
+    double rest_share = type->rest_time / MIN(type->rest_after_driving, type->rest_after_work);
+    drive += rest_share * drive + (rest_share > 0 ? type->rest_time : 0);
+    for (int i = type->breaks.first; i < type->breaks.first + type->breaks.count; i++)
+        most->task = MAX(most->task, type->breaks.count * problem->breaks[i].duration);
     most->length = MAX(most->length, length);
     most->drive = MAX(most->drive, drive);
     most->leg_cost =
@@ -75,6 +79,8 @@ static Bounds bound(const Problem *problem, const Exact *exact)
         most.moment = MAX(most.moment, problem->vehicles[i].left_at);
     for (int i = 0; i < problem->window_count; i++)
         most.moment = MAX(most.moment, problem->windows[i].open);
+    for (int i = 0; i < problem->site_count; i++)
+        most.task = MAX(most.task, problem->sites[i].service);
     for (int i = 0; i < problem->task_time_count; i++)
         most.task = MAX(most.task, problem->task_times[i].service + problem->task_times[i].setup);
     for (int i = 0; i < problem->stop_count; i++) {

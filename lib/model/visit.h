@@ -20,6 +20,18 @@ static inline Ticks visit_work(const Problem *problem, const ExactVisit *visit, 
            (visit->setup && (from < 0 || doors[from] != doors[visit->place]) ? visit->setup : 0);
 }
 
+/* Whether the type may reload there. */
+bool visit_is_reload_of(const Problem *problem, int type, Visit reload);
+
+/* Fills `reloads` with up to `most` of the type's, the cheapest between two places first. Returns their
+ * number. */
+enum { MOST_RELOADS = 8 };
+int visit_cheapest_reloads(const Problem *problem, int type, int from, int to, Visit *reloads, int most);
+
+/* Whether the stop takes goods from the depot, and whether anything goes aboard there. */
+bool visit_delivers(const Problem *problem, Visit visit);
+bool visit_collects(const Problem *problem, Visit visit);
+
 /* How a vehicle suits a stop, wherever in its route. */
 typedef struct {
     unsigned broken;   /* a bit for each Rule that bars it */

@@ -74,7 +74,8 @@ static Route *unpack_routes(Fields fields, int *count)
 static void pack_envelope(Packer *packer, const Problem *problem, const Score *score)
 {
     const Scales *scales = &problem->exact->scales;
-    int64_t parts[] = {score->priority, score->missing, score->makespan, score->cost, score->duration};
+    int64_t parts[] = {score->priority, score->missing, score->vehicles + score->makespan, score->cost,
+                       score->duration};
     pack_block(packer, "score", BLOCK_I64, parts, COUNT_OF(parts));
     pack_number(packer, "seconds", suggested_seconds(problem->stop_count));
     pack_number(packer, "cost", (double)score->cost / scales->cost);

@@ -26,11 +26,12 @@ typedef struct {
     const char *key;
     size_t size;
     const void *defaults;
-    Column columns[32];
+    Column columns[40];
 } Table;
 
 static const Stop DEFAULT_STOP = STOP_DEFAULTS;
 static const VehicleType DEFAULT_TYPE = TYPE_DEFAULTS;
+static const Break DEFAULT_BREAK = BREAK_DEFAULTS;
 
 #define OF(member, type) COLUMN(Place, member, type)
 static const Table PLACES = {
@@ -60,7 +61,11 @@ static const Table STOPS = {"stops",
                              OF(x, BLOCK_F64),
                              OF(y, BLOCK_F64),
                              OF(delay_in, BLOCK_F64),
-                             OF(delay_out, BLOCK_F64)}};
+                             OF(delay_out, BLOCK_F64),
+                             OF(kind, BLOCK_I32),
+                             OF(partner, BLOCK_I32),
+                             OF(group, BLOCK_I32),
+                             OF(max_ride, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(VehicleType, member, type)
 static const Table TYPES = {"types",
@@ -88,7 +93,14 @@ static const Table TYPES = {"types",
                              OF(overload_cost, BLOCK_F64),
                              OF(slow_length, BLOCK_F64),
                              OF(speed, BLOCK_F64),
-                             OF(deliveries_first, BLOCK_I32)}};
+                             OF(deliveries_first, BLOCK_I32),
+                             OF(unload_last, BLOCK_I32),
+                             OF(day, BLOCK_I32),
+                             OF(reload_sites, BLOCK_I32),
+                             OF(breaks, BLOCK_I32),
+                             OF(rest_time, BLOCK_F64),
+                             OF(rest_after_driving, BLOCK_F64),
+                             OF(rest_after_work, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(Vehicle, member, type)
 static const Table VEHICLES = {
@@ -96,6 +108,20 @@ static const Table VEHICLES = {
     sizeof(Vehicle),
     &(Vehicle){0},
     {OF(type, BLOCK_I32), OF(id, TEXT), OF(description, TEXT), OF(begun, BLOCK_I32), OF(left_at, BLOCK_F64)}};
+#undef OF
+#define OF(member, type) COLUMN(Site, member, type)
+static const Table SITES = {
+    "sites",
+    sizeof(Site),
+    &(Site){0},
+    {OF(place, BLOCK_I32), OF(id, TEXT), OF(windows, BLOCK_I32), OF(service, BLOCK_F64)}};
+#undef OF
+#define OF(member, type) COLUMN(Break, member, type)
+static const Table BREAKS = {"breaks",
+                             sizeof(Break),
+                             &DEFAULT_BREAK,
+                             {OF(duration, BLOCK_F64), OF(id, TEXT), OF(description, TEXT),
+                              OF(skippable, BLOCK_I32), OF(windows, BLOCK_I32), OF(max_load, BLOCK_F64)}};
 static const Table WINDOWS = {"windows",
                               sizeof(Window),
                               &(Window){0},
@@ -242,6 +268,26 @@ static void unpack_remarks(Fields fields, Problem *problem)
     }
 }
 
+static void pack_sites_breaks_and_days(Packer *packer, const Problem *problem)
+{
+    pack_table(packer, &SITES, problem->sites, problem->site_count);
+    pack_block(packer, "site_lists", BLOCK_I32, problem->site_lists, (size_t)problem->site_list_count);
+    pack_table(packer, &BREAKS, problem->breaks, problem->break_count);
+    pack_int(packer, "first_day", problem->first_day);
+}
+
+static void unpack_sites_breaks_and_days(Fields fields, Problem *problem)
+{
+    problem->sites = unpack_table(fields, &SITES, &problem->site_count, MAX_SITES, &problem->arena);
+    problem->breaks = unpack_table(fields, &BREAKS, &problem->break_count, INT_MAX, &problem->arena);
+    problem->first_day = field_find(fields, "first_day") ? field_int(fields, "first_day", 0, INT_MAX) : 0;
+    if (field_find(fields, "site_lists")) {
+        problem->site_list_count = ANY_COUNT;
+        problem->site_lists =
+            field_block(fields, "site_lists", BLOCK_I32, &problem->site_list_count, &problem->arena);
+    }
+}
+
 void pack_problem(Packer *packer, const Problem *problem)
 {
     pack_begin(packer, "problem");
@@ -259,6 +305,8 @@ void pack_problem(Packer *packer, const Problem *problem)
     pack_flag(packer, "replanning", problem->replanning);
     pack_flag(packer, "asymmetric", problem->asymmetric);
     pack_flag(packer, "leave_early", problem->leave_early);
+    if (problem->balanced)
+        pack_number(packer, "balance", problem->balance);
     pack_remarks(packer, problem);
     pack_table(packer, &PLACES, problem->places, problem->place_count);
     if (problem->addresses)
@@ -271,6 +319,7 @@ void pack_problem(Packer *packer, const Problem *problem)
     pack_table(packer, &WINDOWS, problem->windows, problem->window_count);
     pack_table(packer, &TASK_TIMES, problem->task_times, problem->task_time_count);
     pack_table(packer, &EXTRAS, problem->extras, problem->extra_count);
+    pack_sites_breaks_and_days(packer, problem);
     pack_profiles(packer, problem);
     size_t loads = (size_t)problem->stop_count * (size_t)problem->load_count;
     pack_texts(packer, "loads", problem->load_names, problem->load_count);
@@ -322,6 +371,8 @@ bool unpack_problem(const Record *record, Problem *problem, Error *error)
     problem->asymmetric = field_flag(fields, "asymmetric");
     /* Records without the field were planned by that rule, and keep their times. */
     problem->leave_early = !field_find(fields, "leave_early") || field_flag(fields, "leave_early");
+    problem->balanced = field_find(fields, "balance") != NULL;
+    problem->balance = problem->balanced ? field_number(fields, "balance") : 0;
     unpack_remarks(fields, problem);
     problem->places = unpack_table(fields, &PLACES, &problem->place_count, MAX_PLACES, arena);
     if (field_find(fields, "addresses"))
@@ -341,6 +392,7 @@ bool unpack_problem(const Record *record, Problem *problem, Error *error)
     for (int i = 0; fields_ok(fields) && i < problem->vehicle_count; i++)
         if (!*problem->vehicles[i].description)
             problem->vehicles[i].description = NULL;
+    unpack_sites_breaks_and_days(fields, problem);
     unpack_profiles(fields, problem);
     unpack_lists(fields, problem);
     return fields_ok(fields) && (problem_restore(problem, error) || error_within(error, "problem record"));

@@ -47,7 +47,7 @@ static double delay_of(const RouteReport *route)
 static unsigned broken_at(const Problem *problem, const RouteReport *route, const Step *step)
 {
     const VehicleType *type = problem_type(problem, route->vehicle);
-    bool at[RULE_COUNT] = {[RULE_TRIPS] = step_is_reload(route, step) && step->trip >= type->max_trips};
+    bool at[RULE_COUNT] = {[RULE_TRIPS] = step->kind == STEP_RELOAD && step->trip >= type->max_trips};
     for (int i = 0; i < LIMIT_COUNT; i++)
         at[LIMITS[i].rule] =
             (LIMITS[i].quantity == TERM_DISTANCE ? step->distance : step->driving) > *type_limit(type, i);
@@ -154,7 +154,7 @@ static void put_step(Emitter *json, const Report *report, const RouteReport *rou
     emit_break(json);
     emit_open(json, NULL, '{');
     if (step->visit == RELOAD)
-        emit_text(json, "type", step_depot_name(route, step));
+        emit_text(json, "type", step_type(problem, step));
     else
         put_stop(json, problem, step->visit);
     if (step_has_moved(route, step, problem))

@@ -20,6 +20,22 @@ static Word say_excess(const Problem *problem, Rule rule, double excess)
     return rule >= RULE_WINDOW ? say_duration(problem, excess) : say_figure(excess);
 }
 
+/* The breach has a stop if keeping the rule makes the vehicle late there. */
+static const char *say_delay(Arena *arena, const Problem *problem, int vehicle, Rule rule, Breach breach,
+                             const char *is)
+{
+    const char *van = problem->vehicles[vehicle].id,
+               *kept = rule == RULE_RIDE ? "its ride limits" : "its breaks";
+    Word excess = say_duration(problem, breach.excess);
+    if (breach.stop != NONE)
+        return words_print(arena, "%s: keeping %s, vehicle %s %s %s late at stop %s", RULE_NAMES[rule], kept,
+                           van, is, excess.text, problem->stops[breach.stop].id);
+    if (breach.excess * problem->exact->scales.time < 2)
+        return words_print(arena, "%s: vehicle %s %s unable to keep %s", RULE_NAMES[rule], van, is, kept);
+    return words_print(arena, "%s: vehicle %s %s %s short of time to keep %s", RULE_NAMES[rule], van, is,
+                       excess.text, kept);
+}
+
 const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rule rule, Breach breach,
                           bool would)
 {
@@ -44,6 +60,16 @@ const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rul
     case RULE_CAPACITY:
         return words_print(arena, "%s: vehicle %s %s overloaded by %s%s%s", name, van, is, excess.text,
                            *problem->load_names[breach.load] ? " " : "", problem->load_names[breach.load]);
+    case RULE_GROUP:
+        return words_print(arena, "%s: stop %s is served as well as another of its group", name, stop);
+    case RULE_PAIR:
+        return words_print(arena, "%s: vehicle %s does not pick up and then deliver %s in one trip", name,
+                           van, stop);
+    case RULE_SITE:
+        return words_print(arena, "%s: vehicle %s reloads where it may not", name, van);
+    case RULE_RIDE:
+    case RULE_BREAK:
+        return say_delay(arena, problem, vehicle, rule, breach, is);
     case RULE_ORDER:
         return words_print(arena, "%s: vehicle %s %s out of that order at stop %s", name, van, is, stop);
     case RULE_WINDOW:
@@ -81,7 +107,7 @@ static void explain_fit(Inquiry *inquiry, const Fit *fit, Omission *omission)
             : words_print(inquiry->arena,
                           "price: serving it would cost %s%s on vehicle %s, and leaving it out costs %s",
                           fit->best.exact ? "" : "about ", cost.text, vehicle,
-                          say_figure(omission->cost).text);
+                          say_figure(score_unplanned_cost(inquiry->problem, inquiry->stop)).text);
 }
 
 static int first_of_kind(const Problem *problem, int kind)
@@ -161,6 +187,9 @@ static const char *say_remark(Inquiry *inquiry, const Fit *fit)
 
 static void explain(Inquiry *inquiry, const Fit *fit, Omission *omission)
 {
+    int partner = inquiry->problem->stops[inquiry->stop].partner;
+    if (partner != NONE && inquiry->problem->stops[partner].bad_position)
+        inquiry->stop = partner;
     if (inquiry->problem->stops[inquiry->stop].bad_position) {
         explain_position(inquiry, omission);
     } else if (!fit->allowed) {
@@ -186,7 +215,7 @@ void reasons_find(Report *report, const Plan *plan)
     Inquiry inquiry = {report->problem, .arena = &report->arena};
     for (Omission *omission = report->omissions; omission < report->omissions + report->omission_count;
          omission++) {
-        Fit fit = fitter_explain(fitter, inquiry.stop = omission->stop);
+        Fit fit = fitter_explain(fitter, inquiry.stop = request_of(report->problem, omission->stop));
         explain(&inquiry, &fit, omission);
         arena_reset(&inquiry.scratch);
     }

@@ -22,7 +22,7 @@ static void add_step(const Problem *problem, const Step *step, Totals *totals)
 {
     totals->waiting += step->wait;
     if (step->visit == RELOAD) {
-        totals->reloading += step->service;
+        *(step->kind == STEP_BREAK ? &totals->breaks : &totals->reloading) += step->service;
         return;
     }
     totals->stops++;
@@ -50,16 +50,23 @@ static void add_evaluation(const Problem *problem, const Evaluation *evaluation,
     totals->trips += evaluation->steps[evaluation->step_count - 1].trip + 1;
     for (int i = 0; i < evaluation->step_count; i++)
         add_step(problem, &evaluation->steps[i], totals);
+    for (int i = 0; i < evaluation->break_count; i++)
+        add_step(problem, &evaluation->breaks[i], totals);
 }
 
 static void add_route(Report *report, Pricer *pricer, const Route *planned)
 {
     const Problem *problem = report->problem;
     Evaluation evaluation = route_evaluate(pricer, planned->vehicle, planned->visits, planned->count);
-    Step *steps = ARENA_NEW(&report->arena, Step, evaluation.step_count);
-    COPY(steps, evaluation.steps, evaluation.step_count);
+    int count = evaluation.step_count + evaluation.break_count;
+    Step *steps = ARENA_NEW(&report->arena, Step, count);
+    for (int i = 0, taken = 0; i < evaluation.step_count; i++) {
+        for (; taken < evaluation.break_count && evaluation.breaks[taken].before == i; taken++)
+            steps[i + taken] = evaluation.breaks[taken];
+        steps[i + taken] = evaluation.steps[i];
+    }
     RouteReport *route = &report->routes[report->route_count++];
-    *route = (RouteReport){planned->vehicle, .steps = steps, .step_count = evaluation.step_count,
+    *route = (RouteReport){planned->vehicle, .steps = steps, .step_count = count,
                            .broken = evaluation.price.broken};
     COPY(route->breaches, evaluation.breaches, RULE_COUNT);
     add_evaluation(problem, &evaluation, &route->totals);
@@ -76,13 +83,21 @@ static void list_omissions(Report *report, const Plan *plan)
     int *route_of = plan_route_of_stops(problem, plan);
     report->omissions = ARENA_NEW(&report->arena, Omission, problem->stop_count - report->totals.stops);
     for (int stop = 0; stop < problem->stop_count; stop++) {
-        if (route_of[stop] != NONE)
+        if (!request_is_missed(problem, route_of, stop))
             continue;
-        double cost = problem_requires(problem, stop) ? 0 : problem->stops[stop].unplanned_cost;
+        double cost = request_proxy(problem, stop) == stop ? score_unplanned_cost(problem, stop) : 0;
         report->omissions[report->omission_count++] = (Omission){stop, cost, "", ""};
         report->totals.items[TERM_UNPLANNED] += cost;
         report->totals.cost += cost;
     }
+    int second = plan_second_option(problem, route_of);
+    for (RouteReport *route = report->routes; second != NONE && route < report->routes + report->route_count;
+         route++)
+        if (route->vehicle == plan->routes[route_of[second]].vehicle) {
+            route->broken |= 1U << RULE_GROUP;
+            route->breaches[RULE_GROUP] = (Breach){1, second, 0};
+            report->breach_count++;
+        }
     free(route_of);
 }
 

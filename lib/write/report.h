@@ -17,8 +17,8 @@ typedef struct {
     double cost;
     double items[MAX_ITEMS]; /* the cost, as Report.item_names splits it */
     double distance;
-    double duration; /* from leaving to return: driving, setup, service, reloading and waiting */
-    double driving, setup, service, reloading, waiting;
+    double duration; /* from leaving to return: driving, setup, service, reloading, breaks and waiting */
+    double driving, setup, service, reloading, breaks, waiting;
     double lateness, overtime;
     double delivery[MAX_LOADS], pickup[MAX_LOADS];
     int stops, trips, priority;
@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     int vehicle;
     Totals totals;
-    const Step *steps; /* the start, each stop and reload, the end */
+    const Step *steps; /* from the start to the end, with the breaks in their places */
     int step_count;
     unsigned broken; /* a bit for each hard Rule; only a plan from outside breaks any */
     Breach breaches[RULE_COUNT];
@@ -43,8 +43,8 @@ typedef struct {
 
 typedef struct {
     int stop;
-    double cost;        /* of leaving it out; 0 if it is required */
-    const char *rule;   /* one of the words in docs/outputs.md: "capacity", "window", "price", ... */
+    double cost;      /* of leaving it out; 0 if it is required. One stop bears that of a pair or a group. */
+    const char *rule; /* one of the words in docs/outputs.md: "capacity", "window", "price", ... */
     const char *reason; /* a sentence that begins with that word; may hold users' text */
 } Omission;
 
@@ -79,15 +79,13 @@ Report report_new(const Problem *problem, const Plan *plan, const Run *run);
 void report_add_shapes(Report *report, const Shapes *shapes); /* borrows them */
 void report_free(Report *report);
 
-static inline bool step_is_reload(const RouteReport *route, const Step *step)
+/* As JSON's steps name it. */
+static inline const char *step_type(const Problem *problem, const Step *step)
 {
-    return step->visit == RELOAD && step != route->steps && step != route->steps + route->step_count - 1;
-}
-
-/* Of a step that is no stop. */
-static inline const char *step_depot_name(const RouteReport *route, const Step *step)
-{
-    return step == route->steps ? "start" : step_is_reload(route, step) ? "reload" : "end";
+    static const char *const KINDS[] = {"start", "", "reload", "unload", "break", "end"}, *const STOPS[] = {
+                                                                                              "job", "pickup",
+                                                                                              "delivery"};
+    return step->kind == STEP_STOP ? STOPS[problem->stops[step->visit].kind] : KINDS[step->kind];
 }
 
 static inline bool step_has_moved(const RouteReport *route, const Step *step, const Problem *problem)

@@ -20,7 +20,7 @@ static void add_headings(Grid *grid, const Problem *problem)
 static void add_step(Grid *grid, const Report *report, const RouteReport *route, const Step *step)
 {
     const Problem *problem = report->problem;
-    grid_add(grid, step->visit == RELOAD ? words_print(&grid->arena, "(%s)", step_depot_name(route, step))
+    grid_add(grid, step->visit == RELOAD ? words_print(&grid->arena, "(%s)", step_type(problem, step))
                                          : problem->stops[step->visit].id);
     grid_add(grid, step > route->steps ? say_clock(problem, step->arrival).text : "");
     grid_add(grid, step->wait > 0 ? say_duration(problem, step->wait).text : "");

@@ -130,7 +130,8 @@ TEST(a_reason_is_true_of_all_the_ways_to_add_the_stop)
         day_close(&day);
     }
     for (int kind = RULE_SKILL; kind < COUNT_OF(seen); kind++)
-        assert_true(seen[kind] > 0 || kind == RULE_TRIPS);
+        assert_true(seen[kind] > 0 || kind == RULE_TRIPS || kind == RULE_GROUP || kind == RULE_PAIR ||
+                    kind == RULE_SITE || kind == RULE_RIDE || kind == RULE_BREAK);
 }
 
 TEST(the_terms_add_up_to_the_score)

@@ -47,7 +47,7 @@ typedef enum {
     HAS_BAD_POSITIONS,
     HAS_DELIVERIES_FIRST,
     FEATURE_COUNT
-} Feature;
+} Trait;
 
 /* The most of each. */
 typedef struct {
@@ -79,13 +79,13 @@ static inline int pick(Sample *sample, int low, int high)
     return low + random_below(&sample->random, high - low + 1);
 }
 
-static inline bool has(const Sample *sample, Feature feature)
+static inline bool has(const Sample *sample, Trait feature)
 {
     return sample->features >> feature & 1;
 }
 
 /* Whether one stop or vehicle gets a feature that the problem has. */
-static inline bool gets(Sample *sample, Feature feature, int percent)
+static inline bool gets(Sample *sample, Trait feature, int percent)
 {
     return pick(sample, 1, 100) <= percent && has(sample, feature);
 }

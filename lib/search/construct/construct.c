@@ -13,7 +13,7 @@
 
 static int without_last_reload(const int *visits, int count)
 {
-    return count - (count && visits[count - 1] == RELOAD);
+    return count - (count && !is_stop(visits[count - 1]));
 }
 
 /* What the vehicle has begun, then the route's visits that no vehicle has begun. Returns their number. */
@@ -25,7 +25,7 @@ static int after_begun(const Problem *problem, const bool *is_begun, const Route
     while (same < MIN(count, route->count) && route->visits[same] == visits[same])
         same++;
     for (const int *visit = route->visits + same; visit < route->visits + route->count; visit++)
-        if (*visit == RELOAD ? count && visits[count - 1] != RELOAD : !is_begun[*visit])
+        if (!is_stop(*visit) ? count && is_stop(visits[count - 1]) : !is_begun[*visit])
             visits[count++] = *visit;
     return without_last_reload(visits, count);
 }
@@ -36,7 +36,7 @@ static void restore_begun(const Problem *problem, Plan *plan)
     bool *is_begun = NEW(bool, problem->stop_count);
     int *route_of = plan_route_of_vehicles(problem, plan), *visits = NEW(int, 2 * problem->stop_count);
     for (int i = 0; i < problem->begun_count; i++)
-        if (problem->begun[i] != RELOAD)
+        if (is_stop(problem->begun[i]))
             is_begun[problem->begun[i]] = true;
     for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++) {
         Route idle = {.vehicle = vehicle};
@@ -58,7 +58,7 @@ static void restore_begun(const Problem *problem, Plan *plan)
 static int append_visits(int *visits, int count, const int *more, int more_count)
 {
     for (int i = 0; i < more_count; i++)
-        if (more[i] != RELOAD || (count && visits[count - 1] != RELOAD))
+        if (is_stop(more[i]) || (count && is_stop(visits[count - 1])))
             visits[count++] = more[i];
     return count;
 }
@@ -97,7 +97,7 @@ static int planned_stops(const Plan *plan)
     int count = 0;
     for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++)
         for (int i = 0; i < route->count; i++)
-            count += route->visits[i] != RELOAD;
+            count += is_stop(route->visits[i]);
     return count;
 }
 

@@ -79,7 +79,7 @@ static bool may_displace(const Picker *picker, int stop)
 
 static void take_stop(Picker *picker, Neighbourhood *part, int stop)
 {
-    if (stop != RELOAD && picker->stop_taken[stop] != picker->serial) {
+    if (is_stop(stop) && picker->stop_taken[stop] != picker->serial) {
         picker->stop_taken[stop] = picker->serial;
         part->stops[part->stop_count++] = stop;
     }

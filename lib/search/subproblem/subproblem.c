@@ -80,10 +80,10 @@ static void add_run(Subproblem *sub, Van *van, const int *visits, int count)
 /* A run ends with its trip, except that whole frozen trips in a row are one run. */
 static int run_end(Subproblem *sub, Index *index, const Route *route, int first)
 {
-    bool whole = first == 0 || route->visits[first - 1] == RELOAD;
+    bool whole = first == 0 || !is_stop(route->visits[first - 1]);
     int end = first, last_reload = NONE;
     for (; end < route->count && !*find_slot(index, sub, route->visits[end]); end++) {
-        if (route->visits[end] != RELOAD)
+        if (is_stop(route->visits[end]))
             continue;
         if (!whole)
             return end;
@@ -97,9 +97,9 @@ static void list_route(Subproblem *sub, Index *index, Van *van, const Route *rou
     int begun = sub->problem->vehicles[van->vehicle].begun.count;
     van->nodes = ARENA_NEW(sub->arena, int, 2 * route->count);
     for (int i = 0, end; i < route->count; i = end) {
-        int node = route->visits[i] == RELOAD ? PENDING_RELOAD : *find_slot(index, sub, route->visits[i]) - 1;
+        int node = !is_stop(route->visits[i]) ? PENDING_RELOAD : *find_slot(index, sub, route->visits[i]) - 1;
         end = i + 1;
-        if (route->visits[i] == RELOAD || node >= 0) {
+        if (!is_stop(route->visits[i]) || node >= 0) {
             van->nodes[van->node_count++] = node;
         } else {
             end = run_end(sub, index, route, i);

@@ -74,8 +74,7 @@ static double run_length(const Subproblem *sub, const Table *table, const Frozen
     int *places = ARENA_NEW(sub->arena, int, run->count);
     Leg *legs = ARENA_NEW(sub->arena, Leg, run->count);
     for (int i = 0; i < run->count; i++)
-        places[i] = run->visits[i] == RELOAD ? problem->types[run->type].reload_at
-                                             : problem->exact->visits[run->visits[i]].place;
+        places[i] = visit_place(problem, run->type, run->visits[i]);
     travel_legs(problem, table->type, places, run->count - 1, legs);
     double sum = 0;
     for (int i = 0; i + 1 < run->count; i++)
@@ -161,7 +160,7 @@ static void add_to_day(Day *day, const Subproblem *sub, int visit, Ticks reload_
 {
     const Problem *problem = sub->problem;
     day->work += reload_time;
-    if (visit == RELOAD)
+    if (!is_stop(visit))
         return;
     const ExactVisit *stop = &problem->exact->visits[visit];
     Span windows = problem->stops[visit].windows, times = problem->stops[visit].task_times;
