@@ -1,6 +1,6 @@
 # make setup        installs what building, testing and installing need, on Debian or Ubuntu
 # make setup-lint   installs the linters and the fuzzer's compiler too
-# make demo         plans the sample day
+# make demo         plans a day in the sample town
 
 BUILD_PACKAGES += gcc libc6-dev pkg-config libmsgpack-dev libyaml-dev libcsv-dev \
                   libblis-serial-dev libyajl-dev libutf8proc-dev nettle-dev scdoc
@@ -29,6 +29,6 @@ endif
 
 demo:
 	@$(PARALLEL_MAKE) all
-	$(BUILD)/bin/vrp-run solve testdata/demo/stops.csv --fleet testdata/demo/fleet.csv \
-	    --output $(BUILD)/demo.html --output $(BUILD)/demo.csv
+	$(BUILD)/bin/vrp-run solve testdata/demo/addresses.csv --fleet testdata/demo/vans.csv \
+	    --map testdata/demo/town.osm --output $(BUILD)/demo.html --output $(BUILD)/demo.csv
 	@echo "Open $(BUILD)/demo.html in a browser."

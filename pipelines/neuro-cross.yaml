@@ -18,9 +18,18 @@ parameters:
   model: {type: input, default: $models/cross.model, help: the network}
 
 start:
-  - [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-     --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
-     --start=$start, --now=$now, --, $input]
+  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
+          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+          --start=$start, --now=$now, --, $input]
+    when: not $map$osrm$valhalla
+  # On roads, the start plan is read only once the problem has its road times.
+  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --encoding=$encoding,
+          --vehicles=$vehicles, --objective=$objective, --leave=$leave, --, $input]
+    when: $map$osrm$valhalla
+  - run: [vrp-roads, --map=$map, --osrm=$osrm, --valhalla=$valhalla, --table=$table, --workers=$workers, --quiet=$quiet]
+    when: $map$osrm$valhalla$table
+  - run: [vrp-import, --encoding=$encoding, --start=$start, --now=$now, "-"]
+    when: [$map$osrm$valhalla, $start$now]
   - [vrp-construct, --method=greedy, --seed=$seed, --workers=$workers]
 
 loop:

@@ -16,6 +16,10 @@ parameters:
   column: {value: THEIRS=OURS, repeat: true, help: what one of a CSV's headers means; may be repeated}
   encoding: {value: NAME, help: "of the CSV files, such as windows-1252 (default: UTF-8)"}
   matrix: {type: input, help: an OSRM table response for the fleet's rows and then the stops'}
+  map: {type: input, help: "an OpenStreetMap extract, .osm.pbf or .osm, for road times and addresses"}
+  osrm: {value: URL, repeat: true, help: "an OSRM server for road times, or PROFILE=URL for each profile"}
+  valhalla: {value: URL, repeat: true, help: a Valhalla server for road times}
+  table: {type: output, help: "also saves the road times as an OSRM table, for --matrix"}
   detour: {type: number, help: "road distance over great-circle distance (default: 1.3)"}
   objective: {value: NAME, choices: [cost, makespan], help: "cost, or makespan for the longest route's duration"}
   leave:
@@ -36,9 +40,18 @@ preflight:
     when: $output
 
 start:
-  - [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-     --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
-     --start=$start, --now=$now, --, $input]
+  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
+          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+          --start=$start, --now=$now, --, $input]
+    when: not $map$osrm$valhalla
+  # On roads, the start plan is read only once the problem has its road times.
+  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --encoding=$encoding,
+          --vehicles=$vehicles, --objective=$objective, --leave=$leave, --, $input]
+    when: $map$osrm$valhalla
+  - run: [vrp-roads, --map=$map, --osrm=$osrm, --valhalla=$valhalla, --table=$table, --workers=$workers, --quiet=$quiet]
+    when: $map$osrm$valhalla$table
+  - run: [vrp-import, --encoding=$encoding, --start=$start, --now=$now, "-"]
+    when: [$map$osrm$valhalla, $start$now]
   - [vrp-construct, --seed=$seed, --workers=$workers]
 
 loop:
@@ -50,4 +63,6 @@ polish: 0.9
 
 finish:
   - [vrp-construct, --method=finish]
+  - run: [vrp-roads, --shapes, --map=$map, --osrm=$osrm, --valhalla=$valhalla, --quiet]
+    when: $map$osrm$valhalla
   - [vrp-export, --output=$output, --quiet=$quiet]

@@ -7,6 +7,8 @@ TESTDATA=$ROOT/testdata
 BUILD=$(cd "$ROOT" && realpath -m "${BUILD:-build}")
 PATH=$BUILD/bin:$PATH
 export ROOT TESTDATA PATH
+# Prepared maps must not land in the user's own cache.
+export XDG_CACHE_HOME=${BATS_TEST_TMPDIR:-$BATS_RUN_TMPDIR}/cache
 
 enter_scratch() {
     mkdir "$BATS_TEST_TMPDIR/scratch"

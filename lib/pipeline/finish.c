@@ -42,6 +42,20 @@ void finish_hash_inputs(Runner *runner)
         }
 }
 
+/* A plan is passed around, so it must not hold the password or the key that a server's URL may have. */
+static char *hide_secrets(char *text)
+{
+    for (char *host = text; (host = strstr(host, "://"));) {
+        host += strlen("://");
+        char *at = memrchr(host, '@', strcspn(host, "/? \n"));
+        if (at)
+            memmove(host, at + 1, strlen(at));
+        char *query = host + strcspn(host, "? \n"), *end = query + strcspn(query, "' \n");
+        memmove(query, end, strlen(end) + 1);
+    }
+    return text;
+}
+
 static void pack_parameter(Packer *packer, const Parameter *parameter)
 {
     char *text = NULL;
@@ -50,7 +64,7 @@ static void pack_parameter(Packer *packer, const Parameter *parameter)
     for (int i = 0; i < parameter->values.count; i++)
         fprintf(lines, "%s%s", i ? "\n" : "", parameter->values.items[i]);
     fclose(lines);
-    pack_text(packer, parameter->name, text);
+    pack_text(packer, parameter->name, hide_secrets(text));
     free(text);
 }
 
@@ -60,7 +74,7 @@ static void pack_run(Packer *packer, Runner *runner, const Job *job, Extent trac
     pack_begin(packer, "run");
     pack_text(packer, "release", CROSSTOWN_VERSION);
     char *shell = commands_as_shell(pipeline, job->size);
-    pack_text(packer, "pipeline", shell);
+    pack_text(packer, "pipeline", hide_secrets(shell));
     free(shell);
     pack_begin_map(packer, "parameters");
     for (int i = 0; i < pipeline->parameter_count; i++)

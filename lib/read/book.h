@@ -35,6 +35,10 @@ void positions_choose(Book *book); /* the geometry, and the columns that give it
 bool positions_have_columns(const Book *book, const Form *form);
 /* Of the current row. x is NAN if it is empty, or after a mistake. */
 Place positions_read(const Book *book, Form *form);
+/* The current row's address if `place`, which is the row's, is empty or 0, 0; else "". */
+const char *positions_address(const Book *book, Form *form, Place place);
+/* Each row has a place of its own, as in an OSRM table. Returns its index. */
+int positions_add(Book *book, Form *form, Place place);
 bool positions_given(const Book *book, Form *form); /* whether the current row has one that could be right */
 void positions_refuse_degrees(Book *book);          /* under x and y, once the places are read */
 

@@ -19,6 +19,29 @@ static const char *renamed(Form *form, const char *header)
     return NULL;
 }
 
+/* Whether a column that --column gives this name stays one of the user's own. */
+static bool keeps_own(Arena *arena, const char *ours)
+{
+    return text_among(ours, "ignore") || address_part(arena, ours, NULL) != NONE;
+}
+
+void form_find_address(Form *form)
+{
+    int ranks[PART_COUNT];
+    for (int part = 0; part < PART_COUNT; part++) {
+        form->address[part] = NONE;
+        ranks[part] = INT_MAX;
+    }
+    for (int i = 0; i < form->sheet.width; i++) {
+        const char *ours = renamed(form, form->sheet.header[i]);
+        int rank, part = address_part(&form->sheet.arena, ours ? ours : form->sheet.header[i], &rank);
+        if (part != NONE && form->columns[i].field == NONE && (ours || rank < ranks[part])) {
+            form->address[part] = i;
+            ranks[part] = ours ? -1 : rank;
+        }
+    }
+}
+
 bool form_is_renamed(Form *form, int column)
 {
     return renamed(form, form->sheet.header[column]);
@@ -30,7 +53,7 @@ static Column match_header(Form *form, SheetKind kind, const char *header, int i
     const char *ours = renamed(form, header);
     Column column = ours ? field_named(&form->sheet.arena, kind, ours) : OWN_COLUMN;
     column.rank = -1;
-    if (column.field != NONE || (ours && text_among(ours, "ignore")))
+    if (column.field != NONE || (ours && keeps_own(&form->sheet.arena, ours)))
         return column;
     return field_guess(&form->sheet, kind, header, index);
 }
@@ -62,7 +85,7 @@ bool form_check_rename(Form *stops, Form *fleet, const char *rename, Error *erro
         for (int i = 0; i < form->sheet.width; i++) {
             if (!renames(arena, rename, form->sheet.header[i]))
                 continue;
-            if (text_among(ours, "ignore") || field_named(arena, form->kind, ours).field != NONE)
+            if (keeps_own(arena, ours) || field_named(arena, form->kind, ours).field != NONE)
                 return true;
             found = true;
         }

@@ -1,6 +1,7 @@
 /* A sheet whose columns have their meanings, and its cells as values. Private to lib/read. */
 #pragma once
 
+#include "read/addresses.h"
 #include "read/fields.h"
 #include "read/import.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     Column *claims;            /* per column: what it would mean, were there no surer one for that */
     bool *filled;              /* per column: some cell is not empty */
     int plain[FIELD_COUNT];    /* the column of each field without a suffix, or NONE */
+    int address[PART_COUNT];   /* likewise; see form_find_address */
+    bool by_address;           /* it has no columns for a position */
     bool saw_point, saw_comma; /* as a sure decimal mark */
     bool pasted_points;        /* the positions have points, which says nothing of the other numbers */
     const char *date;          /* that the clock times have had so far, or NULL */
@@ -32,6 +35,7 @@ int form_find(const Form *form, Field field, const char *suffix); /* a column, o
 /* Gives the column another meaning, which may be OWN_COLUMN. One that it outranked may take its place. */
 void form_assign(Form *form, int column, Column meaning);
 bool form_is_renamed(Form *form, int column);
+void form_find_address(Form *form); /* among the user's own columns */
 /* How many of its headers, other than for ids and degrees, a sheet of that kind could have. */
 int form_fits(Form *form, SheetKind kind);
 /* Fails unless one of the two has THEIRS and can take it for OURS. */

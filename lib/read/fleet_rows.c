@@ -17,15 +17,30 @@ static int read_count(Book *book, Form *form)
     return available ? count : 0;
 }
 
-/* Each row has a place of its own, as in an OSRM table. */
 static int read_depot(Book *book, Form *form, bool placed)
 {
-    Problem *problem = book->problem;
     int mistakes = form->mistakes.count;
-    problem->places[problem->place_count] = positions_read(book, form);
-    if (placed && isnan(problem->places[problem->place_count].x) && form->mistakes.count == mistakes)
+    Place place = positions_read(book, form);
+    if (placed && isnan(place.x) && !*positions_address(book, form, place) &&
+        form->mistakes.count == mistakes)
         mistakes_add(&form->mistakes, form->sheet.lines[form->row], "the depot's position is empty");
-    return problem->place_count++;
+    return positions_add(book, form, place);
+}
+
+/* The first row's takes the place of the unnamed one that the problem starts with. */
+static int read_profile(Problem *problem, Form *form)
+{
+    int column = form->plain[FIELD_PROFILE], mode = mode_of_profile(cell_text(form, column)), profile = 0;
+    if (mode == NONE)
+        cell_fail(form, column, "is not car, truck, bike or foot");
+    if (mode == NONE || column == NONE)
+        return 0;
+    while (profile < problem->profile_count && *problem->profiles[profile].name &&
+           problem->profiles[profile].name != MODE_NAMES[mode])
+        profile++;
+    problem->profile_count += profile == problem->profile_count;
+    problem->profiles[profile].name = MODE_NAMES[mode];
+    return profile;
 }
 
 static int read_end(Form *form, int home)
@@ -90,10 +105,12 @@ static void read_row(Book *book, Form *form, bool placed)
     type = type ? type : &unused; /* the rest of the row may have mistakes too */
     type->start = type->reload_at = read_depot(book, form, placed);
     type->end = read_end(form, type->start);
-    double speed = book_amount(form, FIELD_SPEED, DEFAULT_SPEED);
+    double speed = book_amount(form, FIELD_SPEED, NAN);
     if (speed < 1e-6)
         cell_fail(form, form->plain[FIELD_SPEED], "must be above 0");
-    type->pace = 1 / speed;
+    type->speed = fmax(speed, 0);
+    type->profile = read_profile(book->problem, form);
+    profile_set_pace(book->problem, type, 1);
     type->reload_time = book_amount(form, FIELD_RELOAD, 0);
     read_limits(book, form, type);
     book_read_skills(book, form, &type->skills);

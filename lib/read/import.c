@@ -99,8 +99,8 @@ static bool relay_records(Input *input, const ImportOptions *options, Stage *out
 static bool import_document(Input *input, const ImportOptions *options, Stage *stage)
 {
     Format format = input_format(input);
-    if (format != FORMAT_CSV &&
-        (options->fleet || options->matrix || options->columns.count || options->encoding))
+    if (format != FORMAT_CSV && (options->fleet || options->matrix || options->columns.count ||
+                                 (options->encoding && !options->start)))
         return error_input(
             &stage->error,
             "--fleet, --matrix, --column and --encoding are for a CSV of stops, which %s is not",

@@ -84,6 +84,8 @@ static bool read_table(Json *json, Problem *problem)
     if (!text_among(code, "ok"))
         return error_input(json->error, "the response is the error %.80s: %.200s", code,
                            value_text(json, value_at(json->root, "message"), "no table"));
+    if (problem->profile_count > 1)
+        return error_input(json->error, "a table holds the times of one profile, and the fleet has several");
     if (!take_matrix(json, "durations", problem, MATRIX_DURATION) ||
         !take_matrix(json, "distances", problem, MATRIX_DISTANCE) ||
         !check_waypoints(json, value_at(json->root, "sources"), problem) ||
@@ -98,8 +100,8 @@ static bool read_table(Json *json, Problem *problem)
     if ((problem->estimated = guessed && guessed->count))
         problem_warn(problem, "the server found no road for %d of the table's cells, which are estimates",
                      guessed->count);
-    for (int i = 0; matrices[MATRIX_DURATION].present && i < problem->type_count; i++)
-        problem->types[i].pace = 1;
+    for (int i = 0; i < problem->type_count; i++)
+        profile_set_pace(problem, &problem->types[i], 1);
     return !json->error->status;
 }
 

@@ -16,7 +16,7 @@ static int pair_column(const Form *form)
 
 static bool has_degrees(const Form *form)
 {
-    return has_both(form, FIELD_LAT, FIELD_LON) || pair_column(form) != NONE;
+    return has_both(form, FIELD_LAT, FIELD_LON) || pair_column(form) != NONE || form->by_address;
 }
 
 static bool has_plane(const Form *form)
@@ -34,15 +34,13 @@ static void disown(Form *form, Field field)
 static void check_columns(Form *form, const Form *other)
 {
     const char *lacks = has_degrees(form)    ? NULL
-                        : has_degrees(other) ? "lat and lon, as in the other file"
+                        : has_degrees(other) ? "lat and lon as in the other file, or an address"
                         : has_plane(form)    ? NULL
                         : has_plane(other)   ? "x and y, as in the other file"
-                                             : "lat and lon, or x and y";
+                                             : "lat and lon, x and y, or an address";
     if (lacks)
-        mistakes_add(
-            &form->mistakes, form->sheet.header_line,
-            "the header needs %s; addresses are not looked up, and --column THEIRS=OURS says what a header means",
-            lacks);
+        mistakes_add(&form->mistakes, form->sheet.header_line,
+                     "the header needs %s; --column THEIRS=OURS says what a header means", lacks);
 }
 
 void positions_choose(Book *book)
@@ -53,6 +51,13 @@ void positions_choose(Book *book)
             disown(form, FIELD_POSITION);
             disown(form, FIELD_LON_LAT);
         }
+    for (Form *form = stops; form; form = form == stops ? fleet : NULL) {
+        form_find_address(form);
+        /* Half a position is a header that we do not know, not a sheet of addresses. */
+        form->by_address = (form->address[PART_ADDRESS] != NONE || form->address[PART_STREET] != NONE) &&
+                           form->plain[FIELD_LAT] == NONE && form->plain[FIELD_LON] == NONE &&
+                           pair_column(form) == NONE && !has_plane(form);
+    }
     bool plane = has_plane(stops) && has_plane(fleet), globe = has_degrees(stops) && has_degrees(fleet);
     if (!plane && !globe) {
         check_columns(stops, fleet);
@@ -120,10 +125,37 @@ Place positions_read(const Book *book, Form *form)
     return globe ? place : (Place){place.x / KILOMETRE, place.y / KILOMETRE, 0};
 }
 
+const char *positions_address(const Book *book, Form *form, Place place)
+{
+    if (book->problem->geometry != GEOMETRY_GLOBE || !(isnan(place.x) || (place.x == 0 && place.y == 0)))
+        return "";
+    const char *cells[PART_COUNT];
+    for (int part = 0; part < PART_COUNT; part++)
+        cells[part] = cell_text(form, form->address[part]);
+    return address_join(&form->sheet.arena, cells);
+}
+
+int positions_add(Book *book, Form *form, Place place)
+{
+    Problem *problem = book->problem;
+    const char *address = positions_address(book, form, place);
+    if (*address && !problem->addresses) {
+        int rows = book->stops.sheet.row_count + book->fleet.sheet.row_count;
+        problem->addresses = ARENA_NEW(&problem->arena, const char *, rows);
+        for (int i = 0; i < rows; i++)
+            problem->addresses[i] = "";
+    }
+    if (*address)
+        problem->addresses[problem->place_count] = draft_keep(&book->draft, address);
+    problem->places[problem->place_count] = *address && form == &book->fleet ? (Place){.x = NAN} : place;
+    return problem->place_count++;
+}
+
 bool positions_given(const Book *book, Form *form)
 {
     Form trial = *form; /* takes the mistakes */
-    bool given = !isnan(positions_read(book, &trial).x);
+    bool given = !isnan(positions_read(book, &trial).x) ||
+                 (form->by_address && *positions_address(book, &trial, (Place){.x = NAN}));
     form->sheet.arena = trial.sheet.arena;
     return given;
 }

@@ -3,8 +3,6 @@
 
 #include "model/problem.h"
 
-#define DEFAULT_SPEED (40.0 * 1000 / 3600)
-
 typedef enum { MODE_CAR, MODE_TRUCK, MODE_BIKE, MODE_FOOT, MODE_COUNT } Mode;
 extern const char *const MODE_NAMES[];
 

@@ -121,7 +121,9 @@ static bool is_same_visit(const Problem *problem, const Stop *order, const Stop 
 static void add_line(Rows *rows, Stop *order, const Stop *line, Place place)
 {
     Form *form = rows->form;
-    if (!is_same_visit(rows->problem, order, line, place))
+    const char *address = rows->problem->addresses ? rows->problem->addresses[order->place] : "";
+    if (!is_same_visit(rows->problem, order, line, place) ||
+        strcasecmp(address, positions_address(rows->book, form, place)) != 0)
         cell_fail(form, form->plain[FIELD_ID],
                   "is repeated, with another position or window; --column '%.80s=ignore' numbers the rows",
                   form->sheet.header[form->plain[FIELD_ID]]);
@@ -160,8 +162,7 @@ static void read_row(Rows *rows)
         Stop *stop = draft_stop(&book->draft, id);
         line.id = stop->id;
         line.bad_position = isnan(place.x);
-        line.place = problem->place_count++; /* its own, as in an OSRM table */
-        problem->places[line.place] = place;
+        line.place = positions_add(book, rows->form, place);
         *stop = line;
     }
     add_goods(rows, index);

@@ -28,7 +28,6 @@ static const struct {
     {SHEET_FLEET, IF_FILLED, "max_driving* max_drive* max_travel_time*", "a limit on driving time"},
     {SHEET_FLEET, IF_FILLED, "reload_at unload_last", "reloading away from home"},
     {SHEET_FLEET, IF_FILLED, "deliveries_first", "delivering before collecting"},
-    {SHEET_FLEET, IF_FILLED, "profile", "roads by the kind of vehicle"},
     {SHEET_FLEET, IF_FILLED, "cost_per_*", "such a price"},
     {SHEET_FLEET, IF_NOT_HOME, "end_lat* end_lon* end_lng end_x end_y", "an end at a position of its own"},
 };
@@ -86,8 +85,8 @@ static Column meant(Form *form, int column)
 {
     for (int from = 0;;) {
         Column slip = field_slip(&form->sheet.arena, form->kind, form->sheet.header[column], &from);
-        bool placed = form->plain[FIELD_X] != NONE || form->plain[FIELD_POSITION] != NONE ||
-                      form->plain[FIELD_LON_LAT] != NONE ||
+        bool placed = form->by_address || form->plain[FIELD_X] != NONE ||
+                      form->plain[FIELD_POSITION] != NONE || form->plain[FIELD_LON_LAT] != NONE ||
                       (form->plain[FIELD_LAT] != NONE && form->plain[FIELD_LON] != NONE);
         if (placed && slip.field >= FIELD_LAT &&
             slip.field <= FIELD_LON_LAT) /* Flat is no slip for lat then */
@@ -170,8 +169,9 @@ void unread_report(Form *form, Problem *problem)
         if (column.field != NONE && !obvious && strlen(read) < LONG_LIST)
             read = text_format(arena, "%s, \"%.80s\" as %.80s", read, header, field_name(arena, column));
         bool for_replanning = form->kind == SHEET_STOPS && text_among(header, "status");
-        if (column.field == NONE && form->filled[i] && !for_replanning && !form_is_renamed(form, i) &&
-            strlen(ignored) < LONG_LIST)
+        bool for_the_map = form->by_address && address_part(arena, header, NULL) != NONE;
+        if (column.field == NONE && form->filled[i] && !for_replanning && !for_the_map &&
+            !form_is_renamed(form, i) && strlen(ignored) < LONG_LIST)
             ignored = *header ? text_format(arena, "%s, \"%.80s\"", ignored, header)
                               : text_format(arena, "%s, column %d", ignored, i + 1);
     }

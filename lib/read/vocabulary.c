@@ -55,6 +55,7 @@ const FieldNames FIELDS[] = {
     {FIELD_CAPACITY, FLEET, MEASURE_PLAIN, LOAD, 1,
      "capacity max_load payload max_weight max_volume ?max_payload ?total_weight ?total_volume"},
     {FIELD_SPEED, FLEET, MEASURE_SPEED, ALONE, (double)KILOMETRE / HOUR, "speed average_speed avg_speed"},
+    {FIELD_PROFILE, FLEET, MEASURE_TEXT, ALONE, 1, "profile"},
     {FIELD_MAX_HOURS, FLEET, MEASURE_TIME, ALONE, HOUR,
      "max_hours +max_duration +max_time ~max_working_hours ~max_work_hours ~max_shift_hours ?working_hours "
      "?work_hours ?shift_hours ?hours_per_day ~+max_working_time ~+max_work_time ~+max_route_time "

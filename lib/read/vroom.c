@@ -145,9 +145,8 @@ static void read_pace(Vroom *vroom, const Van *van, VehicleType *type)
         value_fail(json, van->speed_factor, "must be above 0 and at most 5");
     if (speed < 1e-6)
         value_fail(json, van->speed, "must be above 0");
-    type->pace = round(1 / factor * 100) / 100; /* two decimals, as in VROOM */
-    if (!vroom->problem->profiles[type->profile].matrices[MATRIX_DURATION].present)
-        type->pace /= isnan(speed) ? DEFAULT_SPEED : speed * KILOMETRE / HOUR;
+    type->speed = fmax(speed * KILOMETRE / HOUR, 0);
+    profile_set_pace(vroom->problem, type, round(1 / factor * 100) / 100); /* two decimals, as in VROOM */
 }
 
 static bool read_vehicle(Vroom *vroom, const Value *object)

@@ -55,7 +55,8 @@ static bool find_addresses(Measuring *work)
             leave_out(work, stop, problem->addresses[stop->place], failures[stop->place]);
         else if (*problem->addresses[stop->place])
             stop->bad_position = false;
-    problem->addresses = NULL;
+    for (int place = 0; place < problem->place_count; place++)
+        problem->addresses[place] = "";
     return true;
 }
 

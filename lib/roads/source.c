@@ -50,6 +50,9 @@ bool roads_check(const Roads *roads, Error *error)
     if (roads->table && text_is(roads->table, "-"))
         return error_input(error, "--table needs a file, as the records go to stdout");
     for (const Server *a = roads->servers; a && a < roads->servers + roads->server_count; a++)
+        if (!strstr(a->url, "://") && strpbrk(a->url, "@?"))
+            return error_input(error, "a URL with a password or a query must start with http:// or https://");
+    for (const Server *a = roads->servers; a && a < roads->servers + roads->server_count; a++)
         for (const Server *b = roads->servers; b < a; b++)
             if (a->profile && b->profile ? text_is(a->profile, b->profile) : a->profile == b->profile)
                 return error_input(error,

@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "model/bound.h"
+#include "read/addresses.h"
 #include "write/reasons.h"
 #include "write/words.h"
 
@@ -140,6 +141,7 @@ static const char *list_unread_columns(Report *report)
     for (int column = 0; problem->source == SOURCE_CSV && column < problem->column_count; column++) {
         const char *name = problem->column_names[column];
         bool read = problem->exact->uses.begun && strcasecmp(name, "status") == 0;
+        read |= problem->addresses && address_part(&report->arena, name, NULL) != NONE;
         if (!read && count++ < MOST_NAMED)
             list = words_print(&report->arena, "%s%s\"%s\"", list ? list : "", list ? ", " : "", name);
     }
