@@ -31,7 +31,7 @@ tour_cost() {
 }
 
 @test "places without a matrix follow the great circle" {
-    echo '{"vehicles": [{"id": 1, "start": [0, 0], "steps": [{"type": "job", "id": 18446744073709551615}]}],
+    echo '{"vehicles": [{"id": 1, "start": [0, 0], "speed": 40, "steps": [{"type": "job", "id": 18446744073709551615}]}],
            "jobs": [{"id": 18446744073709551615, "location": [0, 1], "time_windows": []}]}' >day.json
     gives '["globe",["18446744073709551615"]]' '[.geometry, .stops.id]' day.json
     near "$(vrp-import day.json --detour 2 | vc-eval | vrp-dump | jq '.cost | values')" '111195.08 * 2 * 0.09'

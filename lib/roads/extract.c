@@ -1,5 +1,7 @@
 #include "roads/extract.h"
 
+#include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -229,16 +231,37 @@ static void place_outline(const Extract *extract, Map *map, const Outline *outli
         map->addresses.items[outline->address].street = 0; /* which nothing matches */
 }
 
+static sigjmp_buf after_crash;
+
+static void leave_parser(int signal)
+{
+    siglongjmp(after_crash, signal);
+}
+
+/* readosm follows a null pointer where the XML has a tag without its key, or a member without its role. */
+static int parse_guarded(const void *handle, Reading *reading)
+{
+    struct sigaction before;
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = leave_parser}, &before);
+    volatile int result = READOSM_READ_ERROR;
+    if (!sigsetjmp(after_crash, true))
+        result = readosm_parse(handle, reading, take_node, take_way, take_relation);
+    sigaction(SIGSEGV, &before, NULL);
+    return result;
+}
+
 static bool parse(const char *path, Reading *reading, Error *error)
 {
     const void *handle;
     int result = readosm_open(path, &handle);
     if (result == READOSM_OK)
-        result = readosm_parse(handle, reading, take_node, take_way, take_relation);
+        result = parse_guarded(handle, reading);
     readosm_close(handle);
     switch (result) {
     case READOSM_OK:
-        return true;
+        return reading->extract->nodes.count || !reading->extract->roads.count ||
+               error_input(error,
+                           "it has no nodes, or none in PBF's usual dense form, which `osmium cat` writes");
     case READOSM_INVALID_SUFFIX:
         return error_input(error, "a map's name must end in .osm.pbf or .osm");
     case READOSM_FILE_NOT_FOUND:
