@@ -49,7 +49,7 @@ static char *hide_secrets(char *text)
         host += strlen("://");
         char *at = memrchr(host, '@', strcspn(host, "/? \n"));
         if (at)
-            memmove(host, at + 1, strlen(at));
+            memmove(host, at + 1, strlen(at + 1) + 1);
         char *query = host + strcspn(host, "? \n"), *end = query + strcspn(query, "' \n");
         memmove(query, end, strlen(end) + 1);
     }
