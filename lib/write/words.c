@@ -6,7 +6,7 @@
 
 #include "base/numbers.h"
 
-enum { MINUTE = 60, HOUR = 3600 };
+enum { MINUTE = 60, HOUR = 3600, DAY = 24 * HOUR };
 static const double POWERS[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 static const double EARLIEST_TIMESTAMP = 1e8; /* 1973: no plan runs for three years */
 
@@ -72,16 +72,43 @@ Word say_total(double value)
     return fabs(value - rint(value)) < 1e-6 ? say_figure(value) : say_cost(value);
 }
 
-Word say_clock(const Problem *problem, double time)
+/* The seconds count from midnight of the problem's first day, or from 1970 if it has no dates. */
+static Word say_calendar(const Problem *problem, time_t seconds, bool weekday, bool clock)
+{
+    Word word;
+    seconds += (time_t)problem->first_day * DAY;
+    strftime(word.text, sizeof word.text,
+             clock     ? "%F %R"
+             : weekday ? "%a %F"
+                       : "%F",
+             gmtime_r(&seconds, &(struct tm){0}));
+    return word;
+}
+
+Word say_date(const Problem *problem, int day)
+{
+    return problem->first_day ? say_calendar(problem, (time_t)day * DAY, false, false) : (Word){""};
+}
+
+Word say_day(const Problem *problem, int day)
+{
+    return problem->first_day ? say_calendar(problem, (time_t)day * DAY, true, false) : (Word){""};
+}
+
+Word say_clock_on(const Problem *problem, int day, double time)
 {
     if (problem->source == SOURCE_VRPLIB || !(time < 1e11))
         return say_figure(time);
     time_t seconds = (time_t)(time + MINUTE / 2.0);
-    if (time < EARLIEST_TIMESTAMP)
-        return say("%02d:%02d", (int)(seconds / HOUR), (int)(seconds % HOUR / MINUTE));
-    Word word;
-    strftime(word.text, sizeof word.text, "%Y-%m-%d %H:%M", gmtime_r(&seconds, &(struct tm){0}));
-    return word;
+    if (problem->first_day ? seconds / DAY != day : time >= EARLIEST_TIMESTAMP)
+        return say_calendar(problem, seconds, false, true);
+    seconds = problem->first_day ? seconds % DAY : seconds;
+    return say("%02d:%02d", (int)(seconds / HOUR), (int)(seconds % HOUR / MINUTE));
+}
+
+Word say_clock(const Problem *problem, double time)
+{
+    return say_clock_on(problem, NONE, time);
 }
 
 Word say_duration(const Problem *problem, double time)
@@ -117,4 +144,11 @@ const char *words_print(Arena *arena, const char *format, ...)
     vsnprintf(text, length + 1, format, arguments);
     va_end(arguments);
     return text;
+}
+
+const char *words_vehicle(Arena *arena, const Problem *problem, int vehicle)
+{
+    const char *id = problem->vehicles[vehicle].id;
+    int day = problem_type(problem, vehicle)->day;
+    return problem->first_day ? words_print(arena, "%s on %s", id, say_date(problem, day).text) : id;
 }

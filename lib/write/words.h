@@ -15,9 +15,15 @@ Word say_number(double value); /* about twelve significant digits, and never an 
 Word say_figure(double value);                       /* two decimals; more for a value below 1 */
 Word say_cost(double value);                         /* the same with both decimals, for a column of money */
 Word say_total(double value);                        /* as a cost, unless it is whole */
-Word say_clock(const Problem *problem, double time); /* 08:05, 25:30, or 2024-03-01 08:05 in UTC */
+Word say_clock(const Problem *problem, double time); /* 08:05, 25:30; 2027-01-04 08:05 with dates */
 Word say_duration(const Problem *problem, double time);   /* 40 s, 12 min, 1 h 05 min */
 Word say_distance(const Problem *problem, double length); /* 350 m, 12.4 km */
+
+/* For a problem with dates. A day counts from Problem.first_day, as VehicleType.day does. */
+Word say_date(const Problem *problem, int day); /* 2027-01-04; "" without dates */
+Word say_day(const Problem *problem, int day);  /* Mon 2027-01-04; "" without dates */
+/* Under a heading that names the day: as say_clock, but only a time on another day has its date. */
+Word say_clock_on(const Problem *problem, int day, double time);
 
 static inline const char *plural(int count)
 {
@@ -26,3 +32,5 @@ static inline const char *plural(int count)
 
 /* sprintf into the arena. */
 const char *words_print(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+/* Its id, or "van on 2027-01-04" in a problem with dates. */
+const char *words_vehicle(Arena *arena, const Problem *problem, int vehicle);
