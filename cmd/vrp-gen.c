@@ -12,6 +12,10 @@ static const char ABOUT[] =
     "co2, priorities, optional. It also takes capacity (nothing more), vroom (those that VROOM has), random\n"
     "(a mix for each seed) and all.\n"
     "\n"
+    "None of those has the rules of particular trades: pairs (all stops), some-pairs, rides, breaks (a lunch\n"
+    "in a window), rests (falling due), sites, groups, deliveries-first, setup, days (three). trades adds\n"
+    "them all, and random-trades a mix for each seed.\n"
+    "\n"
     "  vrp-gen --stops 1000 --rules windows,trips | vrp-run solve -\n"
     "  vrp-gen --stops 150 --output stops.csv --fleet fleet.csv";
 

@@ -132,7 +132,7 @@ static void lay_out_lists(const Day *day, int stops)
     recipe_lay_out(problem, day->depots, stops, day->rules & WITH_LOADS ? 2 : 1, 1);
     problem->source = SOURCE_CSV;
     problem->load_names = load_names;
-    problem->windows = ARENA_NEW(&problem->arena, Window, 2 * stops);
+    problem->windows = ARENA_NEW(&problem->arena, Window, 3 * (1 + day->days) * stops);
     problem->skill_names = skill_names;
     problem->skills = skills;
     problem->skill_name_count = problem->skill_count = day->rules & WITH_SKILLS ? COUNT_OF(skills) : 0;
@@ -140,10 +140,21 @@ static void lay_out_lists(const Day *day, int stops)
     problem->extra_count = day->rules & WITH_CO2 ? 1 : 0;
 }
 
+static int draw_trades(int seed)
+{
+    Random random = random_seeded((uint64_t)seed, 99);
+    int rules = 0;
+    for (int rule = WITH_PAIRS; rule <= WITH_DAYS; rule *= 2)
+        rules |= draw_chance(&random, rule == WITH_PAIRS ? 0.1 : 1 / 3.0) ? rule : 0;
+    return rules;
+}
+
 void recipe_day(const Recipe *recipe, Random *random, Problem *problem)
 {
     int random_rules = (int)(random_next(random) & WITH_ALL), stops = recipe->stops;
     Day day = {.problem = problem, .rules = recipe->rules | (recipe->rules & WITH_RANDOM ? random_rules : 0)};
+    day.rules |= recipe->rules & WITH_RANDOM_TRADES ? draw_trades(recipe->seed) : 0;
+    day.days = day.rules & WITH_DAYS ? CLAMP(stops / 2, 1, 3) : 1;
     day.depots = recipe->depots ? recipe->depots : day.rules & WITH_DEPOTS ? 2 + (int)sqrt(stops / 500.0) : 1;
     day.radius = MIN(draw_between(random, 4, 6) * pow(stops, 0.2), 40.0);
     day.home_of = NEW(int, stops);
@@ -158,6 +169,7 @@ void recipe_day(const Recipe *recipe, Random *random, Problem *problem)
         draw_times(&day, random, &problem->stops[i], slot_share);
         draw_importance(&day, random, &problem->stops[i]);
     }
+    day_add_trades(&day, recipe->seed);
     day_add_fleet(&day, random, recipe->vehicles);
     move_to_globe(problem);
     free(day.home_of);

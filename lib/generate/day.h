@@ -3,7 +3,7 @@
 
 #include "generate/recipes.h"
 
-enum { MINUTE = 60, HOUR = 3600 };
+enum { MINUTE = 60, HOUR = 3600, WHOLE_DAY = 24 * HOUR };
 enum { SKILL_CHILLED, SKILL_TAIL_LIFT };
 #define DETOUR 1.3 /* the default for a CSV, so that the files give the same problem */
 
@@ -12,9 +12,13 @@ typedef struct {
     Problem *problem;
     int rules;
     int depots;
+    int days;
     int *home_of;  /* per stop, the nearest depot */
     double radius; /* of the region, in kilometres */
 } Day;
+
+/* Adds the stops' and the sites' part of the rules from WITH_PAIRS on. */
+void day_add_trades(const Day *day, int seed);
 
 /* Gives each depot the vehicles that its stops need, or shares out `vehicles` if that is not 0. */
 void day_add_fleet(const Day *day, Random *random, int vehicles);

@@ -12,7 +12,7 @@ typedef struct {
     Span skills;
 } FleetRow;
 
-enum { AT_HOME = 0, FLEET_ROWS = 3, SHIFT_HOURS = 8, LITRES_PER_KILO = 8 };
+enum { AT_HOME = 0, FLEET_ROWS = 3, SHIFT_HOURS = 8, LITRES_PER_KILO = 8, BREAK_MINUTES = 30 };
 static const FleetRow FLEET[FLEET_ROWS] = {
     {"van", 0.5, 800, 40, 45, 0.4, 0.04, 320, 60, AT_HOME, {SKILL_CHILLED, 1}},
     {"truck", 0.25, 1400, 36, 70, 0.6, 0.08, 320, 60, ANY_DEPOT, {SKILL_CHILLED, 2}},
@@ -33,7 +33,7 @@ static Work *sum_work(const Day *day)
         Work *sum = &work[day->home_of[i]];
         sum->stops++;
         sum->kilos += problem->deliveries[(size_t)i * (size_t)problem->load_count];
-        sum->service += problem->stops[i].service;
+        sum->service += problem->stops[i].service + problem->stops[i].setup;
         sum->kilometres += DETOUR * hypot(at.x - home.x, at.y - home.y);
     }
     return work;
@@ -44,11 +44,13 @@ static Work *sum_work(const Day *day)
 static double vehicles_needed(const Day *day, Work work, double size)
 {
     double hop = 1.5 * DETOUR * day->radius / sqrt(day->problem->stop_count), speed = FLEET[0].speed;
+    hop *= day->rules & WITH_RIDES ? 3 : day->rules & (WITH_PAIRS | WITH_SOME_PAIRS | WITH_DAYS) ? 2 : 1;
+    double breaks = day->rules & (WITH_BREAKS | WITH_RESTS) ? 0.75 : 0;
     double hours = work.service / HOUR + work.stops * hop / speed;
     double commute = 2 * work.kilometres / MAX(work.stops, 1.0) / speed;
-    double by_time = hours / MAX(SHIFT_HOURS - 1.5 - commute, 2.0);
+    double by_time = hours / MAX(SHIFT_HOURS - 1.5 - breaks - commute, 2.0);
     double by_load = work.kilos / (size * FLEET[0].kilos);
-    return 1.25 * MAX(by_time, by_load);
+    return 1.25 * MAX(by_time, by_load) / day->days;
 }
 
 static void add_prices(VehicleType *type, const FleetRow *body, int rules)
@@ -68,8 +70,47 @@ static void add_prices(VehicleType *type, const FleetRow *body, int rules)
         type->extra_rates[0] = body->co2_per_km / 1000;
 }
 
+static void add_trades(const Day *day, VehicleType *type, int date)
+{
+    Problem *problem = day->problem;
+    int midnight = date * WHOLE_DAY;
+    if (day->rules & WITH_SITES) {
+        type->reload_sites = (Span){0, problem->site_count};
+        type->unload_last = true;
+    }
+    if (day->rules & WITH_DELIVERIES_FIRST)
+        type->deliveries_first = COLLECT_AFTER_DELIVERIES;
+    if (day->rules & WITH_BREAKS)
+        type->breaks = (Span){date, 1};
+    if (day->rules & WITH_RESTS) {
+        type->rest_time = BREAK_MINUTES * MINUTE;
+        type->rest_after_driving = 3 * HOUR;
+        type->rest_after_work = 4.5 * HOUR;
+    }
+    type->day = date;
+    type->shift_start += midnight;
+    type->shift_end += midnight;
+}
+
+/* One for each day. */
+static void add_lunches(const Day *day)
+{
+    Problem *problem = day->problem;
+    problem->break_count = day->days;
+    problem->breaks = ARENA_NEW(&problem->arena, Break, day->days);
+    for (int date = 0; date < day->days; date++) {
+        Break *lunch = &problem->breaks[date];
+        *lunch = BREAK_DEFAULTS;
+        lunch->skippable = true;
+        lunch->duration = BREAK_MINUTES * MINUTE;
+        lunch->windows = (Span){problem->window_count, 1};
+        problem->windows[problem->window_count++] =
+            (Window){date * WHOLE_DAY + 11.5 * HOUR, date * WHOLE_DAY + 13.5 * HOUR};
+    }
+}
+
 /* Without a mixed fleet, all rows have the first one's body and differ only in their skills and ends. */
-static VehicleType make_type(const Day *day, int depot, const FleetRow *row, double size)
+static VehicleType make_type(const Day *day, int depot, const FleetRow *row, double size, int date)
 {
     int rules = day->rules;
     const FleetRow *body = rules & WITH_FLEET ? row : FLEET;
@@ -77,18 +118,18 @@ static VehicleType make_type(const Day *day, int depot, const FleetRow *row, dou
     type.start = depot;
     type.end = (rules & WITH_ENDS) && row->end != AT_HOME ? row->end : depot;
     type.pace = 3.6 / body->speed;
-    type.capacity[0] = 50 * round(size * body->kilos / 50);
+    type.capacity[0] = 50 * round((rules & WITH_SITES ? size / 2 : size) * body->kilos / 50);
     if (rules & WITH_LOADS)
         type.capacity[1] = LITRES_PER_KILO * type.capacity[0];
     if (rules & WITH_SKILLS)
         type.skills = row->skills;
-    if (rules & (WITH_WINDOWS | WITH_TRIPS | WITH_OVERTIME)) {
+    if (rules & (WITH_WINDOWS | WITH_TRIPS | WITH_OVERTIME | WITH_BREAKS | WITH_DAYS)) {
         type.shift_start = 6.5 * HOUR;
         type.shift_end = (rules & WITH_OVERTIME ? 16 : 18) * HOUR;
     }
     if (rules & WITH_OVERTIME)
         type.max_duration = SHIFT_HOURS * HOUR;
-    if (rules & WITH_TRIPS) {
+    if (rules & (WITH_TRIPS | WITH_SITES)) {
         type.max_trips = 3;
         type.reload_at = depot;
         type.reload_time = 20 * MINUTE;
@@ -98,6 +139,7 @@ static VehicleType make_type(const Day *day, int depot, const FleetRow *row, dou
         type.max_stops = body->max_stops;
     }
     add_prices(&type, body, rules);
+    add_trades(day, &type, date);
     return type;
 }
 
@@ -118,18 +160,20 @@ static int *count_vehicles(const Day *day, int rows, double size, int total)
     return counts;
 }
 
-/* Named as a CSV's row and count would name them. */
+/* Named as a CSV's row and count would name them. Each works on every day. */
 static Span add_row(const Day *day, int depot, int row, double size, int count)
 {
     Problem *problem = day->problem;
-    Span added = {problem->vehicle_count, count};
+    Span added = {problem->vehicle_count, count * day->days};
     const char *name =
         day->depots > 1 ? recipe_text(problem, "%s%d", FLEET[row].name, depot + 1) : FLEET[row].name;
-    for (int i = 0; i < count; i++)
-        problem->vehicles[problem->vehicle_count++] = (Vehicle){
-            .id = count > 1 ? recipe_text(problem, "%s-%d", name, i + 1) : name, .type = problem->type_count};
-    if (count)
-        problem->types[problem->type_count++] = make_type(day, depot, &FLEET[row], size);
+    for (int date = 0; count && date < day->days; date++) {
+        for (int i = 0; i < count; i++)
+            problem->vehicles[problem->vehicle_count++] =
+                (Vehicle){.id = count > 1 ? recipe_text(problem, "%s-%d", name, i + 1) : name,
+                          .type = problem->type_count};
+        problem->types[problem->type_count++] = make_type(day, depot, &FLEET[row], size, date);
+    }
     return added;
 }
 
@@ -141,16 +185,20 @@ void day_add_fleet(const Day *day, Random *random, int vehicles)
     int *counts = count_vehicles(day, rows, size, vehicles);
     for (int i = 0; i < day->depots * rows; i++)
         total += counts[i];
-    problem->types = ARENA_NEW(&problem->arena, VehicleType, day->depots * rows);
-    problem->vehicles = ARENA_NEW(&problem->arena, Vehicle, total);
+    problem->types = ARENA_NEW(&problem->arena, VehicleType, day->depots * rows * day->days);
+    problem->vehicles = ARENA_NEW(&problem->arena, Vehicle, total * day->days);
+    if (day->rules & WITH_BREAKS)
+        add_lunches(day);
     Span *added = NEW(Span, day->depots * rows);
     for (int i = 0; i < day->depots * rows; i++)
         added[i] = add_row(day, i / rows, i % rows, size, counts[i]);
     /* A few customers are promised their own depot's vans. */
     for (int i = 0; i < problem->stop_count; i++) {
         Span vans = added[(size_t)day->home_of[i] * (size_t)rows];
-        if (draw_chance(random, 0.02) && (day->rules & WITH_PINS) && !problem->stops[i].skills.count)
-            problem->stops[i].pin = vans;
+        Stop *stop = &problem->stops[i];
+        bool promised = draw_chance(random, 0.02) && (day->rules & WITH_PINS) && !stop->skills.count;
+        if (promised && stop->kind == STOP_JOB)
+            stop->pin = vans;
     }
     free(added);
     free(counts);

@@ -216,7 +216,7 @@ static Writer *choose_writer(const Recipe *recipe, const char *path, const char 
         error_input(error, "a .csv needs --fleet, and no other format takes it");
     else if (csv && (strcmp(path, fleet_path) == 0 || file_same(path, fleet_path)))
         error_input(error, "the stops and the fleet need two files");
-    else if (csv && day)
+    else if (csv && day && recipe->rules < WITH_PAIRS)
         return write_stops_csv;
     else if (strcmp(extension, ".json") == 0 && day && !(recipe->rules & ~WITH_VROOM))
         return write_vroom;

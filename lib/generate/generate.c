@@ -32,6 +32,18 @@ static const struct {
     {"co2", WITH_CO2},
     {"priorities", WITH_PRIORITIES},
     {"optional", WITH_OPTIONAL},
+    {"trades", WITH_TRADES},
+    {"random-trades", WITH_RANDOM_TRADES},
+    {"pairs", WITH_PAIRS},
+    {"some-pairs", WITH_SOME_PAIRS},
+    {"rides", WITH_RIDES},
+    {"breaks", WITH_BREAKS},
+    {"rests", WITH_RESTS},
+    {"sites", WITH_SITES | WITH_PICKUPS},
+    {"groups", WITH_GROUPS},
+    {"deliveries-first", WITH_DELIVERIES_FIRST | WITH_PICKUPS},
+    {"setup", WITH_SETUP},
+    {"days", WITH_DAYS},
 };
 
 bool generate_parse_rules(const char *text, int *rules, Error *error)

@@ -35,7 +35,21 @@ enum {
     WITH_ALL = (1 << 18) - 1,
     WITH_VROOM = WITH_WINDOWS | WITH_SEVERAL | WITH_FLEET | WITH_DEPOTS | WITH_LOADS | WITH_PICKUPS |
                  WITH_SKILLS | WITH_LIMITS | WITH_PRIORITIES, /* those that VROOM has */
-    WITH_RANDOM = 1 << 18,                                    /* and each other group by the toss of a coin */
+    WITH_RANDOM = 1 << 18, /* and each other group of WITH_ALL by the toss of a coin */
+
+    /* The rules of particular trades. */
+    WITH_PAIRS = 1 << 19,      /* every stop is in a pair */
+    WITH_SOME_PAIRS = 1 << 20, /* or only about a third */
+    WITH_RIDES = 1 << 21,      /* pairs, most with a limit on the ride */
+    WITH_BREAKS = 1 << 22,     /* a lunch in a window */
+    WITH_RESTS = 1 << 23,      /* breaks that fall due */
+    WITH_SITES = 1 << 24,      /* small vehicles that reload at hubs too, and unload last */
+    WITH_GROUPS = 1 << 25,
+    WITH_DELIVERIES_FIRST = 1 << 26,
+    WITH_SETUP = 1 << 27,
+    WITH_DAYS = 1 << 28,
+    WITH_TRADES = (1 << 29) - WITH_SOME_PAIRS,
+    WITH_RANDOM_TRADES = 1 << 29, /* and each of those with a chance of a third */
 };
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "generate/generate.h"
 
 #include "check.h"
+#include "model/request.h"
 #include "model/route.h"
 
 static Problem day(const char *rules, int stops, int vehicles)
@@ -32,6 +33,10 @@ TEST(a_day_uses_the_chosen_rules_and_no_others)
     assert_uses("skills,limits", (Uses){.matching = true, .limits = true, .stop_limits = true});
     assert_uses("pins,optional,priorities",
                 (Uses){.matching = true, .optional_stops = true, .priorities = true});
+    assert_uses("pairs,setup", (Uses){.pickups = true, .pairs = true, .setups = true});
+    assert_uses("groups,deliveries-first", (Uses){.pickups = true, .groups = true, .deliveries_first = true});
+    assert_uses("sites", (Uses){.pickups = true, .trips = true, .sites = true, .unloading = true});
+    assert_uses("days", (Uses){.windows = true});
 }
 
 TEST(rules_do_not_move_the_stops)
@@ -56,8 +61,9 @@ TEST(a_given_fleet_size_is_exact)
 
 static bool can_be_served(const Problem *problem, Pricer *pricer, int stop)
 {
+    int first = request_of(problem, stop), visits[] = {first, problem->stops[first].partner};
     for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++)
-        if (!route_price(pricer, vehicle, &stop, 1).broken)
+        if (!route_price(pricer, vehicle, visits, visits[1] == NONE ? 1 : 2).broken)
             return true;
     return false;
 }
@@ -69,7 +75,7 @@ TEST(every_stop_of_every_recipe_can_be_served)
                          .seed = seed,
                          .stops = 1 + seed * seed % 500,
                          .objective = NONE,
-                         .rules = WITH_RANDOM};
+                         .rules = WITH_RANDOM | (seed % 2 ? WITH_RANDOM_TRADES : 0)};
         Problem problem = {0};
         assert_true(generate_problem(&recipe, &problem, &(Error){0}));
         assert_int_equal(problem.stop_count, recipe.stops);
