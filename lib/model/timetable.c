@@ -19,7 +19,7 @@ int timetable_visits(const Call *calls, int count, int *visits)
         if (call->stop == NONE)
             continue;
         if (length && call->trip != trip)
-            visits[length++] = RELOAD;
+            visits[length++] = call->reload;
         visits[length++] = call->stop;
         trip = call->trip;
     }

@@ -8,16 +8,23 @@ typedef enum { MARK_NONE, MARK_FAILED, MARK_DONE } Mark;
 
 /* One vehicle's call at one stop. A time is NAN where the plan does not state it. */
 typedef struct {
-    int vehicle; /* from Problem.vehicle_count on, one of Timetable.former_ids */
-    int stop;    /* NONE if the problem no longer has it */
-    int trip;    /* rises where the vehicle reloads */
+    int vehicle;  /* from Problem.vehicle_count on, one of Timetable.former_ids */
+    int stop;     /* NONE if the problem no longer has it */
+    int trip;     /* rises where the vehicle reloads */
+    Visit reload; /* that begins its trip */
     Mark mark;
     double trip_start, arrival, departure;
     double back;  /* when it reaches the depot, if this call ends a trip */
     bool reached; /* by now; set by timetable_complete */
 } Call;
-#define CALL_DEFAULTS \
-    ((Call){.vehicle = NONE, .stop = NONE, .trip_start = NAN, .arrival = NAN, .departure = NAN, .back = NAN})
+#define CALL_DEFAULTS          \
+    ((Call){.vehicle = NONE,   \
+            .stop = NONE,      \
+            .reload = RELOAD,  \
+            .trip_start = NAN, \
+            .arrival = NAN,    \
+            .departure = NAN,  \
+            .back = NAN})
 
 typedef struct {
     Call *calls; /* each vehicle's together, in order */
@@ -30,7 +37,7 @@ typedef struct {
 /* The number of calls, from `first`, that are of one vehicle. */
 int timetable_run(const Timetable *timetable, int first);
 
-/* The stops of the calls, with a RELOAD between trips. `visits` has room for 2 * count. Returns their number.
+/* The stops of the calls, with a reload between trips. `visits` has room for 2 * count. Returns their number.
  */
 int timetable_visits(const Call *calls, int count, int *visits);
 

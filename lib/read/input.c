@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/numbers.h"
 #include "read/text.h"
+#include "read/vrplib.h"
 
 static const char BLANKS[] = " \t\r\n", SHEETS[] = "csv tsv xlsx";
 static const char UTF8_MARK[] = "\xef\xbb\xbf", OLD_WORKBOOK[] = "\xd0\xcf\x11\xe0";
@@ -142,7 +143,7 @@ Format input_format(const Input *input)
     if (text_among(extension, "sol") || strstr(head, "Route #"))
         return FORMAT_SOL;
     if (text_among(extension, "vrp tsp atsp") || strstr(head, "DIMENSION") || strstr(head, "_SECTION") ||
-        strstr(head, "CUST NO"))
+        strstr(head, "CUST NO") || vrplib_is_li_lim(head))
         return FORMAT_VRPLIB;
     return FORMAT_CSV;
 }

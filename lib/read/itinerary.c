@@ -88,8 +88,16 @@ bool matcher_check_version(Matcher *matcher, double version)
                        NEWEST_VERSION);
 }
 
+/* A depot of a VRPLIB file may be one vehicle's own and a site for another. */
+static Visit by_own_depot(const Problem *problem, int vehicle, Visit reload)
+{
+    bool own = problem->source == SOURCE_VRPLIB && reload != RELOAD && vehicle < problem->vehicle_count &&
+               problem->sites[site_of_reload(reload)].place == problem_type(problem, vehicle)->reload_at;
+    return own ? RELOAD : reload;
+}
+
 /* A .sol has numbers where the others have ids, so it cannot outlive a change of the stops' order. */
-static bool read_sol_route(Matcher *matcher, const char *at, int line, const int *stop_of_node, int nodes)
+static bool read_sol_route(Matcher *matcher, const char *at, int line, const Visit *visit_of_node, int nodes)
 {
     char *end = NULL;
     long number = strtol(at + strspn(at, " \t#"), &end, 10);
@@ -104,13 +112,15 @@ static bool read_sol_route(Matcher *matcher, const char *at, int line, const int
         return false;
     for (at = end + 1; *(at += strspn(at, " \t")); at = end) {
         number = strtol(at, &end, 10);
-        if (number < 0 || number > MAX_PLACES || !strchr(" \t", *end))
+        if (number < -matcher->problem->site_count || number > MAX_PLACES || !strchr(" \t", *end))
             return error_input(matcher->error, "line %d: \"%.20s\" is not a stop's number", line, at);
-        call.stop = number < nodes ? stop_of_node[number]
-                                   : lose_stop(matcher, text_numeral(&matcher->scratch, (int)number));
-        if (number < nodes && call.stop == NONE)
+        call.stop = number < 0       ? (Visit)number - 1
+                    : number < nodes ? visit_of_node[number]
+                                     : lose_stop(matcher, text_numeral(&matcher->scratch, (int)number));
+        if (number < nodes && !is_stop(call.stop)) {
             call.trip++;
-        else if (!matcher_add(matcher, call, 0, line))
+            call.reload = by_own_depot(matcher->problem, call.vehicle, call.stop);
+        } else if (!matcher_add(matcher, call, 0, line))
             return false;
     }
     return true;
@@ -121,11 +131,13 @@ static bool read_sol(Matcher *matcher, const Input *input)
     const Problem *problem = matcher->problem;
     bool by_place = problem->source == SOURCE_VRPLIB, known = false;
     int nodes = by_place ? problem->place_count : problem->stop_count + 1, line = 0;
-    int *stop_of_node = ARENA_NEW(&matcher->scratch, int, nodes);
+    Visit *visit_of_node = ARENA_NEW(&matcher->scratch, Visit, nodes);
     for (int node = 0; node < nodes; node++)
-        stop_of_node[node] = NONE;
+        visit_of_node[node] = RELOAD;
+    for (int site = 0; by_place && site < problem->site_count; site++)
+        visit_of_node[problem->sites[site].place] = reload_at_site(site);
     for (int stop = 0; stop < problem->stop_count; stop++)
-        stop_of_node[by_place ? problem->stops[stop].place : stop + 1] = stop;
+        visit_of_node[by_place ? problem->stops[stop].place : stop + 1] = stop;
     const char *breaks = strchr(input->bytes, '\n') ? "\n" : "\r";
     for (char *rest = input->bytes, *text; (text = strsep(&rest, breaks));) {
         line++;
@@ -133,7 +145,7 @@ static bool read_sol(Matcher *matcher, const Input *input)
         text[strcspn(text, "\r")] = '\0';
         bool route = strncasecmp(text, "route", 5) == 0 && strchr(" \t#", text[5]);
         known |= route || strncasecmp(text, "cost", 4) == 0;
-        if (route && !read_sol_route(matcher, text + 5, line, stop_of_node, nodes))
+        if (route && !read_sol_route(matcher, text + 5, line, visit_of_node, nodes))
             return false;
     }
     return known || error_input(matcher->error, "no line starts with \"Route #\"");

@@ -34,9 +34,12 @@ static void list_calls(const Plan *plan, const Problem *problem, Timetable *time
         Call call = CALL_DEFAULTS;
         call.vehicle = route->vehicle;
         for (int i = 0; i < route->count; i++) {
-            call.trip += route->visits[i] == RELOAD;
-            if ((call.stop = route->visits[i]) != RELOAD)
+            if (is_stop(call.stop = route->visits[i])) {
                 timetable->calls[timetable->count++] = call;
+            } else {
+                call.trip++;
+                call.reload = route->visits[i];
+            }
         }
     }
 }
@@ -118,7 +121,7 @@ static void apply_marks(Timetable *timetable, const Problem *problem, Mark *mark
     }
     for (int stop = 0; stop < problem->stop_count; stop++)
         if (marks[stop] == MARK_DONE)
-            calls[count++] = (Call){unknown, stop, INT_MAX, MARK_DONE, now, now, now, now, true};
+            calls[count++] = (Call){unknown, stop, INT_MAX, RELOAD, MARK_DONE, now, now, now, now, true};
     free(timetable->calls);
     timetable->calls = calls;
     timetable->count = count;

@@ -8,11 +8,10 @@
 #include "model/matrix.h"
 #include "read/text.h"
 
-/* The others add rules that no section shows, such as the order of pickups and deliveries. */
-static const char *const TYPES[] = {"TSP",     "ATSP",    "MTSP",   "TSPTW",   "VRP",     "CVRP",
-                                    "ACVRP",   "DCVRP",   "OVRP",   "VRPTW",   "CVRPTW",  "HFVRP",
-                                    "HVRP",    "HFVRPTW", "MDVRP",  "MDVRPTW", "SDVRPTW", "MTVRP",
-                                    "MTVRPTW", "PCVRP",   "VRPSPD", "PCVRPTW", "MTVRPTWR"};
+/* The others add rules that no section shows, such as the order of unloading. */
+static const char TYPES[] =
+    "TSP ATSP MTSP TSPTW VRP CVRP ACVRP DCVRP OVRP VRPTW CVRPTW HFVRP HVRP HFVRPTW MDVRP "
+    "MDVRPTW SDVRPTW MTVRP MTVRPTW MTVRPTWR PCVRP PCVRPTW VRPSPD VRPSPDTW VRPMPD VRPB VRPBTW GVRP PDP PDPTW PDTSP";
 
 static const struct {
     const char *name;
@@ -60,26 +59,32 @@ static double entry(const Vrplib *file, TableName name, int index, int column, d
     return column + 1 < row.count ? file->numbers[row.first + 1 + column] : fallback;
 }
 
-static bool has_type(const Vrplib *file, const char *type)
+static bool has_type(const Vrplib *file, const char *types)
 {
-    return file->type && strcasecmp(file->type, type) == 0;
+    return file->type && text_among(file->type, types);
 }
 
-static bool is_node(const Vrplib *file, double id)
+/* The index of the node with that id, or NONE. */
+static int node_of(const Vrplib *file, double id)
 {
-    return id >= 1 && id <= file->dimension && id == floor(id);
+    double node = id - !file->from_zero;
+    return node >= 0 && node < file->dimension && node == floor(node) ? (int)node : NONE;
 }
 
 /* A file that ends early, between two sections, would otherwise pass for a simpler problem. */
 static bool check_type(const Vrplib *file, Error *error)
 {
-    int found = 0;
-    while (found < COUNT_OF(TYPES) && !has_type(file, TYPES[found]))
-        found++;
-    if (file->type && found == COUNT_OF(TYPES))
+    if (file->type && !has_type(file, TYPES))
         return error_input(error, "TYPE %s is not supported", file->type);
     if (file->type && strcasestr(file->type, "TW") && !width(file, TABLE_TIME_WINDOW))
         return error_input(error, "TYPE %s needs a TIME_WINDOW_SECTION", file->type);
+    const char *lacking =
+        has_type(file, "VRPB VRPBTW") && !width(file, TABLE_BACKHAUL)       ? "BACKHAUL"
+        : has_type(file, "GVRP") && !file->tables[TABLE_GROUP].line         ? "MUTUALLY_EXCLUSIVE_GROUP"
+        : has_type(file, "PDP PDPTW PDTSP") && !width(file, TABLE_SIBLINGS) ? "PICKUP_AND_DELIVERY"
+                                                                            : NULL;
+    if (lacking)
+        return error_input(error, "TYPE %s needs a %s_SECTION", file->type, lacking);
     int loads = MAX(width(file, TABLE_DEMAND), width(file, TABLE_BACKHAUL));
     if (width(file, TABLE_CAPACITY) && loads != width(file, TABLE_CAPACITY))
         return error_input(error, "CAPACITY needs a DEMAND_SECTION with as many values for each node");
@@ -180,7 +185,7 @@ static bool find_depots(Mapping *mapping)
             double id = file->numbers[row->first + i];
             if (id == -1)
                 continue;
-            if (!is_node(file, id))
+            if (node_of(file, id) == NONE)
                 return error_input(mapping->error, "line %d: DEPOT_SECTION: there is no node %.15g",
                                    row->line, id);
             mapping->stop_of_node[(int)id - 1] = NONE;
@@ -196,6 +201,15 @@ static Window window_of(const Vrplib *file, int node)
 {
     return (Window){entry(file, TABLE_TIME_WINDOW, node, 0, 0),
                     entry(file, TABLE_TIME_WINDOW, node, 1, INFINITY)};
+}
+
+static Span add_window(Mapping *mapping, int node)
+{
+    Problem *problem = mapping->problem;
+    if (!width(&mapping->file, TABLE_TIME_WINDOW))
+        return (Span){0};
+    problem->windows[problem->window_count] = window_of(&mapping->file, node);
+    return (Span){problem->window_count++, 1};
 }
 
 static bool map_stops(Mapping *mapping)
@@ -228,10 +242,7 @@ static bool map_stops(Mapping *mapping)
         stop->release = entry(file, TABLE_RELEASE_TIME, node, 0, 0);
         double prize = entry(file, TABLE_PRIZE, node, 0, 0);
         stop->unplanned_cost = prize > 0 ? prize : HARD;
-        if (windows) {
-            stop->windows = (Span){problem->window_count, 1};
-            problem->windows[problem->window_count++] = window;
-        }
+        stop->windows = add_window(mapping, node);
         for (int load = 0; load < loads; load++) {
             problem->deliveries[index * loads + load] = entry(file, TABLE_DEMAND, node, load, 0);
             problem->pickups[index * loads + load] = entry(file, TABLE_BACKHAUL, node, load, 0);
@@ -240,17 +251,124 @@ static bool map_stops(Mapping *mapping)
     return true;
 }
 
-/* Leaves *place as it is if the table names no depot for the vehicle. */
-static bool map_depot(Mapping *mapping, TableName name, int vehicle, int *place)
+/* The stop with that id in a table's row; NONE after an error. */
+static int find_stop(Mapping *mapping, const Table *table, int line, double id)
+{
+    int node = node_of(&mapping->file, id), stop = node == NONE ? NONE : mapping->stop_of_node[node];
+    if (stop == NONE)
+        error_input(mapping->error, "line %d: %s: there is no customer %.15g", line, table->name, id);
+    return stop;
+}
+
+/* A pickup's demand is the pair's load, and its delivery's is that load negated. */
+static bool map_pairs(Mapping *mapping)
 {
     const Vrplib *file = &mapping->file;
-    double id = entry(file, name, vehicle, 0, NAN);
-    if (isnan(id))
-        return true;
-    if (!is_node(file, id) || mapping->stop_of_node[(int)id - 1] != NONE)
-        return error_input(mapping->error, "%s: vehicle %d: node %.15g is not in the DEPOT_SECTION",
-                           file->tables[name].name, vehicle + 1, id);
-    *place = (int)id - 1;
+    const Table *table = &file->tables[TABLE_SIBLINGS];
+    Problem *problem = mapping->problem;
+    for (int index = 0; table->line && index < problem->stop_count; index++) {
+        Stop *stop = &problem->stops[index];
+        int line = table->rows[stop->place].line;
+        double pickup = entry(file, TABLE_SIBLINGS, stop->place, 0, 0),
+               delivery = entry(file, TABLE_SIBLINGS, stop->place, 1, 0),
+               demand = entry(file, TABLE_DEMAND, stop->place, 0, 0);
+        if (demand != 0 && (demand < 0) != (pickup > 0))
+            return error_input(mapping->error, "line %d: a demand is negative at a delivery, and only there",
+                               line);
+        if (pickup == 0 && delivery == 0)
+            continue;
+        if ((stop->partner = find_stop(mapping, table, line, MAX(pickup, delivery))) == NONE)
+            return false;
+        int other = problem->stops[stop->partner].place;
+        if (MIN(pickup, delivery) > 0 ||
+            node_of(file, entry(file, TABLE_SIBLINGS, other, pickup > 0, 0)) != stop->place ||
+            entry(file, TABLE_DEMAND, other, 0, 0) != -demand)
+            return error_input(
+                mapping->error,
+                "line %d: %s and %s must name each other as pickup and delivery, with opposite demands", line,
+                stop->id, problem->stops[stop->partner].id);
+        stop->kind = pickup > 0 ? STOP_DELIVERY : STOP_PICKUP;
+        if (problem->load_count) {
+            problem->pickups[index] = MAX(demand, 0);
+            problem->deliveries[index] = MAX(-demand, 0);
+        }
+    }
+    return true;
+}
+
+static bool map_groups(Mapping *mapping)
+{
+    const Table *table = &mapping->file.tables[TABLE_GROUP];
+    Stop *stops = mapping->problem->stops;
+    for (int i = 0; i < table->row_count; i++) {
+        TableRow row = table->rows[i];
+        for (int member = 1, group = NONE; member < row.count; member++) {
+            double id = mapping->file.numbers[row.first + member];
+            int stop = id == -1 ? NONE : find_stop(mapping, table, row.line, id);
+            if (stop == NONE)
+                break;
+            if (stops[stop].group != NONE && stops[stop].group != group)
+                return error_input(mapping->error, "line %d: %s: %s is in two groups", row.line, table->name,
+                                   stops[stop].id);
+            stops[stop].group = group = group == NONE ? stop : group;
+            if (stops[stop].partner != NONE)
+                stops[stops[stop].partner].group = group;
+        }
+    }
+    return !mapping->error->status;
+}
+
+/* The depot in a column of the vehicle's row; NONE after an error. */
+static int find_depot(Mapping *mapping, TableName name, int vehicle, int column)
+{
+    const Vrplib *file = &mapping->file;
+    double id = entry(file, name, vehicle, column, mapping->first_depot + !file->from_zero);
+    int node = node_of(file, id);
+    if (node != NONE && mapping->stop_of_node[node] == NONE)
+        return node;
+    error_input(mapping->error, "%s: vehicle %d: node %.15g is not in the DEPOT_SECTION",
+                file->tables[name].name, vehicle + 1, id);
+    return NONE;
+}
+
+static int site_at(Mapping *mapping, int node)
+{
+    Problem *problem = mapping->problem;
+    for (int site = 0; site < problem->site_count; site++)
+        if (problem->sites[site].place == node)
+            return site;
+    Site *site = &problem->sites[problem->site_count];
+    *site = (Site){
+        .id = text_numeral(&problem->arena, node + 1), .place = node, .windows = add_window(mapping, node)};
+    return problem->site_count++;
+}
+
+/* The first of a vehicle's reload depots that is open for its whole shift is its own. The others are sites.
+ */
+static bool map_reloads(Mapping *mapping, int vehicle, VehicleType *type)
+{
+    const Vrplib *file = &mapping->file;
+    const Table *table = &file->tables[TABLE_RELOAD_DEPOT];
+    Problem *problem = mapping->problem;
+    int count = table->line ? table->rows[vehicle].count - 1 : table->shared;
+    for (int column = 0; column < count; column++) {
+        int node = find_depot(mapping, TABLE_RELOAD_DEPOT, vehicle, column);
+        if (node == NONE)
+            return false;
+        if (problem->site_count > MAX_SITES)
+            return error_input(mapping->error, "%s: more than the limit of %d depots", table->name,
+                               MAX_SITES);
+        Window window = window_of(file, node);
+        if (type->reload_at == NONE && window.open <= type->shift_start && window.close >= type->shift_end) {
+            type->reload_at = node;
+            continue;
+        }
+        if (!type->reload_sites.count++)
+            type->reload_sites.first = problem->site_list_count;
+        problem->site_lists[problem->site_list_count++] = site_at(mapping, node);
+    }
+    if (count > 0)
+        type->max_trips = (int)MIN(entry(file, TABLE_MAX_RELOADS, vehicle, 0, INFINITY) + 1, (double)INT_MAX);
     return true;
 }
 
@@ -258,13 +376,10 @@ static bool map_type(Mapping *mapping, int vehicle, VehicleType *type)
 {
     const Vrplib *file = &mapping->file;
     *type = TYPE_DEFAULTS;
-    type->start = mapping->first_depot;
-    if (!map_depot(mapping, TABLE_HOME, vehicle, &type->start) ||
-        !map_depot(mapping, TABLE_RELOAD_DEPOT, vehicle, &type->reload_at))
+    if ((type->start = find_depot(mapping, TABLE_HOME, vehicle, 0)) == NONE)
         return false;
     type->end = has_type(file, "OVRP") ? NONE : type->start;
-    if (type->reload_at != NONE)
-        type->max_trips = (int)MIN(entry(file, TABLE_MAX_RELOADS, vehicle, 0, INFINITY) + 1, (double)INT_MAX);
+    type->deliveries_first = has_type(file, "VRPB VRPBTW") ? COLLECT_AFTER_SOME_DELIVERY : COLLECT_ANY_TIME;
     type->shift_start = window_of(file, type->start).open;
     type->shift_end = window_of(file, type->start).close;
     type->max_duration = entry(file, TABLE_MAX_DURATION, vehicle, 0, INFINITY);
@@ -273,7 +388,7 @@ static bool map_type(Mapping *mapping, int vehicle, VehicleType *type)
     type->rates[TERM_DISTANCE] = entry(file, TABLE_DISTANCE_COST, vehicle, 0, 1);
     for (int load = 0; load < mapping->problem->load_count; load++)
         type->capacity[load] = entry(file, TABLE_CAPACITY, vehicle, load, INFINITY);
-    return true;
+    return map_reloads(mapping, vehicle, type);
 }
 
 static bool map_fleet(Mapping *mapping)
@@ -295,6 +410,10 @@ static bool map_fleet(Mapping *mapping)
     problem->type_count = mixed ? problem->vehicle_count : 1;
     problem->types = ARENA_NEW(&problem->arena, VehicleType, problem->type_count);
     problem->vehicles = ARENA_NEW(&problem->arena, Vehicle, problem->vehicle_count);
+    if (file->tables[TABLE_RELOAD_DEPOT].name) {
+        problem->sites = ARENA_NEW(&problem->arena, Site, file->dimension - problem->stop_count);
+        problem->site_lists = ARENA_NEW(&problem->arena, int, file->number_count + problem->type_count);
+    }
     for (int i = 0; i < problem->type_count; i++)
         if (!map_type(mapping, i, &problem->types[i]))
             return false;
@@ -326,7 +445,7 @@ static bool map_allowed_clients(Mapping *mapping)
         int first = problem->skill_count;
         for (int i = 1; i < row.count; i++) {
             double id = file->numbers[row.first + i];
-            if (!is_node(file, id))
+            if (node_of(file, id) == NONE)
                 return error_input(mapping->error, "line %d: %s: there is no node %.15g", row.line,
                                    table->name, id);
             if (mapping->stop_of_node[(int)id - 1] != NONE)
@@ -347,7 +466,8 @@ bool vrplib_read(const Input *input, const ImportOptions *options, Problem *prob
     problem->profiles[0].name = "";
     bool ok = vrplib_parse(input->bytes, &mapping.file, error) && map_places(&mapping) &&
               check_type(&mapping.file, error) && find_depots(&mapping) && map_stops(&mapping) &&
-              map_fleet(&mapping) && map_allowed_clients(&mapping);
+              map_pairs(&mapping) && map_groups(&mapping) && map_fleet(&mapping) &&
+              map_allowed_clients(&mapping);
     if (mapping.file.name)
         problem->name = arena_text(&problem->arena, mapping.file.name, strlen(mapping.file.name));
     vrplib_free(&mapping.file);

@@ -1,4 +1,4 @@
-/* A VRPLIB, TSPLIB or Solomon file as tables of numbers. Private to lib/read. */
+/* A VRPLIB, TSPLIB, Solomon or Li & Lim file as tables of numbers. Private to lib/read. */
 #pragma once
 
 #include "read/import.h"
@@ -13,6 +13,10 @@ typedef enum {
     TABLE_SERVICE_TIME,
     TABLE_RELEASE_TIME,
     TABLE_PRIZE,
+    TABLE_SIBLINGS, /* a delivery's pickup, then a pickup's delivery; 0 for none */
+    /* Each row of these two is parted among the tables above. */
+    TABLE_PICKUP_AND_DELIVERY,
+    TABLE_CUSTOMER, /* the lines of a Solomon or Li & Lim file */
     TABLE_CAPACITY, /* the first that is per vehicle */
     TABLE_HOME,
     TABLE_FIXED_COST,
@@ -22,7 +26,8 @@ typedef enum {
     TABLE_MAX_RELOADS,
     TABLE_RELOAD_DEPOT,
     TABLE_ALLOWED_CLIENTS,
-    TABLE_DEPOT, /* a plain list */
+    TABLE_DEPOT, /* the first whose rows are plain lists */
+    TABLE_GROUP,
     TABLE_COUNT
 } TableName;
 
@@ -48,10 +53,12 @@ typedef struct {
     double *numbers;
     int number_count, number_capacity;
     Matrix weights;
-    bool from_zero; /* Solomon's customers are numbered from 0 */
+    bool from_zero; /* Solomon and Li & Lim number their nodes from 0 */
 } Vrplib;
 
-/* Afterwards each section but the depots has one row, of the right width, for each node or vehicle.
- * The caller frees the result, also after a failure. */
+/* Afterwards each section but the depots and groups has one row, of the right width, for each node or
+ * vehicle. The caller frees the result, also after a failure. */
 bool vrplib_parse(const char *text, Vrplib *file, Error *error);
 void vrplib_free(Vrplib *file);
+
+bool vrplib_is_li_lim(const char *text);

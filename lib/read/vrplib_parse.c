@@ -21,6 +21,9 @@ static const struct {
     [TABLE_SERVICE_TIME] = {"SERVICE_TIME", "", 1, 1},
     [TABLE_RELEASE_TIME] = {"RELEASE_TIME", "", 1, 1},
     [TABLE_PRIZE] = {"PRIZE", "", 1, 1},
+    [TABLE_SIBLINGS] = {"", "", 2, 2},
+    [TABLE_PICKUP_AND_DELIVERY] = {"PICKUP_AND_DELIVERY", "", 6, 6},
+    [TABLE_CUSTOMER] = {"", "", 6, 8},
     [TABLE_CAPACITY] = {"CAPACITY", "", 1, MAX_LOADS},
     [TABLE_HOME] = {"VEHICLES_DEPOT", "", 1, 1},
     [TABLE_FIXED_COST] = {"VEHICLES_FIXED_COST", "", 1, 1},
@@ -28,9 +31,10 @@ static const struct {
     [TABLE_MAX_DURATION] = {"VEHICLES_MAX_DURATION", "DISTANCE", 1, 1},
     [TABLE_MAX_DISTANCE] = {"VEHICLES_MAX_DISTANCE", "", 1, 1},
     [TABLE_MAX_RELOADS] = {"VEHICLES_MAX_RELOADS", "", 1, 1},
-    [TABLE_RELOAD_DEPOT] = {"VEHICLES_RELOAD_DEPOT", "", 0, 1},
+    [TABLE_RELOAD_DEPOT] = {"VEHICLES_RELOAD_DEPOT", "", 0, MAX_SITES},
     [TABLE_ALLOWED_CLIENTS] = {"VEHICLES_ALLOWED_CLIENTS", "", 0, INT_MAX},
     [TABLE_DEPOT] = {"DEPOT", "", 0, INT_MAX},
+    [TABLE_GROUP] = {"MUTUALLY_EXCLUSIVE_GROUP", "", 0, INT_MAX},
 };
 
 /* Which cells of each row a layout lists. A triangle by columns is the other triangle by rows. */
@@ -182,10 +186,12 @@ static bool read_section(Parser *parser, const char *name)
         return error_input(parser->error, "line %d: a second %s", parser->line, name);
     table->name = name;
     table->line = parser->line;
-    bool signed_ = found <= TABLE_DISPLAY_DATA || found == TABLE_DEPOT;
+    int signed_count = found <= TABLE_DISPLAY_DATA || found >= TABLE_DEPOT ? INT_MAX
+                       : found == TABLE_PICKUP_AND_DELIVERY                ? 2
+                                                                           : 0;
     skip_space(parser);
     for (TableRow row; at_numbers(parser); add_row(table, row))
-        if (!read_row(parser, name, signed_ ? INT_MAX : 0, &row))
+        if (!read_row(parser, name, signed_count, &row))
             return false;
     return true;
 }
@@ -260,46 +266,43 @@ static bool read_tsplib(Parser *parser)
     return true;
 }
 
-/* A customer's line becomes a row of four tables. */
-static bool read_solomon(Parser *parser)
+/* Solomon's layout has a name and headings. Li & Lim's has none, but a speed and each node's siblings. */
+static bool read_customers(Parser *parser, bool pairs)
 {
-    static const int COLUMNS[][3] = {{TABLE_NODE_COORD, 1, 2},
-                                     {TABLE_DEMAND, 3, 1},
-                                     {TABLE_TIME_WINDOW, 4, 2},
-                                     {TABLE_SERVICE_TIME, 6, 1}};
     Vrplib *file = parser->file;
-    skip_space(parser);
-    file->name = arena_text(&file->arena, parser->at, strcspn(parser->at, " \t\r\n"));
+    Table *table = &file->tables[TABLE_CUSTOMER];
     file->from_zero = true;
-    for (skip_line(parser); *parser->at;) {
-        if (!at_numbers(parser)) {
+    skip_space(parser);
+    if (!pairs) {
+        file->name = arena_text(&file->arena, parser->at, strcspn(parser->at, " \t\r\n"));
+        skip_line(parser);
+    }
+    while (*parser->at) {
+        if (!pairs && !at_numbers(parser)) {
             skip_line(parser);
             continue;
         }
         TableRow row;
         const char *name = file->vehicles ? "CUSTOMER" : "VEHICLE";
-        if (!read_row(parser, name, file->vehicles ? 3 : 0, &row))
+        int expected = file->vehicles ? 7 + 2 * pairs : 2 + pairs;
+        if (!read_row(parser, name, file->vehicles ? 3 + pairs : 0, &row))
             return false;
-        if (row.count != (file->vehicles ? 7 : 2))
+        if (row.count != expected)
             return error_input(parser->error, "line %d: a %s line needs %d numbers", row.line, name,
-                               file->vehicles ? 7 : 2);
-        if (!file->vehicles) {
-            file->tables[TABLE_CAPACITY] =
-                (Table){name, .shared = true, .value = file->numbers[row.first + 1]};
-            if (!set_count(parser, "NUMBER", file->numbers[row.first], MAX_VEHICLES, &file->vehicles))
-                return false;
-            continue;
-        }
-        for (int i = 0; i < COUNT_OF(COLUMNS); i++) {
-            Table *table = &file->tables[COLUMNS[i][0]];
+                               expected);
+        const double *numbers = file->numbers + row.first;
+        if (file->vehicles) {
             table->name = name;
             table->line = row.line;
-            add_row(table, (TableRow){row.line, file->number_count, COLUMNS[i][2] + 1});
-            for (int j = 0; j <= COLUMNS[i][2]; j++)
-                APPEND(file->numbers, file->number_count, file->number_capacity,
-                       file->numbers[row.first + (j ? COLUMNS[i][1] + j - 1 : 0)]);
+            add_row(table, row);
+            file->dimension++;
+            continue;
         }
-        file->dimension++;
+        file->tables[TABLE_CAPACITY] = (Table){name, .shared = true, .value = numbers[1]};
+        if (!set_count(parser, "NUMBER", numbers[0], MAX_VEHICLES, &file->vehicles))
+            return false;
+        if (pairs && numbers[2] != 0 && numbers[2] != 1) /* the published files have both, for a speed of 1 */
+            return error_input(parser->error, "line %d: only a speed of 1 is supported", row.line);
     }
     return true;
 }
@@ -339,20 +342,83 @@ static bool index_table(Vrplib *file, int name, Error *error)
     return !error->status;
 }
 
+/* Makes `width` columns of one table, from `column` on, a table of their own. */
+static void take_columns(Vrplib *file, const Table *from, int column, int width, TableName name, Error *error)
+{
+    Table *table = &file->tables[name];
+    if (table->line || table->shared) {
+        error_input(error, "line %d: %s and %s say the same thing; keep one", from->line, from->name,
+                    table->name);
+        return;
+    }
+    *table = (Table){.name = from->name, .line = from->line};
+    for (const TableRow *row = from->rows; row < from->rows + from->row_count; row++)
+        add_row(table, (TableRow){row->line, row->first + column, width + 1});
+}
+
+static bool part_customers(Vrplib *file, Error *error)
+{
+    const Table *table = &file->tables[TABLE_CUSTOMER];
+    take_columns(file, table, 0, 2, TABLE_NODE_COORD, error);
+    take_columns(file, table, 2, 1, TABLE_DEMAND, error);
+    take_columns(file, table, 3, 2, TABLE_TIME_WINDOW, error);
+    take_columns(file, table, 5, 1, TABLE_SERVICE_TIME, error);
+    if (table->rows[0].count > 7)
+        take_columns(file, table, 6, 2, TABLE_SIBLINGS, error);
+    return !error->status;
+}
+
+/* LKH's section: a demand, a window, a service time, and two numbers whose meaning the TYPE gives. */
+static bool part_pickups_and_deliveries(Vrplib *file, Error *error)
+{
+    const Table *table = &file->tables[TABLE_PICKUP_AND_DELIVERY];
+    bool timed = false; /* a file without windows closes them all at 0 */
+    for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++)
+        timed |= file->numbers[row->first + 3] > 0;
+    if (timed)
+        take_columns(file, table, 1, 2, TABLE_TIME_WINDOW, error);
+    take_columns(file, table, 3, 1, TABLE_SERVICE_TIME, error);
+    if (file->type && text_among(file->type, "VRPSPD VRPSPDTW VRPMPD")) {
+        take_columns(file, table, 4, 1, TABLE_BACKHAUL, error);
+        take_columns(file, table, 5, 1, TABLE_DEMAND, error);
+        return !error->status;
+    }
+    if (file->tables[TABLE_CAPACITY].name)
+        take_columns(file, table, 0, 1, TABLE_DEMAND, error);
+    take_columns(file, table, 4, 2, TABLE_SIBLINGS, error);
+    return !error->status;
+}
+
+/* Nothing in such a file names its format: it begins with a line of three numbers and one of nine. */
+bool vrplib_is_li_lim(const char *text)
+{
+    Vrplib file = {0};
+    Parser parser = {&file, &(Error){0}, text, 1};
+    TableRow fleet, depot;
+    skip_space(&parser);
+    bool is = read_row(&parser, "", 0, &fleet) && fleet.count == 3 &&
+              read_row(&parser, "", INT_MAX, &depot) && depot.count == 9;
+    vrplib_free(&file);
+    return is;
+}
+
 bool vrplib_parse(const char *text, Vrplib *file, Error *error)
 {
     *file = (Vrplib){0};
     Parser parser = {file, error, text, 1};
     const char *head = arena_text(&file->arena, text, strnlen(text, 4096));
-    bool solomon = strcasestr(head, "CUST NO") && !strcasestr(head, "_SECTION");
-    if (!(solomon ? read_solomon(&parser) : read_tsplib(&parser)))
+    bool pairs = vrplib_is_li_lim(head);
+    bool customers = pairs || (strcasestr(head, "CUST NO") && !strcasestr(head, "_SECTION"));
+    if (!(customers ? read_customers(&parser, pairs) : read_tsplib(&parser)))
         return false;
     if (!file->dimension)
-        return error_input(error, solomon ? "no CUSTOMER lines" : "no DIMENSION");
+        return error_input(error, customers ? "no CUSTOMER lines" : "no DIMENSION");
     for (int name = 0; name < TABLE_DEPOT; name++)
         if (file->tables[name].line && !index_table(file, name, error))
             return false;
-    return true;
+    if (customers)
+        return part_customers(file, error);
+    return !file->tables[TABLE_PICKUP_AND_DELIVERY].line || part_pickups_and_deliveries(file, error);
 }
 
 void vrplib_free(Vrplib *file)

@@ -3,8 +3,9 @@
 #include "write/words.h"
 #include "write/writers.h"
 
-/* Other inputs have no nodes, so their stops count from 1 and the depot is 0. */
-static int node(const Problem *problem, int visit, int place)
+/* Other inputs have no nodes, so their stops count up from 1, the depot is 0, and sites count down from -1.
+ */
+static int node(const Problem *problem, Visit visit, int place)
 {
     return problem->source == SOURCE_VRPLIB ? place : visit + 1;
 }
@@ -14,8 +15,11 @@ void write_sol(FILE *out, const Report *report)
     const Problem *problem = report->problem;
     for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++) {
         fprintf(out, "Route #%d:", route->vehicle + 1);
-        for (int i = 1; i + 1 < route->step_count; i++)
-            fprintf(out, " %d", node(problem, route->steps[i].visit, route->steps[i].place));
+        for (const Step *step = route->steps; step < route->steps + route->step_count; step++)
+            if (step->kind == STEP_STOP || step->kind == STEP_RELOAD)
+                fprintf(out, " %d",
+                        node(problem, step->kind == STEP_STOP ? step->visit : reload_at_site(step->site),
+                             step->place));
         fputc('\n', out);
     }
     fprintf(out, "Cost %s\n", say_number(report->totals.cost).text);
