@@ -153,6 +153,14 @@ int cell_whole(Form *form, int column, int low, int high, int fallback)
     return fallback;
 }
 
+bool cell_yes(Form *form, int column, bool fallback)
+{
+    int answer = *cell_text(form, column) ? typed_yes(cell_text(form, column)) : fallback;
+    if (answer == NONE)
+        cell_fail(form, column, "is not yes or no");
+    return answer == NONE ? fallback : answer;
+}
+
 /* Takes the date out of the text, wherever it stands. All times must have the same one. */
 static char *without_date(Form *form, int column, char *text)
 {

@@ -59,6 +59,7 @@ char *cell_folded(Form *form, int column);
 double cell_signed(Form *form, int column, double fallback); /* in the model's units */
 double cell_amount(Form *form, int column, double fallback); /* not negative */
 int cell_whole(Form *form, int column, int low, int high, int fallback);
+bool cell_yes(Form *form, int column, bool fallback);
 double cell_clock(Form *form, int column, double fallback);
 /* From a column of ranges such as 8:00-12:00, else from two of times. Gives up to `most` periods and returns
  * their number. A bound that is not given is NAN. */

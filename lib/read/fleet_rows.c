@@ -10,11 +10,7 @@ static int read_count(Book *book, Form *form)
     bool unstated = form->sheet.row_count == 1 && book->options->vehicles;
     int count = cell_whole(form, form->plain[FIELD_VEHICLES], 0, MAX_VEHICLES,
                            unstated ? book->options->vehicles : 1);
-    int column = form->plain[FIELD_AVAILABLE];
-    int available = *cell_text(form, column) ? typed_yes(cell_text(form, column)) : 1;
-    if (available == NONE)
-        cell_fail(form, column, "is not yes or no");
-    return available ? count : 0;
+    return cell_yes(form, form->plain[FIELD_AVAILABLE], true) ? count : 0;
 }
 
 static int read_depot(Book *book, Form *form, bool placed)
@@ -93,6 +89,8 @@ static void read_limits(Book *book, Form *form, VehicleType *type)
     type->max_distance = book_amount(form, FIELD_MAX_KM, INFINITY);
     type->max_stops = cell_whole(form, at[FIELD_MAX_STOPS], 0, INT_MAX, INT_MAX);
     type->max_trips = cell_whole(form, at[FIELD_TRIPS], 1, INT_MAX, 1);
+    if (cell_yes(form, at[FIELD_DELIVERIES_FIRST], false))
+        type->deliveries_first = COLLECT_AFTER_DELIVERIES;
 }
 
 static void read_row(Book *book, Form *form, bool placed)

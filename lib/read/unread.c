@@ -27,7 +27,6 @@ static const struct {
     {SHEET_FLEET, IF_FILLED, "break breaks break_* break1* break2* break3* lunch*", "breaks"},
     {SHEET_FLEET, IF_FILLED, "max_driving* max_drive* max_travel_time*", "a limit on driving time"},
     {SHEET_FLEET, IF_FILLED, "reload_at unload_last", "reloading away from home"},
-    {SHEET_FLEET, IF_FILLED, "deliveries_first", "delivering before collecting"},
     {SHEET_FLEET, IF_FILLED, "cost_per_*", "such a price"},
     {SHEET_FLEET, IF_NOT_HOME, "end_lat* end_lon* end_lng end_x end_y", "an end at a position of its own"},
 };

@@ -76,6 +76,8 @@ const FieldNames FIELDS[] = {
      "max_stops max_tasks max_orders ~max_jobs ~max_deliveries ~max_visits ~max_drops"},
     {FIELD_TRIPS, FLEET, MEASURE_PLAIN, ALONE, 1, "trips max_trips"},
     {FIELD_RELOAD, FLEET, MEASURE_TIME, ALONE, MINUTE, "reload reload_time"},
+    {FIELD_DELIVERIES_FIRST, FLEET, MEASURE_TEXT, ALONE, 1,
+     "deliveries_first ~delivery_first ~deliver_first ~deliveries_before_pickups ~deliveries_before_collections"},
     {FIELD_FIXED_COST, FLEET, MEASURE_MONEY, NAMED, 1, "fixed_cost ~cost_per_day ~daily_cost"},
     {FIELD_KM_COST, FLEET, MEASURE_MONEY, NAMED, 1,
      "cost_per_km cost_km ~variable_cost_per_km ~fuel_cost_per_km"},
