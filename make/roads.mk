@@ -2,6 +2,10 @@
 BUILD_PACKAGES += libreadosm-dev libcurl4-openssl-dev
 LDLIBS += -lreadosm -ldl
 
+MAP_SOURCES := $(sort $(wildcard lib/roads/*.[ch] lib/model/line.h lib/model/shapes.h))
+$(BUILD)/obj/lib/roads/cache.o: $(MAP_SOURCES)
+$(BUILD)/obj/lib/roads/cache.o: PREPROCESS += -DSOURCES_CHECKSUM='"$(shell cat $(MAP_SOURCES) | cksum)"'
+
 # make osrm            fetches OSRM's own build of its programs, which tests/servers.bats runs on the sample town
 # make test-valhalla   fetches Valhalla's too, and runs the same tests against it
 TEST_PACKAGES += python3-pip osmium-tool curl

@@ -86,6 +86,8 @@ reasons() {
     refused 'the depot "99 Dyers Row": the map has the street, but not that house number' solve --map "$TOWN"
     printf 'id,lat,lon\nvan,48.19,1.68\n' >fleet.csv
     refused 'does the map cover it?' solve --map "$TOWN"
+    printf 'id,address\nvan,1 Island Way\n' >fleet.csv
+    refused 'does the map cover it?' solve --map "$TOWN"
     refused 'latitudes and longitudes' vrp-run solve "$TESTDATA/runner/day.vrp" --map "$TOWN"
     refused 'need --map' solve --table table.json
 }
@@ -235,10 +237,10 @@ END
         solve
         jq '.summary | 3.6 * .distance / .duration' plan.json
     }
-    near "$(kmh 48.00692)" 20 0.2
-    near "$(kmh 48.1107)" 50 0.2
+    near "$(kmh 48.00692)" 18.1 0.2
+    near "$(kmh 48.1107)" 46.1 0.2
     near "$(kmh 48.1107 speed 40)" 40 0.1
-    near "$(kmh 48.1107 profile bike)" 14 1
+    near "$(kmh 48.1107 profile bike)" 15.3 0.2
 }
 
 @test "no tool loads libcurl until it asks a server" {

@@ -14,10 +14,10 @@ typedef struct {
     double speed, slow_length;
 } ModeFacts;
 
-static const ModeFacts MODES[MODE_COUNT] = {{"car auto driving driving-car van", 100, 16000},
-                                            {"truck hgv lorry driving-hgv", 90, 18000},
-                                            {"bike bicycle cycling cycling-regular", 15, 150},
-                                            {"foot pedestrian walking foot-walking", 5, 10}};
+static const ModeFacts MODES[MODE_COUNT] = {{"car auto driving driving-car van", 95, 18000},
+                                            {"truck hgv lorry driving-hgv", 85, 20000},
+                                            {"bike bicycle cycling cycling-regular", 17, 200},
+                                            {"foot pedestrian walking foot-walking", 5.5, 20}};
 
 int mode_of_profile(const char *name)
 {

@@ -16,13 +16,17 @@
 #include "read/input.h"
 #include "read/text.h"
 
-/* Raise it with any change to what a Map or a Network holds, or to how they are made. */
+/* The build adds a checksum of this folder's sources, so that no change to them meets an older cache. */
 #define CACHE_VERSION "1"
+#ifndef SOURCES_CHECKSUM
+#define SOURCES_CHECKSUM ""
+#endif
+static const char MAKER[] = CROSSTOWN_VERSION " " SOURCES_CHECKSUM;
 
 enum { MAX_LISTS = 14, ALIGNMENT = 8, DAYS_KEPT = 30, NOTEWORTHY_BYTES = 1 << 20 };
 
 typedef struct {
-    uint8_t checksum[SHA256_DIGEST_SIZE]; /* of the release, the file's name, and all that follows */
+    uint8_t checksum[SHA256_DIGEST_SIZE]; /* of MAKER, the file's name, and all that follows */
     int counts[MAX_LISTS];
 } Header;
 
@@ -66,7 +70,7 @@ static Header header_of(const char *path, const void *lists, const Layout *layou
     Header header = {0};
     struct sha256_ctx hash;
     sha256_init(&hash);
-    sha256_update(&hash, sizeof CROSSTOWN_VERSION, (const uint8_t *)CROSSTOWN_VERSION);
+    sha256_update(&hash, sizeof MAKER, (const uint8_t *)MAKER);
     sha256_update(&hash, strlen(basename(path)), (const uint8_t *)basename(path));
     for (int i = 0; layout[i].item_size; i++) {
         AnyList list = list_at(lists, layout[i]);

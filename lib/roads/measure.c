@@ -64,7 +64,7 @@ static void measure_on_map(const RoadSource *source, RoadTable *table)
 {
     Snap *snaps = router_snap(&source->router, table->places, table->is_depot, table->count, MAX_SNAP);
     for (int i = 0; i < table->count; i++)
-        if (snaps[i].count || snaps[i].cut_off)
+        if (snaps[i].count || (snaps[i].cut_off && !table->is_depot[i]))
             table->landings[i] =
                 (Landing){snaps[i].count ? place_of(snaps[i].point) : table->places[i], snaps[i].metres};
     router_table(&source->router, snaps, table->count, MAX(source->roads->workers, 1), table->times,
@@ -82,8 +82,8 @@ static bool check_depots(const Measuring *work, int profile, const RoadSource *s
             vehicle_of_type(problem, i))
             return error_input(
                 work->error,
-                "the depot of \"%.80s\", at latitude %.5f and longitude %.5f, is over 1 km from the %s "
-                "nearest road for a %.40s; does the map cover it?",
+                "the depot of \"%.80s\", at latitude %.5f and longitude %.5f, is not on or near the %s "
+"network of %.40s roads; does the map cover it?",
                 vehicle_of_type(problem, i), problem->places[place].y, problem->places[place].x,
                 source->server ? "server's" : "map's", source->profile);
     }

@@ -32,14 +32,14 @@ static const Highway *highway_of(Tags tags)
 {
     static const Highway FERRY = {"", FEATURE_FERRY, 0, 1, 1};
     static const Highway HIGHWAYS[] = {
-        {"residential unclassified road", FEATURE_STREET, 25, 15, 5},
+        {"residential unclassified", FEATURE_STREET, 25, 15, 5},
         {"service", FEATURE_SERVICE_ROAD, 15, 15, 5},
         {"footway pedestrian platform corridor", FEATURE_PATH, 0, 4, 5},
         {"track path", FEATURE_PATH, 0, 12, 5},
         {"cycleway", FEATURE_PATH, 0, 15, 5},
         {"bridleway busway", FEATURE_PATH, 0, 0, 0},
         {"steps", FEATURE_PATH, 0, 0, 2},
-        {"living_street", FEATURE_STREET, 10, 12, 5},
+        {"living_street road", FEATURE_STREET, 10, 12, 5},
         {"tertiary", FEATURE_MAIN_ROAD, 40, 15, 5},
         {"tertiary_link", FEATURE_MAIN_ROAD, 20, 15, 5},
         {"secondary", FEATURE_MAIN_ROAD, 55, 15, 5},
@@ -197,6 +197,7 @@ static double surface_limit(Tags tags)
 static double motor_speed(Tags tags, const Highway *highway, Mode mode, Access access, const char *direction)
 {
     bool opened = access == ACCESS_OPEN ||
+ (tag_among(tags, "highway", "track") && tag_among(tags, "access", "yes permissive")) ||
                   (highway->kind == FEATURE_FERRY && tag_among(tags, "motorcar", "yes")) ||
                   (access == ACCESS_PRIVATE && tag_among(tags, "highway", "pedestrian track") &&
                    !tag_among(tags, "access", "private"));

@@ -5,11 +5,13 @@
 #include "roads/router.h"
 
 /* In metres: the first look round a place, and how near to a link's end counts as at its junction. */
-static const double FIRST_LOOK = 60, AT_JUNCTION = 0.5;
+static const double FIRST_LOOK = 60, AT_JUNCTION = 1.5;
 /* A place is on an island if the roads that lead to the depots are so many metres further than its own. */
 static const double ACROSS_WATER = 100;
 /* A motorway or tunnel counts as so many times further away, as only a stop right on it means it. */
 static const double DOORLESS_FACTOR = 10;
+/* A private drive counts as so many metres further away, as it may well be the neighbour's. */
+static const double PRIVATE_DRIVE = 100;
 
 typedef struct {
     int link, segment;
@@ -31,8 +33,9 @@ static bool is_usable(const Snapper *snapper, int arc)
     return component != NONE && !snapper->components.count;
 }
 
-static Foot foot_on(const Map *map, Plane plane, int link)
+static Foot foot_on(const Router *router, Plane plane, int link)
 {
+    const Map *map = router->map;
     Foot foot = {.link = link, .metres = INFINITY};
     Span span = map->links.items[link].points;
     const Point *points = map->points.items + span.first;
@@ -43,7 +46,10 @@ static Foot foot_on(const Map *map, Plane plane, int link)
         if (metres < foot.metres)
             foot = (Foot){link, i, share, metres, 0};
     }
-    foot.score = foot.metres * (arc_way(map, 2 * link)->doorless ? DOORLESS_FACTOR : 1);
+    const Way *way = arc_way(map, 2 * link);
+    foot.score = foot.metres * (way->doorless ? DOORLESS_FACTOR : 1);
+    if (way->kind == FEATURE_SERVICE_ROAD && modes_have(way->private, router->mode))
+        foot.score += PRIVATE_DRIVE;
     return foot;
 }
 
@@ -55,16 +61,20 @@ static int first_cell(const Map *map, int row, int column)
     return at;
 }
 
-/* Improves on the best usable link and the nearest of any kind, with those in a box round the origin. */
+/* Improves on the best usable link and the nearest that is open to the mode, with those in a box round the origin. */
 static void look_round(const Snapper *snapper, Plane plane, double metres, Foot *best, Foot *nearest)
 {
     const Map *map = snapper->router->map;
+    Mode mode = snapper->router->mode;
     double up = metres / METRES_PER_POINT, across = metres / fmax(plane.across, 1e-5);
     for (int row = cell_of(plane.origin.y - up); row <= cell_of(plane.origin.y + up); row++)
         for (int i = first_cell(map, row, cell_of(plane.origin.x - across)),
                  end = first_cell(map, row, cell_of(plane.origin.x + across) + 1);
              i < end; i++) {
-            Foot foot = foot_on(map, plane, map->cells.items[i].link);
+            int link = map->cells.items[i].link;
+            if (arc_speed(map, 2 * link, mode) == 0 && arc_speed(map, 2 * link + 1, mode) == 0)
+                continue;
+            Foot foot = foot_on(snapper->router, plane, link);
             if (foot.metres < nearest->metres)
                 *nearest = foot;
             if (foot.score < best->score && foot.metres <= metres &&

@@ -103,6 +103,8 @@ TEST(tags_open_and_close_ways_for_each_mode)
         {"highway=trunk motorroad=yes", {85, 76.5, 0, 0}, {85, 76.5, 0, 0}},
         {"highway=footway access=yes", {0, 0, 4, 5}, {0, 0, 4, 5}},
         {"highway=pedestrian motor_vehicle=delivery", {10, 9, 4, 5}, {10, 9, 4, 5}},
+        {"highway=track", {0, 0, 12, 5}, {0, 0, 12, 5}},
+        {"highway=track access=yes", {10, 9, 12, 5}, {10, 9, 12, 5}},
         {"highway=steps", {0, 0, 0, 2}, {0, 0, 0, 2}},
         {"highway=construction", {0}, {0}},
         {"route=ferry", {0, 0, 12, 12}, {0, 0, 12, 12}},
