@@ -17,6 +17,7 @@ static bool hash_file(Hash *hash)
     FILE *file = regular ? fopen(hash->path, "re") : NULL;
     if (!file)
         return false;
+    hash->size = status.st_size;
     struct sha256_ctx context;
     sha256_init(&context);
     uint8_t bytes[1 << 16];

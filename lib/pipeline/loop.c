@@ -20,6 +20,20 @@ typedef struct {
     bool has_plan, has_mark, done;
 } Search;
 
+/* For the input files that a finish stage opens again, as one does a map. The rate is that of loading a map
+ * from its cache, and is only a guess for other files, so it gets at most a tenth of the time. */
+static double seconds_to_reread(const Runner *runner)
+{
+    const Section *finish = &runner->pipeline->sections[SECTION_FINISH];
+    double bytes = 0;
+    for (const Command *command = finish->commands; command < finish->commands + finish->count; command++)
+        for (const char **word = command->arguments; word && *word; word++)
+            for (const Hash *input = runner->hashes; input < runner->hashes + runner->hash_count; input++)
+                if (strchr(*word, '=') && !strcmp(strchr(*word, '=') + 1, input->path))
+                    bytes += (double)input->size;
+    return MIN(5e-8 * bytes, 0.1 * (runner->deadline - runner->began));
+}
+
 /* What the finish stages need, with some to spare: starting, reading the problem, writing some lines for each
  * stop in each file, and finding out why stops are left out. */
 static double seconds_to_finish(const Runner *runner, const Job *job)
@@ -43,7 +57,7 @@ static void plan_time(Runner *runner, Search *search)
     runner->progress = pace->resume;
     search->cutoff = INFINITY;
     if (pace->strict) {
-        double reserve = seconds_to_finish(runner, search->job);
+        double reserve = seconds_to_finish(runner, search->job) + seconds_to_reread(runner);
         pace->aim = now + (runner->deadline - now) / jobs_left - reserve;
         search->cutoff = pace->aim + 0.25 * reserve; /* a late round may have what is to spare */
     } else if (rounds == NO_ROUND_LIMIT && !*parameter_text(runner->pipeline, "replay")) {

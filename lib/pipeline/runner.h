@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
+    off_t size;
     char hex[65]; /* SHA-256 */
 } Hash;
 
