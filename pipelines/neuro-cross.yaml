@@ -19,12 +19,12 @@ parameters:
 
 start:
   - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave,
           --start=$start, --now=$now, --, $input]
     when: not $map$osrm$valhalla
   # On roads, the start plan is read only once the problem has its road times.
   - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --encoding=$encoding,
-          --vehicles=$vehicles, --objective=$objective, --leave=$leave, --, $input]
+          --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave, --, $input]
     when: $map$osrm$valhalla
   - run: [vrp-roads, --map=$map, --osrm=$osrm, --valhalla=$valhalla, --table=$table, --workers=$workers, --quiet=$quiet]
     when: $map$osrm$valhalla$table

@@ -26,7 +26,7 @@ start:
   - run: [vrp-gen, --rules=random, --stops=$stops, --count=$count, --seed=$seed]
     when: not $input
   - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave,
           --, $input]
     when: $input
   - [vrp-construct, --seed=$seed, --workers=$workers]

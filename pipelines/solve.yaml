@@ -21,7 +21,11 @@ parameters:
   valhalla: {value: URL, repeat: true, help: a Valhalla server for road times}
   table: {type: output, help: "also saves the road times as an OSRM table, for --matrix"}
   detour: {type: number, help: "road distance over great-circle distance (default: 1.3)"}
-  objective: {value: NAME, choices: [cost, makespan], help: "cost, or makespan for the longest route's duration"}
+  objective:
+    value: NAME
+    choices: [cost, vehicles, makespan]
+    help: "cost, vehicles for the fewest, or makespan for the longest route's duration"
+  balance: {type: number, min: 0, value: PERCENT, help: how much more the plan may cost for a shorter longest day}
   leave:
     value: WHEN
     choices: [late, early]
@@ -41,12 +45,12 @@ preflight:
 
 start:
   - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --leave=$leave,
+          --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave,
           --start=$start, --now=$now, --, $input]
     when: not $map$osrm$valhalla
   # On roads, the start plan is read only once the problem has its road times.
   - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --encoding=$encoding,
-          --vehicles=$vehicles, --objective=$objective, --leave=$leave, --, $input]
+          --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave, --, $input]
     when: $map$osrm$valhalla
   - run: [vrp-roads, --map=$map, --osrm=$osrm, --valhalla=$valhalla, --table=$table, --workers=$workers, --quiet=$quiet]
     when: $map$osrm$valhalla$table

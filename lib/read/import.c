@@ -53,6 +53,13 @@ static bool deliver(const ImportOptions *options, Problem *problem, Plan *plan, 
         note("--detour is ignored: it is for latitudes and longitudes");
     if (options->objective != NONE)
         problem->objective = options->objective;
+    if (options->balance >= 0) {
+        problem->balanced = true;
+        problem->balance = options->balance / 100;
+    }
+    if (problem->balanced && problem->objective != OBJECTIVE_COST)
+        return error_input(error, "--balance trades cost for even days, and cannot go with the objective %s",
+                           OBJECTIVE_NAMES[problem->objective]);
     if (options->leave != NONE)
         problem->leave_early = options->leave == LEAVE_EARLY;
     if (!problem_finish(problem, error) || !start_apply(options, problem, plan, planned, error))

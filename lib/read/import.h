@@ -7,17 +7,18 @@
 
 typedef enum { LEAVE_LATE, LEAVE_EARLY } Leave;
 
-/* NULL, 0 and NONE mean "not given". */
+/* What IMPORT_DEFAULTS holds means "not given". */
 typedef struct {
-    const char *fleet, *matrix, *start; /* paths */
+    const char *fleet, *sites, *matrix, *start; /* paths */
     const char *now, *encoding;
     TextList columns; /* THEIRS=OURS */
     double detour;
+    double balance; /* in percent */
     int rounding, objective;
     int vehicles;
     int leave; /* a Leave */
 } ImportOptions;
-#define IMPORT_DEFAULTS ((ImportOptions){.rounding = NONE, .objective = NONE, .leave = NONE})
+#define IMPORT_DEFAULTS ((ImportOptions){.balance = NONE, .rounding = NONE, .objective = NONE, .leave = NONE})
 
 /* Reads a problem in any format, or each of a stream of records, and writes it to the stage, followed by the
  * plan to start from if there is one. */

@@ -129,13 +129,6 @@ double typed_clock(const char *text)
     return clear && (!*at || text_among(at, "h hrs uhr")) ? hours * HOUR + rest : NAN;
 }
 
-size_t typed_date_length(const char *text)
-{
-    size_t length = strspn(text, "0123456789-/.");
-    return length >= 6 && (text[length] == ' ' || text[length] == 't') && is_digit(text[length + 1]) ? length
-                                                                                                     : 0;
-}
-
 enum { MAX_PHRASE = 64, HALF_DAY = 12 * HOUR };
 
 /* Copies it without the blanks around it, if it fits. */

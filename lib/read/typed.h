@@ -59,5 +59,16 @@ int typed_priority(const char *text);
 /* 1 for yes, true and the like, 0 for their opposites; otherwise NONE. */
 int typed_yes(const char *text);
 
-/* The length of the date that the text starts with, as in 2031-03-04T08:30 or 4/3/31 8:30; or 0. */
+/* In days since 1970, by each way to read 01/02/2027. They are equal where there is no doubt, and NONE where
+ * the calendar has no such date. */
+typedef struct {
+    int day_first, month_first;
+} TypedDate;
+
+/* Reads the date that the text starts with, such as 2027-01-04, 4/1/27, 4 jan 2027 or monday, january 4th,
+ * 2027. Returns its length, or 0. */
+size_t typed_date(const char *text, TypedDate *date);
+/* That length if a time follows, as in 2031-03-04t08:30 or 4/3/31 8:30; or 0. */
 size_t typed_date_length(const char *text);
+/* Where the text's first date starts. Without one, that is the text's end, and the length is 0. */
+size_t typed_find_date(const char *text, size_t *length, TypedDate *date);

@@ -89,6 +89,8 @@ const FieldNames FIELDS[] = {
     {FIELD_OVERLOAD_COST, FLEET, MEASURE_MONEY, LOAD, 1, "overload_cost"},
     {FIELD_TRIP, PLAN, MEASURE_PLAIN, ALONE, 1, "trip"},
     {FIELD_ORDER, PLAN, MEASURE_PLAIN, ALONE, 1, "order"},
+    {FIELD_TYPE, PLAN, MEASURE_TEXT, ALONE, 1, "type"},
+    {FIELD_DATE, PLAN, MEASURE_TEXT, ALONE, 1, "date"},
     {FIELD_ARRIVAL, PLAN, MEASURE_CLOCK, ALONE, 1, "arrival"},
     {FIELD_TRIP_START, PLAN, MEASURE_CLOCK, ALONE, 1, "trip_start"},
     {FIELD_VERSION, PLAN, MEASURE_PLAIN, ALONE, 1, "format_version"},
