@@ -40,8 +40,8 @@ tour_cost() {
 }
 
 @test "what JSON cannot mean is refused with its place" {
-    fails '.shipments = [{}]' 'shipments: not supported'
-    fails '.vehicles[0].breaks = [{id: 1}]' 'breaks: not supported'
+    fails '.shipments = [{}]' 'a shipment needs a "pickup" and a "delivery"'
+    fails '.vehicles[0].breaks = [{id: 1}, {id: 1}]' 'breaks: the id "1" is repeated'
     fails '.jobs[1].id = 11' 'jobs[1]: line'
     fails '.vehicles[1].id = 1' 'the id "1" is repeated'
     fails '.jobs[0].service = -1' 'service: -1 is negative'

@@ -1,6 +1,7 @@
 #include "read/json.h"
 
 #include "base/decimal.h"
+#include "read/typed.h"
 
 enum { MAX_NOTES = 20 };
 
@@ -43,6 +44,12 @@ const Value *value_as(Json *json, const Value *value, ValueKind kind)
 const char *value_text(Json *json, const Value *value, const char *fallback)
 {
     return value_as(json, value, VALUE_TEXT) ? value->text : fallback;
+}
+
+bool value_flag(Json *json, const Value *value)
+{
+    int yes = value && value->kind == VALUE_TEXT ? typed_yes(text_fold(&json->arena, value->text)) : NONE;
+    return yes != NONE ? yes : value_as(json, value, VALUE_FLAG) && text_is(value->text, "true");
 }
 
 double value_signed(Json *json, const Value *value, double fallback)
@@ -114,7 +121,7 @@ static int find_key(const char *const *keys, const char *key)
 static bool check_unknown(Json *json, const Value *member, const char *const *keys, const Value **members)
 {
     const char *folded = text_fold(&json->arena, member->key);
-    for (int i = 0; keys[i]; i++)
+    for (int i = 0; keys[i] && !json->allows_slips; i++)
         if (!members[i] && !strchr(keys[i], '*') &&
             (text_is(folded, keys[i]) || text_is_slip(folded, keys[i])))
             return value_fail(json, member, "unknown key; did you mean \"%s\"?", keys[i]);

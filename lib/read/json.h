@@ -42,7 +42,8 @@ typedef struct {
     Value *root; /* an object */
     Matrix **matrices;
     int matrix_count, matrix_capacity;
-    Names ignored; /* the unknown keys that have been named */
+    bool allows_slips; /* a misspelt key is only noted */
+    Names ignored;     /* the unknown keys that have been named */
 } Json;
 
 /* The caller frees the result, also after a failure. */
@@ -61,6 +62,7 @@ bool value_blame(Json *json, const Value *value); /* adds the place to a failure
 const Value *value_at(const Value *object, const char *key); /* NULL also for a null */
 const Value *value_as(Json *json, const Value *value, ValueKind kind);
 const char *value_text(Json *json, const Value *value, const char *fallback);
+bool value_flag(Json *json, const Value *value); /* true or false, or a word such as "yes" */
 double value_signed(Json *json, const Value *value, double fallback);
 double value_amount(Json *json, const Value *value, double fallback); /* not negative */
 int value_whole(Json *json, const Value *value, int low, int high, int fallback);

@@ -47,7 +47,7 @@ static bool add_profile(Vroom *vroom, const Value *vehicle, const Value **tables
     return !json->error->status;
 }
 
-bool vroom_read_profiles(Vroom *vroom, const Value *vehicles, int job_count)
+bool vroom_read_profiles(Vroom *vroom, const Value *vehicles, int other_places)
 {
     Problem *problem = vroom->problem;
     const Value *tables[MAX_PROFILES * MATRIX_KINDS] = {0};
@@ -78,7 +78,7 @@ bool vroom_read_profiles(Vroom *vroom, const Value *vehicles, int job_count)
     vroom->indexed = size < INT_MAX;
     problem->place_count = vroom->indexed ? size : 0;
     problem->places =
-        ARENA_NEW(&problem->arena, Place, vroom->indexed ? size : job_count + 2 * (int)vehicles->count);
+        ARENA_NEW(&problem->arena, Place, vroom->indexed ? size : other_places + 2 * (int)vehicles->count);
     for (int i = 0; i < problem->place_count; i++)
         problem->places[i].x = NAN;
     return true;
@@ -109,6 +109,14 @@ int vroom_place(Vroom *vroom, const Value *location, const Value *index)
     if (location && isnan(problem->places[place].x))
         problem->places[place] = position;
     return place;
+}
+
+int vroom_needed_place(Vroom *vroom, const Value *object, const Value *location, const Value *index)
+{
+    if (!location && !index)
+        value_fail(&vroom->json, object, "a \"%s\" is missing",
+                   vroom->indexed ? "location_index" : "location");
+    return vroom_place(vroom, location, index);
 }
 
 bool vroom_check_travel(Vroom *vroom, const Value *vehicle, const VehicleType *type)

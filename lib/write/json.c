@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "write/emit.h"
+#include "write/words.h"
 #include "write/writers.h"
 
 static void open_violation(Emitter *json, const char *cause)
@@ -40,11 +41,15 @@ static double delay_at_end(const RouteReport *route)
 
 static double delay_of(const RouteReport *route)
 {
-    return route->totals.lateness + delay_at_end(route);
+    double delay = delay_at_end(route);
+    for (int i = 0; i < route->step_count - 1; i++)
+        delay += route->steps[i].lateness;
+    return delay;
 }
 
-/* Those of the route's broken rules that show at this step. A limit shows from where it is passed. */
-static unsigned broken_at(const Problem *problem, const RouteReport *route, const Step *step)
+/* Those of the route's broken rules that show at this step. A limit shows from where it is passed.
+ * `stops` counts those up to and with the step. */
+static unsigned broken_at(const Problem *problem, const RouteReport *route, const Step *step, int stops)
 {
     const VehicleType *type = problem_type(problem, route->vehicle);
     bool at[RULE_COUNT] = {[RULE_TRIPS] = step->kind == STEP_RELOAD && step->trip >= type->max_trips};
@@ -53,11 +58,14 @@ static unsigned broken_at(const Problem *problem, const RouteReport *route, cons
             (LIMITS[i].quantity == TERM_DISTANCE ? step->distance : step->driving) > *type_limit(type, i);
     for (int load = 0; load < problem->load_count; load++)
         at[RULE_CAPACITY] |= step->load[load] > type->capacity[load] && type->overload_cost[load] == HARD;
-    if (step->visit != RELOAD) {
-        at[RULE_BEGUN] = route->breaches[RULE_BEGUN].stop == step->visit;
-        at[RULE_UNREACHABLE] = route->breaches[RULE_UNREACHABLE].stop == step->visit;
-        at[RULE_STOP_LIMIT] = step - route->steps - step->trip > type->max_stops;
-    }
+    static const Rule OF_ONE_STOP[] = {RULE_BEGUN, RULE_UNREACHABLE, RULE_GROUP,
+                                       RULE_PAIR,  RULE_ORDER,       RULE_RIDE};
+    for (int i = 0; i < COUNT_OF(OF_ONE_STOP) && step->kind == STEP_STOP; i++)
+        at[OF_ONE_STOP[i]] = route->breaches[OF_ONE_STOP[i]].stop == step->visit;
+    at[RULE_STOP_LIMIT] = step->kind == STEP_STOP && stops > type->max_stops;
+    at[RULE_SITE] =
+        step->kind == STEP_RELOAD &&
+        !visit_is_reload_of(problem, problem->vehicles[route->vehicle].type, reload_at_site(step->site));
     unsigned broken = step->visit == RELOAD ? 0 : visit_match(problem, route->vehicle, step->visit).broken;
     for (int rule = 0; rule < RULE_COUNT; rule++)
         broken |= (unsigned)at[rule] << rule;
@@ -75,7 +83,9 @@ static void put_totals(Emitter *json, const Report *report, const Totals *totals
         emit_number(json, "distance", totals->distance);
     emit_number(json, "duration", totals->driving);
     emit_number(json, "setup", totals->setup);
-    emit_number(json, "service", totals->service);
+    emit_number(json, "service", totals->service + totals->breaks); /* as in VROOM */
+    if (report->totals.breaks > 0)
+        emit_number(json, "break_time", totals->breaks);
     emit_number(json, "waiting_time", totals->waiting);
     emit_number(json, "reload_time", totals->reloading);
     emit_number(json, "paid_time", totals->duration);
@@ -135,7 +145,7 @@ static void put_place(Emitter *json, const Problem *problem, int place, int visi
 
 static void put_stop(Emitter *json, const Problem *problem, int stop)
 {
-    emit_text(json, "type", "job");
+    emit_text(json, "type", step_type(problem, &(Step){.kind = STEP_STOP, .visit = stop}));
     emit_id(json, "id", problem, problem->stops[stop].id);
     if (!problem->column_count)
         return;
@@ -148,7 +158,25 @@ static void put_stop(Emitter *json, const Problem *problem, int stop)
         emit_close(json, '}');
 }
 
-static void put_step(Emitter *json, const Report *report, const RouteReport *route, const Step *step)
+static void put_break(Emitter *json, const Problem *problem, const Break *pause)
+{
+    if (*pause->id)
+        emit_id(json, "id", problem, pause->id);
+    if (*pause->description)
+        emit_text(json, "description", pause->description);
+}
+
+/* The step whose place it shows: for an open start or end, the nearest that has one. */
+static const Step *placed_step(const Step *step)
+{
+    int direction = step->kind == STEP_START ? 1 : -1;
+    while (step->place == NONE)
+        step += direction;
+    return step;
+}
+
+static void put_step(Emitter *json, const Report *report, const RouteReport *route, const Step *step,
+                     int stops)
 {
     const Problem *problem = report->problem;
     emit_break(json);
@@ -159,10 +187,12 @@ static void put_step(Emitter *json, const Report *report, const RouteReport *rou
         put_stop(json, problem, step->visit);
     if (step_has_moved(route, step, problem))
         emit_id(json, "moved_from", problem, problem->vehicles[problem->stops[step->visit].usual_vehicle].id);
-    const Step *shown = step->place != NONE    ? step
-                        : step == route->steps ? step + 1
-                                               : step - 1; /* an open end */
-    put_place(json, problem, shown->place, shown->visit);
+    if (step->site != NONE)
+        emit_id(json, "site", problem, problem->sites[step->site].id);
+    if (step->pause != NONE)
+        put_break(json, problem, &problem->breaks[step->pause]);
+    if (step->kind != STEP_BREAK)
+        put_place(json, problem, placed_step(step)->place, placed_step(step)->visit);
     emit_number(json, "arrival", step->arrival);
     emit_number(json, "waiting_time", step->wait);
     emit_number(json, "setup", step->setup);
@@ -173,7 +203,7 @@ static void put_step(Emitter *json, const Report *report, const RouteReport *rou
         emit_number(json, "distance", step->distance);
     if (problem->load_count)
         emit_numbers(json, "load", step->load, problem->load_count);
-    put_violations(json, route->broken ? broken_at(problem, route, step) : 0,
+    put_violations(json, route->broken ? broken_at(problem, route, step, stops) : 0,
                    step == route->steps + route->step_count - 1 ? delay_at_end(route) : step->lateness);
     emit_close(json, '}');
 }
@@ -184,13 +214,16 @@ static void put_route(Emitter *json, const Report *report, const RouteReport *ro
     emit_break(json);
     emit_open(json, NULL, '{');
     emit_id(json, "vehicle", report->problem, vehicle->id);
+    if (report->problem->first_day)
+        emit_text(json, "date",
+                  say_date(report->problem, problem_type(report->problem, route->vehicle)->day).text);
     if (vehicle->description && *vehicle->description)
         emit_text(json, "description", vehicle->description);
     put_totals(json, report, &route->totals);
     put_violations(json, route->broken, delay_of(route));
     emit_open(json, "steps", '[');
-    for (int i = 0; i < route->step_count; i++)
-        put_step(json, report, route, &route->steps[i]);
+    for (int i = 0, stops = 0; i < route->step_count; i++)
+        put_step(json, report, route, &route->steps[i], stops += route->steps[i].kind == STEP_STOP);
     emit_close(json, ']');
     if (report->shapes) {
         char *geometry = line_encode(route->shape.points, route->shape.count);

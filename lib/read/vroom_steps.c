@@ -1,0 +1,87 @@
+/* The routes that come with a problem in JSON: its vehicles' `steps`. */
+#include <stdlib.h>
+
+#include "read/vroom.h"
+
+#define STEP(X) X(type) X(id) X(service_at) X(service_after) X(service_before)
+#define FURTHER_STEP(X) X(site)
+MEMBERS(Keys, STEP, FURTHER_STEP, NULL);
+
+static int find_break(const Problem *problem, int vehicle, const char *id)
+{
+    Span breaks = problem_type(problem, vehicle)->breaks;
+    for (int i = breaks.first; i < breaks.first + breaks.count; i++)
+        if (text_is(problem->breaks[i].id, id))
+            return i;
+    return NONE;
+}
+
+static Window read_bounds(Json *json, const Keys *keys)
+{
+    return (Window){fmax(value_amount(json, keys->service_at, 0), value_amount(json, keys->service_after, 0)),
+                    fmin(value_amount(json, keys->service_at, INFINITY),
+                         value_amount(json, keys->service_before, INFINITY))};
+}
+
+static bool read_step(Vroom *vroom, const Value *object, GivenStep *step)
+{
+    static const char *const STOPS[STOP_KIND_COUNT] = {"job", "pickup", "delivery"};
+    Json *json = &vroom->json;
+    Keys keys;
+    if (!READ_MEMBERS(vroom, object, Keys, &keys))
+        return false;
+    const char *type = value_text(json, keys.type, ""), *id = value_id(json, keys.id);
+    step->service = read_bounds(json, &keys);
+    if (text_among(type, "start end")) {
+        step->kind = text_among(type, "start") ? STEP_START : STEP_END;
+        return true;
+    }
+    if (!vroom->plain && text_among(type, "reload unload")) {
+        const Value *site = keys.site ? keys.site : keys.id;
+        step->kind = text_among(type, "reload") ? STEP_RELOAD : STEP_UNLOAD;
+        step->index = reload_at_site(site ? vroom_site(vroom, site) : NONE);
+        return true;
+    }
+    int kind = 0;
+    while (kind < STOP_KIND_COUNT && !text_among(type, STOPS[kind]))
+        kind++;
+    if (kind == STOP_KIND_COUNT && !text_among(type, "break"))
+        return value_fail(json, object, "the type \"%.40s\" is not supported", type);
+    step->kind = kind < STOP_KIND_COUNT ? STEP_STOP : STEP_BREAK;
+    step->index = !id                        ? NONE
+                  : step->kind == STEP_BREAK ? find_break(vroom->problem, step->vehicle, id)
+                                             : names_find(&vroom->stop_ids[kind], id);
+    /* A break that fell due has no id. */
+    bool may_be_unnamed = step->kind == STEP_BREAK && !vroom->plain;
+    return step->index != NONE || (may_be_unnamed && !id) ||
+           value_fail(json, object, "there is no %s \"%.80s\"", type, id ? id : "");
+}
+
+bool vroom_read_steps(Vroom *vroom, const Value *object, int vehicle, GivenSteps *steps)
+{
+    Json *json = &vroom->json;
+    const Value *first = value_first(value_as(json, value_at(object, "steps"), VALUE_LIST));
+    if (first && !vroom->plain)
+        value_whole(json, value_at(object, "count"), 1, 1, 1);
+    for (const Value *item = first; item && !json->error->status; item = item->next) {
+        GivenStep step = {.vehicle = vehicle};
+        if (read_step(vroom, item, &step))
+            PUSH(*steps, step);
+    }
+    return !json->error->status;
+}
+
+void given_steps_plan(const GivenSteps *steps, Plan *plan)
+{
+    Visit *visits = NEW(Visit, steps->count);
+    int count = 0;
+    EACH (step, *steps) {
+        if (step->kind == STEP_STOP || step->kind == STEP_RELOAD)
+            visits[count++] = step->index;
+        if (step + 1 == steps->items + steps->count || step[1].vehicle != step->vehicle) {
+            plan_add_route(plan, step->vehicle, visits, count);
+            count = 0;
+        }
+    }
+    free(visits);
+}
