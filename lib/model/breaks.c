@@ -37,7 +37,8 @@ typedef struct {
     const ExactType *type;
     const Event *event; /* that the edge leads to */
     int edge;
-    bool strict; /* it forgets the labels that break a rule */
+    bool last, settled; /* the edge ends the route; its breaks are past choosing */
+    bool strict;        /* it forgets the labels that break a rule */
     Front *front;
 } Pass;
 
@@ -121,7 +122,9 @@ static void arrive(const Pass *pass, Label label)
         label.late_cost += event->late_cost * (double)lateness;
     label.clock = MAX(segment_join(head, 0, visit).earliest, event->release);
     if (pass->type->rests)
-        miss(&label, (label.worked += event->work) - pass->type->rest_after_work);
+        label.worked += event->work;
+    if (!pass->settled)
+        miss(&label, label.worked - pass->type->rest_after_work);
     bool too_late =
         label.next < pass->type->break_count && label.clock > last_close(&pass->type->breaks[label.next]);
     if (!pass->strict || !(label.excess || too_late))
@@ -152,10 +155,29 @@ static void take_break(const Pass *pass, Label label, Ticks at, Ticks most, bool
     drive_leg(pass, label, at + before);
 }
 
+/* A leg that is settled, or comes before a break that was taken, leaves no choice. Only at the route's end
+ * must room be found for the breaks that are still due. */
+static void drive_as_before(const Pass *pass, Label label, Ticks at)
+{
+    Ticks left = pass->event->drive - at;
+    int before = label.next < pass->type->break_count ? pass->type->breaks[label.next].taken_before : NONE;
+    bool taken = before > 0 && (before <= pass->edge + 1 || pass->last);
+    if (taken || (before == 0 && pass->last))
+        take_break(pass, label, at, left, false);
+    if (taken)
+        return;
+    drive(pass, &label, left);
+    arrive(pass, label);
+}
+
 /* From `at` on the leg, in each way: with more of the breaks or without, and resting when that falls due. */
 static void drive_leg(const Pass *pass, Label label, Ticks at)
 {
     const ExactType *type = pass->type;
+    if (pass->settled || (label.next < type->break_count && type->breaks[label.next].taken_before)) {
+        drive_as_before(pass, label, at);
+        return;
+    }
     for (;;) {
         Ticks left = pass->event->drive - at;
         Ticks allowed =
@@ -220,16 +242,24 @@ static int first_due(const ExactType *type, Ticks leave)
 }
 
 /* False if no way keeps the rules, which cannot be without `strict`. */
-static bool find_places(Breaks *breaks, const ExactType *type, const Event *events, int count, Ticks leave,
+static bool find_places(Breaks *breaks, const Leaving *leaving, const Event *events, int count, Ticks leave,
                         bool strict, Label *best)
 {
+    const ExactType *type = leaving->type;
     Front fronts[2];
     fronts[0].labels[0] = (Label){leave, .next = first_due(type, leave), .link = NONE};
     fronts[0].count = 1;
     breaks->link_count = 0;
     for (int edge = 0; edge < count; edge++) {
         const Front *old = &fronts[edge % 2];
-        Pass pass = {breaks, type, &events[edge], edge, strict, &fronts[!(edge % 2)]};
+        Pass pass = {breaks,
+                     type,
+                     &events[edge],
+                     edge,
+                     edge + 1 == count,
+                     edge < leaving->settled_legs,
+                     strict,
+                     &fronts[!(edge % 2)]};
         pass.front->count = 0;
         /* Those with more breaks behind them go first, so that of equal ways the one with the earlier break
          * stays. */
@@ -309,7 +339,7 @@ static bool schedule_from(Breaks *breaks, Leaving leaving, const Event *events, 
 {
     const ExactType *type = leaving.type;
     Label label;
-    if (!find_places(breaks, type, events, count, leave, strict, &label))
+    if (!find_places(breaks, &leaving, events, count, leave, strict, &label))
         return false;
     list_pauses(breaks, type, events, &label);
     merge_events(breaks, type, events, count);

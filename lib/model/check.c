@@ -97,6 +97,7 @@ static bool check_sites_and_breaks(const Problem *problem, Error *error)
     for (int i = 0; i < problem->break_count; i++) {
         const Break *pause = &problem->breaks[i];
         REQUIRE(amount(pause->duration) && (!pause->skippable || pause->windows.count == 1));
+        REQUIRE(pause->taken_before >= 0);
         for (int load = 0; load < MAX_LOADS; load++)
             REQUIRE(limit(pause->max_load[load]));
         if (!check_windows(problem, pause->windows, error))
@@ -185,6 +186,7 @@ static bool check_vehicle(const Problem *problem, const Vehicle *vehicle, Error 
 {
     REQUIRE(within(vehicle->type, 0, problem->type_count));
     REQUIRE(spans(vehicle->begun, problem->begun_count) && amount(vehicle->left_at));
+    REQUIRE(within(vehicle->settled_legs, 0, vehicle->begun.count + 1));
     return true;
 }
 

@@ -61,9 +61,10 @@ static const ExactBreak *convert_breaks(const Problem *problem, Exact *exact)
     ExactBreak *breaks = ARENA_NEW(&exact->arena, ExactBreak, problem->break_count);
     for (int i = 0; i < problem->break_count; i++) {
         const Break *pause = &problem->breaks[i];
-        breaks[i] = (ExactBreak){
-            exact_round(pause->duration * exact->scales.time), pause->skippable, MAX(pause->windows.count, 1),
-            .windows = pause->windows.count ? exact->windows + pause->windows.first : &ANY_TIME};
+        breaks[i] =
+            (ExactBreak){exact_round(pause->duration * exact->scales.time), pause->skippable,
+                         pause->taken_before, MAX(pause->windows.count, 1),
+                         .windows = pause->windows.count ? exact->windows + pause->windows.first : &ANY_TIME};
         for (int load = 0; load < problem->load_count; load++) {
             breaks[i].max_load[load] = exact_round(pause->max_load[load] * exact->scales.load[load]);
             breaks[i].limits_load |= breaks[i].max_load[load] < ENDLESS;

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Ticks duration;
     bool skippable;
+    int taken_before;
     int window_count; /* at least 1 */
     const ExactWindow *windows;
     bool limits_load;

@@ -223,7 +223,8 @@ typedef struct {
     /* Unless it is 0, the break is not due for a vehicle that leaves once its window has opened, or is back
      * by the time that it closes. It then has just one window. */
     int skippable;
-    Span windows; /* in Problem.windows; they bound its start, and none means any time */
+    Span windows;     /* in Problem.windows; they bound its start, and none means any time */
+    int taken_before; /* if a vehicle under way has taken it: the number of the step that came next; else 0 */
     double duration;
     double max_load[MAX_LOADS];
 } Break;
@@ -305,10 +306,11 @@ typedef struct {
     const char *description; /* may be NULL */
     int type;
     /* In Problem.begun: the visits that it has made or is driving to, with which its route must start.
-     * A final RELOAD means that it is on its way back: anything more is a new trip. A later trip that
+     * A final reload means that it is on its way back: anything more is a new trip. A later trip that
      * it has begun takes no goods that are released after those of its first stop. */
     Span begun;
-    double left_at; /* if it has begun */
+    double left_at;   /* if it has begun */
+    int settled_legs; /* so many of its legs have no breaks but those that it has taken */
 } Vehicle;
 
 /* Every pointer but `exact` and the matrices' cells points into `arena`, or at something that outlives it. */
@@ -366,6 +368,9 @@ typedef struct Problem {
     Extra *extras;
     const char **column_names; /* the user's own columns, carried into the output */
     const char **cells;        /* [stop][column] */
+    /* Per stop, while a re-plan is read: the vehicle that it is pinned to if the fleet lacks it, else NULL.
+     * NULL if there is no such stop. */
+    const char **lost_pins;
 
     /* Set by problem_finish. */
     Place *sketch;       /* per place: a flat map on which near places are near, even without coordinates */

@@ -34,6 +34,7 @@ typedef struct {
     Ticks earliest, latest; /* of its departure */
     bool briefest;          /* of the cheapest departures, it takes one with the least time out */
     bool rides;             /* it keeps the events' limits on those */
+    int settled_legs;       /* see Vehicle */
 } Leaving;
 
 /* The last event is the route's end. Of departures that are equally good it takes the earliest. */

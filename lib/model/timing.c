@@ -149,10 +149,12 @@ void pricer_keep_time(Pricer *pricer, int vehicle)
     const Problem *problem = pricer->problem;
     int type = problem->vehicles[vehicle].type, begun = problem->vehicles[vehicle].begun.count;
     Ticks release = list_events(pricer, type), start = exact_start(problem, vehicle);
-    Leaving leaving = {&problem->exact->types[type], begun ? start : MAX(release, start),
+    Leaving leaving = {&problem->exact->types[type],
+                       begun ? start : MAX(release, start),
                        begun ? start : ENDLESS,
                        !problem->leave_early || problem->objective == OBJECTIVE_MAKESPAN || problem->balanced,
-                       problem->exact->uses.rides && list_rides(pricer, begun)};
+                       problem->exact->uses.rides && list_rides(pricer, begun),
+                       problem->vehicles[vehicle].settled_legs};
     if (begun)
         check_begun_trips(pricer, vehicle, release);
     const Schedule *schedule = &pricer->schedule;

@@ -103,11 +103,11 @@ static const Table TYPES = {"types",
                              OF(rest_after_work, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(Vehicle, member, type)
-static const Table VEHICLES = {
-    "vehicles",
-    sizeof(Vehicle),
-    &(Vehicle){0},
-    {OF(type, BLOCK_I32), OF(id, TEXT), OF(description, TEXT), OF(begun, BLOCK_I32), OF(left_at, BLOCK_F64)}};
+static const Table VEHICLES = {"vehicles",
+                               sizeof(Vehicle),
+                               &(Vehicle){0},
+                               {OF(type, BLOCK_I32), OF(id, TEXT), OF(description, TEXT),
+                                OF(begun, BLOCK_I32), OF(left_at, BLOCK_F64), OF(settled_legs, BLOCK_I32)}};
 #undef OF
 #define OF(member, type) COLUMN(Site, member, type)
 static const Table SITES = {
@@ -121,7 +121,8 @@ static const Table BREAKS = {"breaks",
                              sizeof(Break),
                              &DEFAULT_BREAK,
                              {OF(duration, BLOCK_F64), OF(id, TEXT), OF(description, TEXT),
-                              OF(skippable, BLOCK_I32), OF(windows, BLOCK_I32), OF(max_load, BLOCK_F64)}};
+                              OF(skippable, BLOCK_I32), OF(windows, BLOCK_I32), OF(max_load, BLOCK_F64),
+                              OF(taken_before, BLOCK_I32)}};
 static const Table WINDOWS = {"windows",
                               sizeof(Window),
                               &(Window){0},
