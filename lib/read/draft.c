@@ -34,6 +34,9 @@ void draft_close(Draft *draft)
     SETTLE(skills, skill_count);
     SETTLE(skill_names, skill_name_count);
     SETTLE(task_times, task_time_count);
+    SETTLE(site_lists, site_list_count);
+    names_free(&draft->site_ids);
+    names_free(&draft->group_names);
     names_free(&draft->stop_ids);
     names_free(&draft->skill_names);
     names_free(&draft->positions);
@@ -99,6 +102,57 @@ VehicleType *draft_vehicles(Draft *draft, const char *id, int count)
     }
     problem->types[problem->type_count] = TYPE_DEFAULTS;
     return &problem->types[problem->type_count++];
+}
+
+Site *draft_site(Draft *draft, const char *id)
+{
+    Problem *problem = draft->problem;
+    if (text_among(id, "home any open"))
+        error_input(draft->error, "\"%s\" is a word of ours in end and reload_at; give the site another id",
+                    id);
+    else if (problem->site_count == MAX_SITES)
+        error_input(draft->error, "more than the limit of %d sites", MAX_SITES);
+    else if (names_add(&draft->site_ids, text_fold(&draft->scratch, id), problem->site_count) !=
+             problem->site_count)
+        error_input(draft->error, "the id \"%.80s\" is repeated", id);
+    if (draft->error->status)
+        return NULL;
+    problem->sites[problem->site_count] = (Site){.id = draft_keep(draft, id)};
+    return &problem->sites[problem->site_count++];
+}
+
+int draft_find_site(Draft *draft, const char *id)
+{
+    return names_find(&draft->site_ids, text_fold(&draft->scratch, id));
+}
+
+/* The lists begin with one of all sites, which the types that reload at any can share. */
+bool draft_reload_at(Draft *draft, VehicleType *type, const char *name)
+{
+    Problem *problem = draft->problem;
+    for (int site = problem->site_list_count; site < problem->site_count; site++)
+        APPEND(problem->site_lists, problem->site_list_count, draft->site_list_capacity, site);
+    Span *sites = &type->reload_sites;
+    if (text_among(name, "any"))
+        *sites = (Span){0, problem->site_count};
+    if (text_among(name, "home any")) {
+        type->reload_at = type->start;
+        return true;
+    }
+    int site = draft_find_site(draft, name);
+    if (site == NONE)
+        return error_input(draft->error, "there is no site \"%.80s\"", name);
+    for (int i = 0; i < sites->count; i++)
+        if (problem->site_lists[sites->first + i] == site)
+            return true;
+    sites->first = problem->site_list_count - sites->count++;
+    APPEND(problem->site_lists, problem->site_list_count, draft->site_list_capacity, site);
+    return true;
+}
+
+int draft_group(Draft *draft, const char *name, int stop)
+{
+    return names_add(&draft->group_names, text_fold(&draft->scratch, name), stop);
 }
 
 bool draft_skill(Draft *draft, Span *skills, const char *name)

@@ -13,17 +13,20 @@ static inline double detour_of(const ImportOptions *options)
     return options->detour > 0 ? options->detour : 1.3;
 }
 
-/* Set `problem` and `error`, and zero the rest. The reader allocates the problem's places, stops and types.
- */
+/* Set `problem` and `error`, and zero the rest. The reader allocates the problem's places, sites and
+ * breaks. */
 typedef struct {
     Problem *problem;
     Error *error;
     Arena scratch;
     Names stop_ids, skill_names, positions;
     Names fleet_names; /* folded, to an index in `pins` */
+    Names site_ids;    /* folded */
+    Names group_names; /* folded, to the group's first stop */
     Span *pins;
     int pin_count, pin_capacity;
     int vehicle_capacity, window_capacity, skill_capacity, skill_name_capacity, task_time_capacity;
+    int site_list_capacity;
 } Draft;
 
 void draft_open(Draft *draft, Source source, int stops, int types);
@@ -38,6 +41,16 @@ int draft_place(Draft *draft, Place place);
 /* Each adds one more, with defaults; NULL if the id is repeated. `count` vehicles share the type. */
 Stop *draft_stop(Draft *draft, const char *id);
 VehicleType *draft_vehicles(Draft *draft, const char *id, int count);
+
+Site *draft_site(Draft *draft, const char *id);
+int draft_find_site(Draft *draft, const char *id); /* or NONE */
+
+/* Lets the type reload at `home`, which is its start, at `any` of that and the sites, or at the site with
+ * that id. Add all sites first, and finish one type before the next. */
+bool draft_reload_at(Draft *draft, VehicleType *type, const char *name);
+
+/* The number of the one_of group with that name. `stop` is the index of a stop in it. */
+int draft_group(Draft *draft, const char *name, int stop);
 
 /* These extend the span. One of windows must be empty or the last one extended. */
 bool draft_skill(Draft *draft, Span *skills, const char *name);
