@@ -44,7 +44,7 @@ int main(int argc, char **argv)
          .high = 1e30},
         {"max-makespan", "TIME", "the ceiling on the longest route, in seconds or a VRPLIB file's unit",
          .number = &review.limits.makespan, .high = 1e30},
-        {"max-unplanned", "N", "the unplanned stops to allow (default: 0)",
+        {"max-unplanned", "N", "the unplanned stops to allow; a pair or a group is one (default: 0)",
          .integer = &review.limits.unplanned, .high = MAX_STOPS},
         {0}};
     options_parse(&(Usage){.about = ABOUT, .options = options}, argc, argv);

@@ -1,6 +1,6 @@
 #include "write/export.h"
 #include "write/last.h"
-#include "write/words.h"
+#include "write/phrases.h"
 #include "write/writers.h"
 
 enum { LISTED_IN_SUMMARY = 5 };
@@ -18,8 +18,8 @@ static void write_report(const Report *report, void *context)
         return;
     if (!job->quiet)
         write_summary(stderr, report, LISTED_IN_SUMMARY);
-    else if (report->omission_count)
-        note("%d stop%s unplanned", report->omission_count, plural(report->omission_count));
+    else if (report->missed)
+        note("%s", phrase_unplanned(report).text);
 }
 
 int main(int argc, char **argv)

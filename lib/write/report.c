@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "model/bound.h"
 #include "read/addresses.h"
+#include "read/text.h"
 #include "write/reasons.h"
 #include "write/words.h"
 
@@ -55,6 +56,25 @@ static void add_evaluation(const Problem *problem, const Evaluation *evaluation,
         add_step(problem, &evaluation->breaks[i], totals);
 }
 
+static int site_at(const Problem *problem, int place)
+{
+    for (int site = 0; site < problem->site_count; site++)
+        if (problem->sites[site].place == place)
+            return site;
+    return NONE;
+}
+
+double step_begin(const Problem *problem, const Step *step)
+{
+    if (step->kind != STEP_RELOAD && step->kind != STEP_UNLOAD)
+        return step->arrival + step->wait;
+    Span windows = step->site == NONE ? (Span){0} : problem->sites[step->site].windows;
+    for (int i = windows.first; i < windows.first + windows.count; i++)
+        if (step->arrival <= problem->windows[i].close)
+            return MAX(step->arrival, problem->windows[i].open);
+    return step->arrival;
+}
+
 static void add_route(Report *report, Pricer *pricer, const Route *planned)
 {
     const Problem *problem = report->problem;
@@ -66,6 +86,7 @@ static void add_route(Report *report, Pricer *pricer, const Route *planned)
             steps[i + taken] = evaluation.breaks[taken];
         steps[i + taken] = evaluation.steps[i];
     }
+    steps[count - 1].site = site_at(problem, steps[count - 1].place);
     RouteReport *route = &report->routes[report->route_count++];
     *route = (RouteReport){planned->vehicle, .steps = steps, .step_count = count,
                            .broken = evaluation.price.broken};
@@ -74,8 +95,23 @@ static void add_route(Report *report, Pricer *pricer, const Route *planned)
     add_evaluation(problem, &evaluation, &report->totals);
     report->makespan = MAX(report->makespan, route->totals.duration);
     report->breach_count += __builtin_popcount(route->broken);
-    for (int i = 0; i < route->step_count; i++)
-        report->moved += step_has_moved(route, &steps[i], problem);
+    for (const Step *step = steps; step < steps + count; step++)
+        if (step->kind == STEP_STOP && request_of(problem, step->visit) == step->visit) {
+            report->served++;
+            report->moved += step_has_moved(route, step, problem);
+        }
+}
+
+static int count_days(const Report *report)
+{
+    Names days = {0};
+    for (int i = 0; i < report->route_count; i++) {
+        const int *day = &problem_type(report->problem, report->routes[i].vehicle)->day;
+        names_add_bytes(&days, day, sizeof *day, 0);
+    }
+    int count = days.count;
+    names_free(&days);
+    return count;
 }
 
 static void list_omissions(Report *report, const Plan *plan)
@@ -83,11 +119,16 @@ static void list_omissions(Report *report, const Plan *plan)
     const Problem *problem = report->problem;
     int *route_of = plan_route_of_stops(problem, plan);
     report->omissions = ARENA_NEW(&report->arena, Omission, problem->stop_count - report->totals.stops);
+    report->stand_ins = ARENA_NEW(&report->arena, int, problem->stop_count);
     for (int stop = 0; stop < problem->stop_count; stop++) {
+        report->stand_ins[stop] = route_of[stop] == NONE ? request_served_instead(problem, route_of, stop) : NONE;
         if (!request_is_missed(problem, route_of, stop))
             continue;
+        int request = request_of(problem, stop), partner = problem->stops[stop].partner;
+        bool counts = request_proxy(problem, request) == request && (stop == request || route_of[partner] != NONE);
         double cost = request_proxy(problem, stop) == stop ? score_unplanned_cost(problem, stop) : 0;
-        report->omissions[report->omission_count++] = (Omission){stop, cost, "", ""};
+        report->omissions[report->omission_count++] = (Omission){stop, counts, cost, "", ""};
+        report->missed += counts;
         report->totals.items[TERM_UNPLANNED] += cost;
         report->totals.cost += cost;
     }
@@ -183,6 +224,7 @@ Report report_new(const Problem *problem, const Plan *plan, const Run *run)
             add_route(&report, pricer, &plan->routes[route_of[vehicle]]);
     free(route_of);
     pricer_free(pricer);
+    report.day_count = count_days(&report);
     list_omissions(&report, plan);
     reasons_find(&report, plan);
     if (problem->objective == OBJECTIVE_MAKESPAN)

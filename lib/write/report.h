@@ -28,13 +28,13 @@ typedef struct {
 typedef struct {
     const Point *points;
     int count;          /* 0 unless the report has shapes */
-    const int *reached; /* per step: the index of the point where the vehicle stops for it */
+    const int *reached; /* per step: the index of the point where the vehicle stops for it; for a break, that of the step before */
 } RouteShape;
 
 typedef struct {
     int vehicle;
     Totals totals;
-    const Step *steps; /* from the start to the end, with the breaks in their places */
+    const Step *steps; /* from the start to the end, with the breaks in their places; an end at a site has `site` */
     int step_count;
     unsigned broken; /* a bit for each hard Rule; only a plan from outside breaks any */
     Breach breaches[RULE_COUNT];
@@ -43,7 +43,8 @@ typedef struct {
 
 typedef struct {
     int stop;
-    double cost;      /* of leaving it out; 0 if it is required. One stop bears that of a pair or a group. */
+    bool counts;      /* one stop counts for a pair or a group, and bears its cost */
+    double cost;      /* of leaving it out; 0 if it is required */
     const char *rule; /* one of the words in docs/outputs.md: "capacity", "window", "price", ... */
     const char *reason; /* a sentence that begins with that word; may hold users' text */
 } Omission;
@@ -58,13 +59,16 @@ typedef struct {
     int route_count;
     Omission *omissions; /* in the input's order */
     int omission_count;
+    int served, missed; /* as users count: a pair is one, and so is a group */
+    int day_count;      /* the days on which some vehicle is out */
+    int *stand_ins; /* per stop: the option of its group that is served in its place, or NONE */
     int breach_count; /* over all routes and rules */
     int item_count;   /* only terms that cost something in this plan */
     const char *item_names[MAX_ITEMS];
     Totals totals;      /* its cost includes that of the omissions */
     double makespan;    /* the longest route's duration */
     double bound;       /* no plan that serves these stops has a shorter makespan; NAN unless the objective */
-    int moved;          /* stops on another vehicle than in the plan that a re-plan started from */
+    int moved;          /* stops and pairs on another vehicle than in the plan that a re-plan started from */
     bool has_distances; /* false if the input gives only times */
     bool is_rounded;    /* distances are computed by Problem.rounding, which the user may choose */
     bool is_estimate;   /* distances are great circles times Problem.stretch */
@@ -93,6 +97,9 @@ static inline bool step_has_moved(const RouteReport *route, const Step *step, co
     int usual = step->visit == RELOAD ? NONE : problem->stops[step->visit].usual_vehicle;
     return usual != NONE && usual != route->vehicle;
 }
+
+/* When its work begins. A reload may wait both before that, for a site to open, and after it, for goods. */
+double step_begin(const Problem *problem, const Step *step);
 
 /* In one of the user's own columns. */
 static inline const char *stop_cell(const Problem *problem, int stop, int column)

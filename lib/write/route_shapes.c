@@ -22,8 +22,11 @@ static void shape_route(Report *report, RouteReport *route)
     int profile = problem_type(problem, route->vehicle)->profile;
     int *reached = ARENA_NEW(&report->arena, int, route->step_count);
     Line line = {0};
-    for (int i = 1; i < route->step_count; i++) {
-        int from = route->steps[i - 1].place, to = route->steps[i].place;
+    for (int i = 1, from = route->steps[0].place; i < route->step_count; i++) {
+        int to = route->steps[i].place;
+        reached[i] = reached[i - 1];
+        if (route->steps[i].kind == STEP_BREAK)
+            continue;
         Span leg = shapes_leg(report->shapes, profile, from, to);
         for (int k = 0; k < leg.count; k++)
             add_point(&line, report->shapes->points.items[leg.first + k]);
@@ -32,6 +35,7 @@ static void shape_route(Report *report, RouteReport *route)
             add_place(&line, problem, to);
         }
         reached[i] = line.count ? line.count - 1 : 0;
+        from = to;
     }
     for (int i = 0; !line.count && i < route->step_count; i++) /* it never moves */
         add_place(&line, problem, route->steps[i].place);

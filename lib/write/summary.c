@@ -1,44 +1,44 @@
 /* The plan in a few lines, and its cost as a table. */
+#include "write/phrases.h"
 #include "write/reasons.h"
 #include "write/text.h"
 #include "write/words.h"
 #include "write/writers.h"
 
+static void put_line(FILE *out, const char *text)
+{
+    text_put(out, text);
+    fputc('\n', out);
+}
+
 static void put_headline(FILE *out, const Report *report)
 {
     const Problem *problem = report->problem;
     const Totals *totals = &report->totals;
-    fprintf(out, "Cost %s: %d stop%s on %d route%s", say_total(totals->cost).text, totals->stops,
-            plural(totals->stops), report->route_count, plural(report->route_count));
+    fprintf(out, "Cost %s: %d %s%s", say_total(totals->cost).text, report->served, phrase_order(problem),
+            plural(report->served));
+    if (report->served != totals->stops)
+        fprintf(out, " at %d stop%s", totals->stops, plural(totals->stops));
+    fprintf(out, " on %d route%s", report->route_count, plural(report->route_count));
+    if (report->day_count > 1)
+        fprintf(out, " over %d days", report->day_count);
     if (report->has_distances)
         fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
     if (totals->waiting > 0)
         fprintf(out, ", waiting %s", say_duration(problem, totals->waiting).text);
+    if (totals->breaks > 0)
+        fprintf(out, ", breaks %s", say_duration(problem, totals->breaks).text);
     if (totals->lateness > 0)
         fprintf(out, ", lateness %s", say_duration(problem, totals->lateness).text);
     if (totals->overtime > 0)
         fprintf(out, ", overtime %s", say_duration(problem, totals->overtime).text);
     fputc('\n', out);
-    if (problem->objective == OBJECTIVE_MAKESPAN) {
-        fprintf(out, "Makespan %s", say_duration(problem, report->makespan).text);
-        if (report->makespan <= report->bound * (1 + 1e-9))
-            fputs(", which meets the lower bound", out);
-        else if (!isnan(report->bound))
-            fprintf(out, "; the lower bound is %s", say_duration(problem, report->bound).text);
-        fputc('\n', out);
-    }
-    for (int i = 0; i < report->remark_count; i++) {
-        text_put(out, report->remarks[i]);
-        fputc('\n', out);
-    }
 }
 
-/* Takes a text that may hold the user's. */
 static void put_item(FILE *out, const char *text)
 {
     fputs("  ", out);
-    text_put(out, text);
-    fputc('\n', out);
+    put_line(out, text);
 }
 
 static void put_rest(FILE *out, int count, int most)
@@ -50,30 +50,34 @@ static void put_rest(FILE *out, int count, int most)
 static void put_moves(FILE *out, const Report *report, int most, Arena *arena)
 {
     const Problem *problem = report->problem;
-    fprintf(out, "%d stop%s moved between the vehicles of this fleet\n", report->moved,
+    fprintf(out, "%d %s%s moved between the vehicles of this fleet\n", report->moved, phrase_order(problem),
             plural(report->moved));
     int count = 0;
     for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
         for (const Step *step = route->steps; step < route->steps + route->step_count; step++)
-            if (step_has_moved(route, step, problem) && count++ < most)
+            if (step_has_moved(route, step, problem) && request_of(problem, step->visit) == step->visit && count++ < most)
                 put_item(out, words_print(arena, "%s: from %s to %s", problem->stops[step->visit].id,
-                                          problem->vehicles[problem->stops[step->visit].usual_vehicle].id,
-                                          problem->vehicles[route->vehicle].id));
+                                          words_vehicle(arena, problem, problem->stops[step->visit].usual_vehicle),
+                                          words_vehicle(arena, problem, route->vehicle)));
     put_rest(out, count, most);
 }
 
 static void put_omissions(FILE *out, const Report *report, int most, Arena *arena)
 {
-    fprintf(out, "%d stop%s unplanned\n", report->omission_count, plural(report->omission_count));
-    for (int i = 0; i < report->omission_count && i < most; i++) {
-        const Stop *stop = &report->problem->stops[report->omissions[i].stop];
+    const Problem *problem = report->problem;
+    put_line(out, phrase_unplanned(report).text);
+    for (int i = 0, listed = 0; i < report->omission_count && listed < most; i++) {
+        const Omission *omission = &report->omissions[i];
+        if (!omission->counts)
+            continue;
+        int usual = problem->stops[omission->stop].usual_vehicle;
         const char *before =
-            stop->usual_vehicle == NONE
-                ? ""
-                : words_print(arena, " (was on %s)", report->problem->vehicles[stop->usual_vehicle].id);
-        put_item(out, words_print(arena, "%s%s: %s", stop->id, before, report->omissions[i].reason));
+            usual == NONE ? "" : words_print(arena, " (was on %s)", words_vehicle(arena, problem, usual));
+        put_item(out, words_print(arena, "%s%s: %s", phrase_options(arena, problem, omission->stop), before,
+                                  omission->reason));
+        listed++;
     }
-    put_rest(out, report->omission_count, most);
+    put_rest(out, report->missed, most);
 }
 
 static void put_breaches(FILE *out, const Report *report, int most, Arena *arena)
@@ -92,6 +96,11 @@ void write_summary(FILE *out, const Report *report, int most)
 {
     Arena arena = {0};
     put_headline(out, report);
+    const char *aim = phrase_aim(&arena, report);
+    if (*aim)
+        put_line(out, aim);
+    for (int i = 0; i < report->remark_count; i++)
+        put_line(out, report->remarks[i]);
     if (report->problem->replanning)
         put_moves(out, report, most, &arena);
     if (report->omission_count)
@@ -101,9 +110,10 @@ void write_summary(FILE *out, const Report *report, int most)
     arena_free(&arena);
 }
 
-static void add_costs(Grid *grid, const Report *report, const char *name, const Totals *totals)
+static void add_costs(Grid *grid, const Report *report, const char *name, const char *day, const Totals *totals)
 {
     grid_add(grid, name);
+    grid_add(grid, day);
     grid_add(grid, say_decimal(totals->stops, 0).text);
     for (int item = 0; item < report->item_count; item++)
         grid_add(grid, totals->items[item] != 0 ? say_cost(totals->items[item]).text : "-");
@@ -115,16 +125,18 @@ void write_explanation(FILE *out, const Report *report)
 {
     Grid grid = {0};
     grid_add(&grid, "vehicle");
+    grid_add(&grid, "date");
     grid_add(&grid, "stops");
     for (int item = 0; item < report->item_count; item++)
         grid_add(&grid, report->item_names[item]);
     grid_add(&grid, "cost");
     grid_end_row(&grid);
     for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
-        add_costs(&grid, report, report->problem->vehicles[route->vehicle].id, &route->totals);
-    add_costs(&grid, report, "(total)", &report->totals);
+        add_costs(&grid, report, report->problem->vehicles[route->vehicle].id,
+ say_day(report->problem, problem_type(report->problem, route->vehicle)->day).text, &route->totals);
+    add_costs(&grid, report, "(total)", "", &report->totals);
     fputs("Cost by term\n", out);
-    grid_print(out, &grid, 1, grid.columns);
+    grid_print(out, &grid, 2, grid.columns);
     fputc('\n', out);
     write_summary(out, report, INT_MAX);
 }

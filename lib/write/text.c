@@ -17,19 +17,27 @@ static void add_headings(Grid *grid, const Problem *problem)
     grid_end_row(grid);
 }
 
-static void add_step(Grid *grid, const Report *report, const RouteReport *route, const Step *step)
+static const char *name_step(Arena *arena, const Problem *problem, const Step *step)
 {
-    const Problem *problem = report->problem;
-    grid_add(grid, step->visit == RELOAD ? words_print(&grid->arena, "(%s)", step_type(problem, step))
-                                         : problem->stops[step->visit].id);
-    grid_add(grid, step > route->steps ? say_clock(problem, step->arrival).text : "");
+    const char *type = step_type(problem, step);
+    if (step->kind == STEP_STOP) {
+        const Stop *stop = &problem->stops[step->visit];
+        return stop->kind == STOP_JOB ? stop->id : words_print(arena, "%s (%s)", stop->id, type);
+    }
+    return step->site == NONE ? words_print(arena, "(%s)", type)
+                              : words_print(arena, "(%s at %s)", type, problem->sites[step->site].id);
+}
+
+static void add_step(Grid *grid, const Problem *problem, int day, const Step *step)
+{
+    grid_add(grid, name_step(&grid->arena, problem, step));
+    grid_add(grid, step->kind != STEP_START ? say_clock_on(problem, day, step->arrival).text : "");
     grid_add(grid, step->wait > 0 ? say_duration(problem, step->wait).text : "");
     grid_add(grid, step->lateness > 0 ? say_duration(problem, step->lateness).text : "");
-    grid_add(grid,
-             step < route->steps + route->step_count - 1 ? say_clock(problem, step->departure).text : "");
+    grid_add(grid, step->kind != STEP_END ? say_clock_on(problem, day, step->departure).text : "");
     for (int load = 0; load < problem->load_count; load++)
         grid_add(grid, say_figure(step->load[load]).text);
-    for (int column = 0; step->visit != RELOAD && column < problem->column_count; column++)
+    for (int column = 0; step->kind == STEP_STOP && column < problem->column_count; column++)
         grid_add(grid, stop_cell(problem, step->visit, column));
     grid_end_row(grid);
 }
@@ -38,8 +46,11 @@ static void put_route(FILE *out, const Report *report, const RouteReport *route)
 {
     const Problem *problem = report->problem;
     const Totals *totals = &route->totals;
+    int day = problem_type(problem, route->vehicle)->day;
     fputs("Vehicle ", out);
     text_put(out, problem->vehicles[route->vehicle].id);
+    if (problem->first_day)
+        fprintf(out, " on %s", say_day(problem, day).text);
     fprintf(out, ": %d stop%s", totals->stops, plural(totals->stops));
     if (totals->trips > 1)
         fprintf(out, " in %d trips", totals->trips);
@@ -50,8 +61,8 @@ static void put_route(FILE *out, const Report *report, const RouteReport *route)
     Grid grid = {0};
     add_headings(&grid, problem);
     for (int i = 0; i < route->step_count; i++)
-        if (route->steps[i].place != NONE)
-            add_step(&grid, report, route, &route->steps[i]);
+        if (route->steps[i].place != NONE || route->steps[i].kind == STEP_BREAK)
+            add_step(&grid, problem, day, &route->steps[i]);
     grid_print(out, &grid, 1, grid.columns - problem->column_count);
     fputc('\n', out);
 }

@@ -1,6 +1,7 @@
 #include "write/verdict.h"
 
 #include "base/numbers.h"
+#include "write/phrases.h"
 #include "write/reasons.h"
 #include "write/text.h"
 #include "write/words.h"
@@ -37,16 +38,17 @@ bool write_verdict(FILE *out, const Report *report, Limits limits)
             if (route->broken >> rule & 1)
                 fail(&verdict, report_breach(&verdict.arena, problem, route->vehicle, rule,
                                              route->breaches[rule], false));
-    for (int i = 0; report->omission_count > MAX(limits.unplanned, 0) && i < report->omission_count; i++)
-        fail(&verdict,
-             words_print(&verdict.arena, "stop %s is unplanned (%s)",
-                         problem->stops[report->omissions[i].stop].id, report->omissions[i].reason));
+    for (int i = 0; report->missed > MAX(limits.unplanned, 0) && i < report->omission_count; i++)
+        if (report->omissions[i].counts)
+            fail(&verdict, words_print(&verdict.arena, "%s %s is unplanned (%s)", phrase_order(problem),
+                                       phrase_options(&verdict.arena, problem, report->omissions[i].stop),
+                                       report->omissions[i].reason));
     check_ceiling(&verdict, "cost", report->totals.cost, limits.cost);
     check_ceiling(&verdict, "makespan", report->makespan, limits.makespan);
     if (!verdict.failures)
         fprintf(out, "OK: cost %s, makespan %s, %d unplanned, no broken rule\n",
                 say_number(report->totals.cost).text, say_number(report->makespan).text,
-                report->omission_count);
+report->missed);
     arena_free(&verdict.arena);
     return !verdict.failures;
 }

@@ -1,8 +1,8 @@
-/* A feature for each route, depot and stop. Properties are flat, so that a GIS shows them as columns. */
+/* A feature for each route, depot, site and stop. Properties are flat, so that a GIS shows them as columns. */
 #include <stdlib.h>
 
 #include "write/emit.h"
-#include "write/page/atlas.h"
+#include "write/page/projection.h"
 #include "write/page/page.h"
 #include "write/words.h"
 #include "write/writers.h"
@@ -20,9 +20,9 @@ typedef struct {
 /* Of the stop or, if that is NONE, of the place. */
 static Place lon_lat(const Problem *problem, int stop, int place)
 {
-    if (!atlas_is_globe(problem))
+    if (!projection_is_globe(problem))
         return (Place){.x = NAN};
-    return stop == NONE ? atlas_position(problem, place) : atlas_stop(problem, stop);
+    return stop == NONE ? projection_position(problem, place) : projection_stop(problem, stop);
 }
 
 static void put_position(Emitter *json, double longitude, double latitude)
@@ -117,11 +117,18 @@ static void close_as_point(Collection *all, int stop, int place)
     emit_close(json, '}');
 }
 
+static void put_vehicle(Collection *all, const RouteReport *route)
+{
+    emit_text(&all->json, "vehicle", all->problem->vehicles[route->vehicle].id);
+    if (all->problem->first_day)
+        emit_text(&all->json, "date", say_date(all->problem, problem_type(all->problem, route->vehicle)->day).text);
+}
+
 static void put_route(Collection *all, const RouteReport *route)
 {
     Emitter *json = &all->json;
     open_feature(json, "route");
-    emit_text(json, "vehicle", all->problem->vehicles[route->vehicle].id);
+    put_vehicle(all, route);
     emit_number(json, "stops", route->totals.stops);
     emit_number(json, "trips", route->totals.trips);
     emit_number(json, "cost", route->totals.cost);
@@ -130,6 +137,8 @@ static void put_route(Collection *all, const RouteReport *route)
     emit_number(json, "departure", route->steps[0].departure);
     emit_number(json, "arrival", route->steps[route->step_count - 1].arrival);
     emit_number(json, "waiting", route->totals.waiting);
+    if (all->problem->exact->uses.breaks || all->problem->exact->uses.rests)
+        emit_number(json, "breaks", route->totals.breaks);
     emit_number(json, "lateness", route->totals.lateness);
     close_as_line(all, route);
 }
@@ -138,6 +147,8 @@ static void close_as_stop(Collection *all, int stop)
 {
     const Problem *problem = all->problem;
     emit_text(&all->json, "stop", problem->stops[stop].id);
+    if (problem->exact->uses.pairs)
+        emit_text(&all->json, "type", step_type(problem, &(Step){.kind = STEP_STOP, .visit = stop}));
     for (int load = 0; load < problem->load_count; load++) {
         emit_number(&all->json, all->delivery_keys[load],
                     problem->deliveries[stop * problem->load_count + load]);
@@ -148,22 +159,30 @@ static void close_as_stop(Collection *all, int stop)
     close_as_point(all, stop, problem->stops[stop].place);
 }
 
+/* Its stops, and its calls at sites. */
 static void put_stops(Collection *all, const RouteReport *route)
 {
     Emitter *json = &all->json;
     int sequence = 0;
     for (const Step *step = route->steps; step < route->steps + route->step_count; step++) {
-        if (step->visit == RELOAD)
+        if (step->kind == STEP_START || step->kind == STEP_END || step->kind == STEP_BREAK ||
+            (step->kind != STEP_STOP && step->site == NONE))
             continue;
-        open_feature(json, "stop");
-        emit_text(json, "vehicle", all->problem->vehicles[route->vehicle].id);
-        emit_number(json, "sequence", ++sequence);
+        open_feature(json, step->kind == STEP_STOP ? "stop" : step_type(all->problem, step));
+        put_vehicle(all, route);
+        if (step->kind == STEP_STOP)
+            emit_number(json, "sequence", ++sequence);
+        else
+            emit_text(json, "site", all->problem->sites[step->site].id);
         emit_number(json, "trip", step->trip + 1);
         emit_number(json, "arrival", step->arrival);
         emit_number(json, "departure", step->departure);
         emit_number(json, "waiting", step->wait);
         emit_number(json, "lateness", step->lateness);
-        close_as_stop(all, step->visit);
+        if (step->kind == STEP_STOP)
+            close_as_stop(all, step->visit);
+        else
+            close_as_point(all, NONE, step->place);
     }
 }
 
@@ -175,10 +194,30 @@ static void put_omission(Collection *all, const Omission *omission)
     close_as_stop(all, omission->stop);
 }
 
+static void put_alternatives(Collection *all)
+{
+    for (int stop = 0; stop < all->problem->stop_count; stop++) {
+        if (all->report->stand_ins[stop] == NONE)
+            continue;
+        open_feature(&all->json, "alternative");
+        emit_text(&all->json, "served_instead", all->problem->stops[all->report->stand_ins[stop]].id);
+        close_as_stop(all, stop);
+    }
+}
+
+static void put_sites(Collection *all)
+{
+    for (int site = 0; site < all->problem->site_count; site++) {
+        open_feature(&all->json, "site");
+        emit_text(&all->json, "site", all->problem->sites[site].id);
+        close_as_point(all, NONE, all->problem->sites[site].place);
+    }
+}
+
 static void put_depots(Collection *all)
 {
     int count;
-    int *depots = atlas_depots(all->problem, &count);
+    int *depots = projection_depots(all->problem, &count);
     for (int i = 0; i < count; i++) {
         open_feature(&all->json, "depot");
         close_as_point(all, NONE, depots[i]);
@@ -207,18 +246,22 @@ void write_geojson(FILE *out, const Report *report)
     emit_open(&all.json, NULL, '{');
     emit_text(&all.json, "type", "FeatureCollection");
     emit_number(&all.json, "format_version", PLAN_FORMAT_VERSION);
+    if (report->shapes)
+        emit_text(&all.json, "attribution", MAP_CREDIT);
     emit_open(&all.json, "features", '[');
     for (int i = 0; i < report->route_count; i++)
         put_route(&all, &report->routes[i]);
     put_depots(&all);
+    put_sites(&all);
     for (int i = 0; i < report->route_count; i++)
         put_stops(&all, &report->routes[i]);
     for (int i = 0; i < report->omission_count; i++)
         put_omission(&all, &report->omissions[i]);
+    put_alternatives(&all);
     emit_close(&all.json, ']');
     emit_close(&all.json, '}');
     fputc('\n', out);
-    if (!atlas_is_globe(all.problem))
+    if (!projection_is_globe(all.problem))
         note("the GeoJSON has no geometries, because the input has no longitudes and latitudes; "
              "an .html output can draw x and y");
     else if (all.unplaced)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "write/emit.h"
-#include "write/page/atlas.h"
+#include "write/page/projection.h"
 #include "write/page/page.h"
 #include "write/reasons.h"
 #include "write/words.h"
@@ -49,13 +49,13 @@ static void put_position(Emitter *json, Place at)
 static void put_places(Emitter *json, const Problem *problem)
 {
     bool measured = problem->geometry >= GEOMETRY_EUCLID && problem->geometry <= GEOMETRY_MAXIMUM;
-    put_flag(json, "globe", atlas_is_globe(problem));
+    put_flag(json, "globe", projection_is_globe(problem));
     emit_number(json, "unit", measured ? problem->stretch : 0); /* the distance from x = 0 to 1, if known */
     int count;
-    int *depots = atlas_depots(problem, &count);
+    int *depots = projection_depots(problem, &count);
     emit_open(json, "depots", '[');
     for (int i = 0; i < count; i++)
-        put_position(json, atlas_position(problem, depots[i]));
+        put_position(json, projection_position(problem, depots[i]));
     emit_close(json, ']');
     free(depots);
 }
@@ -68,7 +68,7 @@ static void put_stop(Emitter *json, const Problem *problem, int index)
     emit_break(json);
     emit_open(json, NULL, '[');
     emit_text(json, NULL, stop->id);
-    put_position(json, atlas_stop(problem, index));
+    put_position(json, projection_stop(problem, index));
     emit_open(json, NULL, '[');
     for (int i = 0; i < stop->windows.count; i++) {
         Window window = problem->windows[stop->windows.first + i];
@@ -93,7 +93,7 @@ static void put_step(Emitter *json, const Problem *problem, const RouteReport *r
     if (step->visit != RELOAD || step->place == NONE)
         emit_raw(json, NULL, "0"); /* no depot */
     else
-        put_position(json, atlas_position(problem, step->place));
+        put_position(json, projection_position(problem, step->place));
     for (int i = 0; i < COUNT_OF(figures); i++)
         emit_raw(json, NULL, say_decimal(figures[i], problem->source == SOURCE_VRPLIB ? 6 : 2).text);
     emit_numbers(json, NULL, step->load, problem->load_count);

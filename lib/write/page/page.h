@@ -3,6 +3,8 @@
 
 #include "write/report.h"
 
+#define MAP_CREDIT "© OpenStreetMap contributors" /* which its licence asks for */
+
 /* One page that needs no other file and no network. */
 void write_html(FILE *out, const Report *report);
 

@@ -3,11 +3,11 @@
 
 #include "model/problem.h"
 
-bool atlas_is_globe(const Problem *problem);
+bool projection_is_globe(const Problem *problem);
 
 /* On the globe x is the longitude, -180 to 180, and y the latitude. x is NAN for NONE or an unknown place. */
-Place atlas_position(const Problem *problem, int place);
-Place atlas_stop(const Problem *problem, int stop); /* the same; a stop with a bad position has none */
+Place projection_position(const Problem *problem, int place);
+Place projection_stop(const Problem *problem, int stop); /* the same; a stop with a bad position has none */
 
 /* The places at which vehicles start, reload or end, one for each position. The caller frees them. */
-int *atlas_depots(const Problem *problem, int *count);
+int *projection_depots(const Problem *problem, int *count);

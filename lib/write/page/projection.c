@@ -1,10 +1,10 @@
-#include "write/page/atlas.h"
+#include "write/page/projection.h"
 
 #include <stdlib.h>
 
 #include "model/geometry.h"
 
-bool atlas_is_globe(const Problem *problem)
+bool projection_is_globe(const Problem *problem)
 {
     return problem->geometry == GEOMETRY_GLOBE || problem->geometry == GEOMETRY_GEO;
 }
@@ -21,17 +21,17 @@ static Place projected(const Problem *problem, Place at)
         at = geometry_point(GEOMETRY_GEO, at);
         at = (Place){.x = degrees(at.x), .y = degrees(at.y)};
     }
-    if (!atlas_is_globe(problem))
+    if (!projection_is_globe(problem))
         return at;
     return fabs(at.y) <= 90 ? (Place){.x = remainder(at.x, 360), .y = at.y} : (Place){.x = NAN};
 }
 
-Place atlas_position(const Problem *problem, int place)
+Place projection_position(const Problem *problem, int place)
 {
     return place < 0 ? (Place){.x = NAN} : projected(problem, problem->places[place]);
 }
 
-Place atlas_stop(const Problem *problem, int stop)
+Place projection_stop(const Problem *problem, int stop)
 {
     return problem->stops[stop].bad_position ? (Place){.x = NAN}
                                              : projected(problem, problem_position(problem, stop));
@@ -47,7 +47,7 @@ static int compare_places(const void *left, const void *right, void *places)
     return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
 }
 
-int *atlas_depots(const Problem *problem, int *count)
+int *projection_depots(const Problem *problem, int *count)
 {
     int *depots = NEW(int, 3 * problem->type_count), listed = 0;
     for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++) {
