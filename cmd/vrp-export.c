@@ -27,7 +27,8 @@ int main(int argc, char **argv)
     Job job = {0};
     bool preflight = false;
     const Option options[] = {
-        {"output", "FILE", "a " EXPORT_EXTENSIONS " file; may be repeated", .list = &job.export.paths},
+        {"output", "FILE", "a " EXPORT_EXTENSIONS " file, or FOLDER/ for drivers' pages; may be repeated",
+         .list = &job.export.paths},
         {"quiet", NULL, "of the closing summary, only count the unplanned stops", .flag = &job.quiet},
         {"preflight", NULL, "only check that the files can be written", .flag = &preflight},
         {0}};

@@ -23,6 +23,8 @@ static const Format FORMATS[] = {
     {".csv", write_csv, false}, {".html", write_html, false}, {".geojson", write_geojson, false},
 };
 
+static const Format FOLDER = {"/", NULL, false};
+
 static bool is_stdout(const char *path)
 {
     return strcmp(path, "-") == 0 || (*path == '-' && strrchr(path, '.') == path + 1);
@@ -31,18 +33,27 @@ static bool is_stdout(const char *path)
 static const Format *format_of(const char *path, Error *error)
 {
     const char *dot = strrchr(path, '.');
+    if (*path && path[strlen(path) - 1] == '/')
+        return &FOLDER;
     for (int i = 0; dot && i < COUNT_OF(FORMATS); i++)
         if (strcasecmp(dot, FORMATS[i].extension) == 0)
             return &FORMATS[i];
     if (!dot && (is_stdout(path) || strncmp(path, "/dev/", 5) == 0))
         return &FORMATS[0];
-    error_input(error, "cannot tell the format of %s: end its name in " EXPORT_EXTENSIONS, path);
+    error_input(error,
+                "cannot tell the format of %s: end its name in " EXPORT_EXTENSIONS
+                ", or in / for a folder of drivers' pages",
+                path);
     return NULL;
 }
 
 static bool open_target(Target *target, const char *path, Error *error)
 {
-    target->format = format_of(path, error);
+    *target = (Target){.format = format_of(path, error)};
+    if (target->format == &FOLDER) {
+        target->drivers.folder = path;
+        return drivers_check(&target->drivers, error);
+    }
     return target->format && output_open(&target->file, is_stdout(path) ? "-" : path, error);
 }
 
@@ -79,7 +90,11 @@ static bool write_target(Export *export, Target *target, const Report *report)
     FILE *out = target->file.stream;
     if (export->has_written && !target->format->repeats) {
         error_input(&export->error, "%s holds only the first problem's plan; .json, .sol and .txt take more",
-                    target->file.path);
+                    out ? target->file.path : target->drivers.folder);
+        return true;
+    }
+    if (target->format == &FOLDER) {
+        drivers_write(&target->drivers, report);
         return true;
     }
     target->format->write(out, report);
@@ -113,8 +128,14 @@ bool export_close(Export *export, Error *error)
     for (int i = 0; i < export->target_count; i++)
         if (error->status)
             output_abandon(&export->targets[i].file);
-        else
+        else if (export->targets[i].format != &FOLDER)
             output_commit(&export->targets[i].file, &export->error);
+    /* Last, so that no page takes the name of another output in its folder. */
+    for (int i = 0; i < export->target_count; i++) {
+        if (!error->status && export->targets[i].format == &FOLDER)
+            drivers_commit(&export->targets[i].drivers, &export->error);
+        drivers_free(&export->targets[i].drivers);
+    }
     if (!error->status)
         *error = export->error;
     free(export->targets);

@@ -3,13 +3,14 @@
 
 #include "base/file.h"
 #include "base/options.h"
-#include "write/report.h"
+#include "write/page/drivers.h"
 
 #define EXPORT_EXTENSIONS ".html, .csv, .json, .geojson, .sol or .txt"
 
 typedef struct {
     const struct Format *format;
     Output file;
+    Drivers drivers; /* instead, for a folder */
 } Target;
 
 /* Set `paths`, which it then owns, and zero the rest. No paths means text on stdout. */

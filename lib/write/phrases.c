@@ -20,8 +20,8 @@ const char *phrase_options(Arena *arena, const Problem *problem, int stop)
         others++;
     const char *id = problem->stops[stop].id;
     return others > 1 ? words_print(arena, "%s or one of its %d alternatives", id, others)
-           : others   ? words_print(arena, "%s or %s", id, problem->stops[request_next_option(problem, own)].id)
-                      : id;
+           : others ? words_print(arena, "%s or %s", id, problem->stops[request_next_option(problem, own)].id)
+                    : id;
 }
 
 const char *phrase_aim(Arena *arena, const Report *report)
@@ -33,8 +33,9 @@ const char *phrase_aim(Arena *arena, const Report *report)
         aim = words_print(arena, "Fewest vehicles found: %d of %d%s", report->route_count,
                           problem->vehicle_count, report->day_count > 1 ? ", counting each once a day" : "");
     if (problem->balanced)
-        return words_print(arena, "%s%sBalanced: the longest day is %s, for at most %s%% more than the cheapest plan found",
-                           aim, *aim ? ". " : "", longest.text, say_figure(100 * problem->balance).text);
+        return words_print(
+            arena, "%s%sBalanced: the longest day is %s, for at most %s%% more than the cheapest plan found",
+            aim, *aim ? ". " : "", longest.text, say_figure(100 * problem->balance).text);
     if (problem->objective != OBJECTIVE_MAKESPAN)
         return aim;
     if (report->makespan <= report->bound * (1 + 1e-9))

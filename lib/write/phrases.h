@@ -5,7 +5,8 @@
 #include "write/report.h"
 #include "write/words.h"
 
-/* What is counted as served or unplanned: an "order" if some have a pickup, and so two stops; else a "stop". */
+/* What is counted as served or unplanned: an "order" if some have a pickup, and so two stops; else a "stop".
+ */
 const char *phrase_order(const Problem *problem);
 Word phrase_unplanned(const Report *report); /* "2 stops unplanned" */
 /* The stop's id, and the others of its group: "a or b". */

@@ -121,11 +121,13 @@ static void list_omissions(Report *report, const Plan *plan)
     report->omissions = ARENA_NEW(&report->arena, Omission, problem->stop_count - report->totals.stops);
     report->stand_ins = ARENA_NEW(&report->arena, int, problem->stop_count);
     for (int stop = 0; stop < problem->stop_count; stop++) {
-        report->stand_ins[stop] = route_of[stop] == NONE ? request_served_instead(problem, route_of, stop) : NONE;
+        report->stand_ins[stop] =
+            route_of[stop] == NONE ? request_served_instead(problem, route_of, stop) : NONE;
         if (!request_is_missed(problem, route_of, stop))
             continue;
         int request = request_of(problem, stop), partner = problem->stops[stop].partner;
-        bool counts = request_proxy(problem, request) == request && (stop == request || route_of[partner] != NONE);
+        bool counts =
+            request_proxy(problem, request) == request && (stop == request || route_of[partner] != NONE);
         double cost = request_proxy(problem, stop) == stop ? score_unplanned_cost(problem, stop) : 0;
         report->omissions[report->omission_count++] = (Omission){stop, counts, cost, "", ""};
         report->missed += counts;

@@ -28,13 +28,15 @@ typedef struct {
 typedef struct {
     const Point *points;
     int count;          /* 0 unless the report has shapes */
-    const int *reached; /* per step: the index of the point where the vehicle stops for it; for a break, that of the step before */
+    const int *reached; /* per step: the index of the point where the vehicle stops for it; for a break, that
+                           of the step before */
 } RouteShape;
 
 typedef struct {
     int vehicle;
     Totals totals;
-    const Step *steps; /* from the start to the end, with the breaks in their places; an end at a site has `site` */
+    const Step
+        *steps; /* from the start to the end, with the breaks in their places; an end at a site has `site` */
     int step_count;
     unsigned broken; /* a bit for each hard Rule; only a plan from outside breaks any */
     Breach breaches[RULE_COUNT];
@@ -43,9 +45,9 @@ typedef struct {
 
 typedef struct {
     int stop;
-    bool counts;      /* one stop counts for a pair or a group, and bears its cost */
-    double cost;      /* of leaving it out; 0 if it is required */
-    const char *rule; /* one of the words in docs/outputs.md: "capacity", "window", "price", ... */
+    bool counts;        /* one stop counts for a pair or a group, and bears its cost */
+    double cost;        /* of leaving it out; 0 if it is required */
+    const char *rule;   /* one of the words in docs/outputs.md: "capacity", "window", "price", ... */
     const char *reason; /* a sentence that begins with that word; may hold users' text */
 } Omission;
 
@@ -61,9 +63,9 @@ typedef struct {
     int omission_count;
     int served, missed; /* as users count: a pair is one, and so is a group */
     int day_count;      /* the days on which some vehicle is out */
-    int *stand_ins; /* per stop: the option of its group that is served in its place, or NONE */
-    int breach_count; /* over all routes and rules */
-    int item_count;   /* only terms that cost something in this plan */
+    int *stand_ins;     /* per stop: the option of its group that is served in its place, or NONE */
+    int breach_count;   /* over all routes and rules */
+    int item_count;     /* only terms that cost something in this plan */
     const char *item_names[MAX_ITEMS];
     Totals totals;      /* its cost includes that of the omissions */
     double makespan;    /* the longest route's duration */

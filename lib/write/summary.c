@@ -55,10 +55,12 @@ static void put_moves(FILE *out, const Report *report, int most, Arena *arena)
     int count = 0;
     for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
         for (const Step *step = route->steps; step < route->steps + route->step_count; step++)
-            if (step_has_moved(route, step, problem) && request_of(problem, step->visit) == step->visit && count++ < most)
-                put_item(out, words_print(arena, "%s: from %s to %s", problem->stops[step->visit].id,
-                                          words_vehicle(arena, problem, problem->stops[step->visit].usual_vehicle),
-                                          words_vehicle(arena, problem, route->vehicle)));
+            if (step_has_moved(route, step, problem) && request_of(problem, step->visit) == step->visit &&
+                count++ < most)
+                put_item(out,
+                         words_print(arena, "%s: from %s to %s", problem->stops[step->visit].id,
+                                     words_vehicle(arena, problem, problem->stops[step->visit].usual_vehicle),
+                                     words_vehicle(arena, problem, route->vehicle)));
     put_rest(out, count, most);
 }
 
@@ -110,7 +112,8 @@ void write_summary(FILE *out, const Report *report, int most)
     arena_free(&arena);
 }
 
-static void add_costs(Grid *grid, const Report *report, const char *name, const char *day, const Totals *totals)
+static void add_costs(Grid *grid, const Report *report, const char *name, const char *day,
+                      const Totals *totals)
 {
     grid_add(grid, name);
     grid_add(grid, day);
@@ -133,7 +136,8 @@ void write_explanation(FILE *out, const Report *report)
     grid_end_row(&grid);
     for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
         add_costs(&grid, report, report->problem->vehicles[route->vehicle].id,
- say_day(report->problem, problem_type(report->problem, route->vehicle)->day).text, &route->totals);
+                  say_day(report->problem, problem_type(report->problem, route->vehicle)->day).text,
+                  &route->totals);
     add_costs(&grid, report, "(total)", "", &report->totals);
     fputs("Cost by term\n", out);
     grid_print(out, &grid, 2, grid.columns);

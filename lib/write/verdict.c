@@ -47,8 +47,7 @@ bool write_verdict(FILE *out, const Report *report, Limits limits)
     check_ceiling(&verdict, "makespan", report->makespan, limits.makespan);
     if (!verdict.failures)
         fprintf(out, "OK: cost %s, makespan %s, %d unplanned, no broken rule\n",
-                say_number(report->totals.cost).text, say_number(report->makespan).text,
-report->missed);
+                say_number(report->totals.cost).text, say_number(report->makespan).text, report->missed);
     arena_free(&verdict.arena);
     return !verdict.failures;
 }

@@ -1,4 +1,4 @@
-// The cost by term, and the cost over the run's time.
+// The cost by term, how full a vehicle is, and the cost over the run's time.
 
 const TERM_LABELS = new Map([["fixed", "vehicles"], ["paid", "paid time"], ["skills", "unmet skills"], ["unplanned", "unplanned stops"], ["co2", "CO₂"]]);
 
@@ -6,6 +6,11 @@ function termBars(costs) {
   const terms = plan.terms.map((name, term) => [name, costs[term]]).filter(([, cost]) => cost > 0).sort((a, b) => b[1] - a[1]);
   return make("div.bars", terms.map(([name, cost]) =>
     [make("span", TERM_LABELS.get(name) ?? name), styled(make("i"), {width: `${(cost / terms[0][1]) * 100}%`}), make("span.number", money(cost))]));
+}
+
+function gauge(peak, colour) {
+  const bar = styled(make("i"), {width: percent(Math.min(peak.share, 1)), background: colour});
+  return [make("span.gauge", bar), make(peak.share > 1 + 1e-9 ? "span.number.alarm" : "span.number", peakText(peak))];
 }
 
 function svg(tag, attributes, ...children) {

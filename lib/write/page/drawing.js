@@ -1,38 +1,4 @@
-// The map's picture. A place gets flat coordinates (u, v), and a view {u, v, zoom, width, height} has its centre there.
-
-const EQUATOR = 40075017; // metres
-const RADIANS = Math.PI / 180;
-
-// Mercator, centred on the places, so that a day across the date line stays in one piece.
-function projectPlaces() {
-  const sum = (wave) => known.reduce((total, place) => total + wave(place.x * RADIANS), 0);
-  const middle = Math.atan2(sum(Math.sin), sum(Math.cos)) / RADIANS;
-  for (const place of known) {
-    place.u = plan.globe ? ((place.x - middle + 540) % 360) - 180 : place.x;
-    place.v = plan.globe ? -Math.asinh(Math.tan(clamp(place.y, -89, 89) * RADIANS)) / RADIANS : -place.y;
-  }
-}
-
-const screenX = (view, place) => (place.u - view.u) * view.zoom + view.width / 2;
-const screenY = (view, place) => (place.v - view.v) * view.zoom + view.height / 2;
-const lengthPerPixel = (view) => (plan.globe ? EQUATOR / 360 / Math.cosh(view.v * RADIANS) : plan.unit) / view.zoom;
-
-function inView(view, place, margin) {
-  return Math.abs(place.u - view.u) * view.zoom < view.width / 2 + margin &&
-         Math.abs(place.v - view.v) * view.zoom < view.height / 2 + margin;
-}
-
-// Calls visit(x0, y0, x1, y1, whether it joins two stops) for each leg that may cross the view.
-function eachLeg(view, route, visit) {
-  let previous = null, x0, y0;
-  for (const step of route.steps) {
-    if (!step.place) continue;
-    const x = screenX(view, step.place), y = screenY(view, step.place);
-    if (previous && Math.max(x, x0) > 0 && Math.min(x, x0) < view.width && Math.max(y, y0) > 0 && Math.min(y, y0) < view.height)
-      visit(x0, y0, x, y, Boolean(previous.stop && step.stop));
-    [previous, x0, y0] = [step, x, y];
-  }
-}
+// The plan's picture on the map.
 
 function drawGrid(pen, view, spacing) {
   pen.fillStyle = theme.line;
@@ -43,17 +9,27 @@ function drawGrid(pen, view, spacing) {
   pen.globalAlpha = 1;
 }
 
-// One stroke a leg: browsers are far slower on one path that crosses itself thousands of times.
-function drawLegs(pen, view, route, betweenStops, width) {
-  pen.strokeStyle = route.colour;
-  pen.lineWidth = width;
-  eachLeg(view, route, (x0, y0, x1, y1, between) => {
-    if (between !== betweenStops) return;
-    pen.beginPath();
-    pen.moveTo(x0, y0);
-    pen.lineTo(x1, y1);
-    pen.stroke();
-  });
+function drawLegs(pen, view, route, joinsStops, width) {
+  strokeLines(pen, view, linesInView(view, route.legs).filter((leg) => leg.joinsStops === joinsStops), route.colour, width);
+}
+
+// On each leg's longest piece, if that has room.
+function drawArrows(pen, view, route) {
+  pen.fillStyle = route.colour;
+  for (const leg of linesInView(view, route.legs)) {
+    let longest = 44, arrow = null;
+    eachPiece(view, leg, (x0, y0, x1, y1) => {
+      const length = Math.hypot(x1 - x0, y1 - y0);
+      if (length > longest) [longest, arrow] = [length, [(x0 + x1) / 2, (y0 + y1) / 2, Math.atan2(y1 - y0, x1 - x0)]];
+    });
+    if (arrow) drawPolygon(pen, arrow[0], arrow[1], 6, 3, arrow[2]);
+  }
+}
+
+function drawPolygon(pen, x, y, radius, corners, angle) {
+  pen.beginPath();
+  for (let i = 0; i < corners; i++, angle += (2 * Math.PI) / corners) pen.lineTo(x + radius * Math.cos(angle), y + radius * Math.sin(angle));
+  pen.fill();
 }
 
 function drawDisc(pen, x, y, radius, colour) {
@@ -64,103 +40,117 @@ function drawDisc(pen, x, y, radius, colour) {
   pen.fill();
 }
 
-// Writes each label that has room, in order.
-function labeller() {
-  const taken = [];
-  return (x, y, width, draw) => {
-    if (taken.some((box) => Math.abs(box.x - x) < (box.width + width) / 2 && Math.abs(box.y - y) < 17)) return;
-    taken.push({x, y, width});
-    draw();
-  };
+const stepColour = (step) => (step.lateness > 0 ? theme.late : step.route.colour);
+
+function drawStop(pen, view, {place, step, kind}, radius) {
+  const x = screenX(view, place), y = screenY(view, place);
+  pen.fillStyle = stepColour(step);
+  if (kind === "pickup") drawPolygon(pen, x, y, 1.7 * radius, 3, -Math.PI / 2);
+  else drawDisc(pen, x, y, radius, stepColour(step));
 }
 
-function drawNumbers(pen, view, steps, label) {
-  for (const step of steps) {
-    const x = screenX(view, step.place), y = screenY(view, step.place), radius = step.number < 100 ? 9 : step.number < 1000 ? 11 : 16;
-    label(x, y, 2 * radius, () => {
-      drawDisc(pen, x, y, radius, step.lateness > 0 ? theme.late : step.route.colour);
-      drawDisc(pen, x, y, radius - 2, theme.card);
-      pen.fillStyle = theme.ink;
-      pen.fillText(step.number, x, y + 0.5);
-    });
-  }
-}
-
-function drawNames(pen, view, named, label) {
-  pen.fillStyle = theme.ink;
-  pen.strokeStyle = theme.land;
-  pen.lineWidth = 3;
-  for (const stop of named) {
-    const text = stop.id.length > 24 ? `${stop.id.slice(0, 23)}…` : stop.id;
-    const x = screenX(view, stop.place), y = screenY(view, stop.place) - 12;
-    label(x, y, pen.measureText(text).width + 6, () => {
-      pen.strokeText(text, x, y);
-      pen.fillText(text, x, y);
-    });
-  }
-}
-
-function drawCross(pen, x, y, arm) {
+// A cross, or a hollow dot for an option that is not needed.
+function drawUnserved(pen, view, {place, standIn}, arm, width) {
+  const x = screenX(view, place), y = screenY(view, place);
+  Object.assign(pen, {strokeStyle: standIn ? theme.muted : theme.late, lineWidth: standIn ? 1 : width});
   pen.beginPath();
-  pen.moveTo(x - arm, y - arm);
-  pen.lineTo(x + arm, y + arm);
-  pen.moveTo(x - arm, y + arm);
-  pen.lineTo(x + arm, y - arm);
+  if (standIn) pen.arc(x, y, arm - 1, 0, 2 * Math.PI);
+  else for (const side of [-arm, arm]) {
+    pen.moveTo(x - arm, y - side);
+    pen.lineTo(x + arm, y + side);
+  }
   pen.stroke();
 }
 
-function drawDepots(pen, view) {
-  for (const depot of depots) {
-    for (const [half, colour] of [[8, theme.land], [6, theme.ink]]) {
-      pen.fillStyle = colour;
-      pen.fillRect(screenX(view, depot) - half, screenY(view, depot) - half, 2 * half, 2 * half);
+function drawNumbers(pen, view, steps) {
+  setFont(pen, "600 10px");
+  for (const step of steps) {
+    const x = screenX(view, step.place), y = screenY(view, step.place), radius = numberRadius(step);
+    drawDisc(pen, x, y, radius, stepColour(step));
+    drawDisc(pen, x, y, radius - 2, theme.card);
+    pen.fillStyle = theme.ink;
+    pen.fillText(step.number, x, y + 0.5);
+  }
+}
+
+const numberRadius = (step) => (step.number < 100 ? 9 : step.number < 1000 ? 11 : 16);
+
+function drawNames(pen, view, named, above, claim) {
+  setFont(pen, "600 10px");
+  for (const {id, place} of named) {
+    const text = shortened(id, 24), x = screenX(view, place), y = screenY(view, place) - above;
+    if (claim(x, y, pen.measureText(text).width + 6, 12)) drawText(pen, text, x, y, theme.ink);
+  }
+}
+
+// Depots are squares, and sites diamonds.
+function drawBases(pen, view) {
+  for (const [places, angle, colour] of [[depots, Math.PI / 4, theme.ink], [sites.map((site) => site.place), 0, theme.reload]]) {
+    for (const place of places) {
+      for (const [radius, fill] of [[11, theme.land], [8.5, colour]]) {
+        pen.fillStyle = fill;
+        drawPolygon(pen, screenX(view, place), screenY(view, place), radius, 4, angle);
+      }
     }
   }
 }
 
-function drawRing(pen, view, place) {
-  pen.strokeStyle = theme.ink;
-  pen.lineWidth = 2;
+// A ring on the stop, and a dashed line to its pair's other end or to the option that is served instead.
+function drawChoice(pen, view, stop) {
+  const other = (stop.standIn ?? stop.partner)?.place;
+  pen.setLineDash([5, 4]);
+  if (other) strokeLines(pen, view, [{points: [stop.place, other]}], theme.ink, 1.3);
+  pen.setLineDash([]);
+  Object.assign(pen, {strokeStyle: theme.ink, lineWidth: 2});
   pen.beginPath();
-  pen.arc(screenX(view, place), screenY(view, place), 13, 0, 2 * Math.PI);
+  pen.arc(screenX(view, stop.place), screenY(view, stop.place), 13, 0, 2 * Math.PI);
   pen.stroke();
 }
 
-function drawPlan(pen, view, gridSpacing) {
-  const visible = stops.filter((stop) => stop.place && inView(view, stop.place, 16));
-  const room = Math.sqrt((view.width * view.height) / (visible.length + 1)); // pixels from one stop to the next
-  const radius = clamp(room / 14, 0.8, 3.5), width = clamp(room / 28, 0.7, 1.8);
-  const drawStop = ({place, step}) =>
-    drawDisc(pen, screenX(view, place), screenY(view, place), radius, step.lateness > 0 ? theme.late : step.route.colour);
+function drawRoutes(pen, view, width, ownWidth) {
   const strength = chosen.route ? 0.22 : 1;
-  Object.assign(pen, {font: "600 10px Inter, system-ui, sans-serif", textAlign: "center", textBaseline: "middle", lineJoin: "round"});
-  drawGrid(pen, view, gridSpacing);
-
   // Legs to and from depots say little and would bury the rest, so they fade as routes multiply.
-  pen.globalAlpha = strength * Math.min(0.4, 12 / routes.length);
-  if (pen.globalAlpha > 0.03) for (const route of routes) drawLegs(pen, view, route, false, 1);
+  pen.globalAlpha = strength * Math.min(plan.credit ? 0.8 : 0.4, 12 / shown.routes.length);
+  if (pen.globalAlpha > 0.03) for (const route of shown.routes) drawLegs(pen, view, route, false, plan.credit ? 0.7 * width : 1);
   pen.globalAlpha = strength;
-  for (const route of routes) drawLegs(pen, view, route, true, width);
-  visible.filter((stop) => stop.step).forEach(drawStop);
-
+  for (const route of shown.routes) drawLegs(pen, view, route, true, width);
   pen.globalAlpha = 1;
-  drawDepots(pen, view);
-  pen.globalAlpha = chosen.route ? 0.5 : 1;
-  Object.assign(pen, {strokeStyle: theme.late, lineWidth: width + 0.4});
-  for (const {place, step} of visible) if (!step) drawCross(pen, screenX(view, place), screenY(view, place), radius + 1);
-  pen.globalAlpha = 1;
+  if (!chosen.route) return;
+  drawLegs(pen, view, chosen.route, false, plan.credit ? 2 : 1.3);
+  drawLegs(pen, view, chosen.route, true, ownWidth);
+  drawArrows(pen, view, chosen.route);
+}
 
+function drawPlan(pen, view, gridSpacing) {
+  const visible = shown.stops.filter((stop) => inView(view, stop.place, 16));
   const own = visible.filter((stop) => stop.step && stop.step.route === chosen.route);
-  if (chosen.route) {
-    drawLegs(pen, view, chosen.route, false, 1.3);
-    drawLegs(pen, view, chosen.route, true, own.length > 1000 ? 1 : 2.6);
-    own.forEach(drawStop);
-    drawDepots(pen, view);
+  const room = Math.sqrt((view.width * view.height) / (visible.length + 1)); // pixels from one stop to the next
+  const radius = clamp(room / 14, 0.8, 3.5), width = plan.credit ? clamp(room / 18, 0.7, 2.4) : clamp(room / 28, 0.7, 1.8);
+  Object.assign(pen, {textAlign: "center", textBaseline: "middle", lineJoin: "round"});
+  if (plan.features.length) drawStreets(pen, view);
+  else drawGrid(pen, view, gridSpacing);
+  drawRoutes(pen, view, width, own.length > 1000 ? 1 : 2.6);
+
+  // The plan's own labels claim their room before the map's.
+  const claim = labelRoom(), first = (step) => (step.stop === chosen.stop ? 0 : step.number);
+  const numbered = (own.length > 250 ? [] : own).map((stop) => stop.step).sort((a, b) => first(a) - first(b))
+    .filter((step) => claim(screenX(view, step.place), screenY(view, step.place), 2 * numberRadius(step)));
+  const bases = sites.filter(({place}) => inView(view, place, 0));
+  if (bases.length < 100) drawNames(pen, view, bases, 17, claim);
+  if (!chosen.route && room > 75) drawNames(pen, view, visible, 12, claim);
+  if (plan.features.length) {
+    const marked = (chosen.route ? own : visible).map((stop) => stop.place).concat(depots);
+    if (marked.length < 400) for (const place of marked) claim(screenX(view, place), screenY(view, place), 8, 8);
+    drawMapNames(pen, view, claim);
   }
-  if (own.length <= 250) {
-    const first = (step) => (step.stop === chosen.stop ? 0 : step.number);
-    drawNumbers(pen, view, own.map((stop) => stop.step).sort((a, b) => first(a) - first(b)), labeller());
-  }
-  if (!chosen.route && room > 75) drawNames(pen, view, visible, labeller());
-  if (chosen.stop?.place) drawRing(pen, view, chosen.stop.place);
+
+  pen.globalAlpha = chosen.route ? 0.22 : 1;
+  for (const stop of visible) if (stop.step) drawStop(pen, view, stop, radius);
+  pen.globalAlpha = chosen.route ? 0.5 : 1;
+  for (const stop of visible) if (!stop.step) drawUnserved(pen, view, stop, radius + 1, width + 0.4);
+  pen.globalAlpha = 1;
+  for (const stop of own) drawStop(pen, view, stop, radius);
+  drawBases(pen, view);
+  drawNumbers(pen, view, numbered);
+  if (chosen.stop?.place) drawChoice(pen, view, chosen.stop);
 }

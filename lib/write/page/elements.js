@@ -1,4 +1,4 @@
-// Building blocks. Text enters the page only through append(), so a user's words are never read as markup.
+// Building blocks. They add text only through append(), so a user's words are never read as markup.
 
 const byId = (id) => document.getElementById(id);
 
@@ -66,7 +66,8 @@ const hideTip = () => showTip(null, null);
 const theme = {};
 function readTheme() {
   const style = getComputedStyle(document.documentElement);
-  for (const name of ["land", "card", "ink", "line", "driving", "service", "waiting", "late", "reload", "shift", "row"])
+  for (const name of ["land", "card", "ink", "muted", "line", "driving", "service", "waiting", "late", "reload", "break", "shift", "row",
+                      "highway", "street", "path", "water", "shore"])
     theme[name] = style.getPropertyValue(`--${name}`).trim();
 }
 

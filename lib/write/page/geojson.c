@@ -1,9 +1,10 @@
-/* A feature for each route, depot, site and stop. Properties are flat, so that a GIS shows them as columns. */
+/* A feature for each route, depot, site and stop. Properties are flat, so that a GIS shows them as columns.
+ */
 #include <stdlib.h>
 
 #include "write/emit.h"
-#include "write/page/projection.h"
 #include "write/page/page.h"
+#include "write/page/projection.h"
 #include "write/words.h"
 #include "write/writers.h"
 
@@ -121,7 +122,8 @@ static void put_vehicle(Collection *all, const RouteReport *route)
 {
     emit_text(&all->json, "vehicle", all->problem->vehicles[route->vehicle].id);
     if (all->problem->first_day)
-        emit_text(&all->json, "date", say_date(all->problem, problem_type(all->problem, route->vehicle)->day).text);
+        emit_text(&all->json, "date",
+                  say_date(all->problem, problem_type(all->problem, route->vehicle)->day).text);
 }
 
 static void put_route(Collection *all, const RouteReport *route)

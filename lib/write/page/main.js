@@ -1,4 +1,4 @@
-// The header, the search, and the page's address, which names the chosen vehicle.
+// The header, the days, the search, and the page's address, which names the chosen vehicle and day.
 
 function showHeader() {
   const late = routes.reduce((count, route) => count + route.lateCount, 0);
@@ -9,13 +9,31 @@ function showHeader() {
   fill(byId("figures"), figureItems([
     ["Cost", money(plan.cost)],
     ["Routes", whole(routes.length)],
-    ["Stops served", whole(stops.length - unplanned.length)],
+    [`${plan.noun === "order" ? "Orders" : "Stops"} served`, whole(plan.served)],
     ["Unplanned", whole(unplanned.length), unplanned.length > 0],
     late > 0 && ["Late", whole(late), true],
     distance > 0 && ["Distance", length(distance)],
-    plan.waiting > 0 && ["Waiting", duration(plan.waiting)],
+    (plan.metric || plan.waiting > 0) && ["Waiting", duration(plan.waiting)],
     ["Longest route", duration(plan.makespan)],
   ]));
+}
+
+// A legend lists only what this plan has.
+function trimLegends() {
+  const present = new Set(routes.flatMap((route) => route.steps.map((step) => step.kind)));
+  if (sites.length) present.add("site");
+  if (stops.some((stop) => stop.standIn)) present.add("option");
+  for (const item of document.querySelectorAll("[data-for]")) item.hidden = !item.dataset.for.split(" ").some((kind) => present.has(kind));
+}
+
+function startDays() {
+  const count = (day) => routes.reduce((sum, route) => sum + (day === null || route.day === day ? route.stopCount : 0), 0);
+  const choices = [...days, null], tabs = choices.map((day) => button(".button", () => {
+    showDay(day);
+    choose(null, null, "days");
+  }, day === null ? "All days" : dayName(day), " ", make("span.muted", counted(count(day), "stop"))));
+  fill(byId("days"), tabs).hidden = false;
+  followers.push(() => tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", choices[i] === shown.day)));
 }
 
 // Vehicles and stops whose id is the text, then those that have it in their id or their own columns.
@@ -60,16 +78,25 @@ function startSearch() {
 
 function followAddress() {
   function read() {
-    const vehicle = new URLSearchParams(location.hash.slice(1)).get("vehicle");
-    choose(routes.find((route) => route.vehicle === vehicle) ?? null, null, "address");
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const day = days.length > 1 ? days.find((one) => isoDate(one) === asked.get("date")) : undefined;
+    if (day !== undefined) showDay(day);
+    choose(routes.find((route) => route.vehicle === asked.get("vehicle") && route.day === (day ?? route.day)) ?? null, null, "address");
   }
-  if (location.hash) read();
+  function write() {
+    const day = days.length > 1 ? chosen.route?.day ?? shown.day : null;
+    const parts = [chosen.route && ["vehicle", chosen.route.vehicle], day !== null && ["date", isoDate(day)]];
+    history.replaceState(null, "", `#${new URLSearchParams(parts.filter(Boolean))}`);
+  }
+  if (location.hash || days.length > 1) read();
   addEventListener("hashchange", read);
-  followers.push(() => history.replaceState(null, "", `#${chosen.route ? new URLSearchParams({vehicle: chosen.route.vehicle}) : ""}`));
+  followers.push(write);
 }
 
 readTheme();
 showHeader();
+trimLegends();
+if (days.length > 1) startDays();
 byId("map").hidden = !known.length;
 byId("timeline").hidden = !routes.length;
 document.querySelector("main").classList.toggle("mapless", !known.length);

@@ -1,6 +1,6 @@
 // The map's behaviour: panning, zooming and choosing.
 
-function distanceToLeg(x, y, x0, y0, x1, y1) {
+function distanceToPiece(x, y, x0, y0, x1, y1) {
   const dx = x1 - x0, dy = y1 - y0;
   const along = clamp(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1), 0, 1);
   return Math.hypot(x - x0 - along * dx, y - y0 - along * dy);
@@ -9,8 +9,7 @@ function distanceToLeg(x, y, x0, y0, x1, y1) {
 // The nearest stop within reach of a point on the screen, else the nearest route.
 function findOnMap(view, x, y, reach) {
   let found = null, nearest = reach;
-  for (const stop of stops) {
-    if (!stop.place) continue;
+  for (const stop of shown.stops) {
     const dx = screenX(view, stop.place) - x, dy = screenY(view, stop.place) - y;
     const route = stop.step?.route ?? null;
     // The chosen route is drawn on top, so it wins a close call.
@@ -18,11 +17,13 @@ function findOnMap(view, x, y, reach) {
     if (distance < nearest) [found, nearest] = [{route, stop}, distance];
   }
   if (found) return found;
-  for (const route of routes) {
-    eachLeg(view, route, (x0, y0, x1, y1, between) => {
-      const distance = between || routes.length < 100 ? distanceToLeg(x, y, x0, y0, x1, y1) : Infinity;
-      if (distance < nearest) [found, nearest] = [{route, stop: null}, distance];
-    });
+  for (const route of shown.routes) {
+    for (const leg of linesInView(view, route.legs).filter(({joinsStops}) => joinsStops || shown.routes.length < 100)) {
+      eachPiece(view, leg, (x0, y0, x1, y1) => {
+        const distance = distanceToPiece(x, y, x0, y0, x1, y1);
+        if (distance < nearest) [found, nearest] = [{route, stop: null}, distance];
+      });
+    }
   }
   return found ?? {route: null, stop: null};
 }
@@ -31,7 +32,7 @@ function startMap() {
   const frame = byId("map"), canvas = frame.querySelector("canvas");
   const view = {u: 0, v: 0, zoom: 1, width: 0, height: 0};
   let limits = null, drawn = null, drawingTime = 0, timer = 0, requested = false;
-  let framed = known; // the places to keep in view on a resize, until the user moves the map
+  let framed = null; // the places to keep in view on a resize, until the user moves the map
 
   function draw() {
     const began = performance.now();
@@ -64,8 +65,8 @@ function startMap() {
     timer = setTimeout(redraw, 120);
   }
 
-  function fitting(shown) {
-    const [left, right] = extent(shown.map((place) => place.u)), [top, bottom] = extent(shown.map((place) => place.v));
+  function fitting(places) {
+    const [left, right] = extent(places.map((place) => place.u)), [top, bottom] = extent(places.map((place) => place.v));
     const zoom = Math.min(Math.max(view.width - 80, 40) / (right - left), Math.max(view.height - 64, 40) / (bottom - top));
     return {u: (left + right) / 2, v: (top + bottom) / 2, zoom};
   }
@@ -75,10 +76,10 @@ function startMap() {
     return {overview, least: overview / 4, most: Math.max(overview * 4000, plan.globe ? 1e6 : 0)};
   }
 
-  function fit(shown) {
-    Object.assign(view, fitting(shown));
+  function fit(places) {
+    Object.assign(view, fitting(places));
     if (view.zoom > limits.most) view.zoom = limits.overview;
-    framed = shown;
+    framed = places;
     redraw();
   }
 
@@ -166,7 +167,7 @@ function startMap() {
   };
   byId("zoom-in").onclick = () => zoomBy(2);
   byId("zoom-out").onclick = () => zoomBy(0.5);
-  byId("zoom-fit").onclick = () => fit(known);
+  byId("zoom-fit").onclick = () => fit(everything);
 
   let previous = null;
   followers.push((origin) => {
@@ -175,12 +176,19 @@ function startMap() {
     redraw();
     if (origin === "map" || origin === "theme") return;
     // In a crowd a route is a speck, and its depot far away.
-    const shown = chosen.route?.steps.filter((step) => step.place && (step.stop || routes.length < 30 || chosen.route.stopCount < 2));
-    if (changed) fit(shown?.length ? shown.map((step) => step.place) : known);
+    const crowded = shown.routes.length >= 30 && chosen.route?.stopCount > 1;
+    const places = !chosen.route ? [] : crowded ? chosen.route.steps.filter((step) => step.stop?.place).map((step) => step.place) : pointsOf(chosen.route);
+    if (changed) fit(places.length ? places : everything);
     if (place && !inView(view, place, -20)) pan(view.width / 2 - screenX(view, place), view.height / 2 - screenY(view, place));
   });
 
-  projectPlaces();
+  known.forEach(project);
+  for (const route of routes) route.legs = legsOf(route);
+  // Roads can lead beyond the outermost stops.
+  const pointsOf = (route) => route.legs.flatMap((leg) => leg.points);
+  const everything = plan.credit ? known.concat(routes.flatMap(pointsOf)) : known;
+  framed = everything;
+  fill(byId("credit"), plan.credit);
   measure();
   new ResizeObserver(measure).observe(frame);
 }

@@ -8,13 +8,24 @@ function positionLink(place) {
   return Object.assign(make("a", positionText(place)), {href: `geo:${place.y},${place.x}`});
 }
 
+const partnerLink = ({partner}) => partner && button(".link", () => chooseStop(partner, "panel"),
+  partner.step ? `stop ${whole(partner.step.number)}, at ${stepClock(partner.step)}` : "show it");
+
+function rideText(stop) {
+  const [pickup, delivery] = stop.kind === "pickup" ? [stop, stop.partner] : [stop.partner, stop];
+  const ride = delivery?.step?.begin - pickup?.step?.departure;
+  return ride >= 0 && duration(ride);
+}
+
 function stopFacts(stop) {
   const step = stop.step;
   const facts = [
     ...ownFacts(stop),
     ["Window", windowsText(stop)],
-    ["Arrive", step && clock(step.arrival)],
-    ["Leave", step && clock(step.departure)],
+    ["Arrive", step && stepClock(step, step.arrival)],
+    ["Leave", step && stepClock(step, step.departure)],
+    [stop.kind === "pickup" ? "Delivery" : "Pickup", partnerLink(stop)],
+    ["Ride", rideText(stop)],
     ["Deliver", loadText(stop.deliveries)],
     ["Pick up", loadText(stop.pickups)],
     ["Then on board", step && loadText(step.load)],
@@ -31,20 +42,29 @@ function stopItem(stop, ...line) {
   return make(open ? "div.item.chosen" : "div.item", toggle, open && stopFacts(stop));
 }
 
-const stopTitle = (stop) => make("p.clipped", make("b", stop.id), " ", make("span.muted", stop.cells.find(Boolean)));
+const stopTitle = (stop) => make("p.clipped", make("b", stop.title || stop.id), " ", make("span.muted", stop.cells.find(Boolean)));
 
 function stepItem(step) {
-  const {stop, route} = step, time = make("span.number", clock(step.begin));
+  const {stop, route} = step, time = make("span.number", stepClock(step));
   if (!stop) {
-    const what = make("div.what", stepName(step), make("small.muted", joined(loadedText(step), waitText(step))));
-    return make("div.item", button("", () => choose(route, null, "panel"), make("i.badge.depot"), what, time));
+    const what = make("div.what", step.name, make("small.muted", joined(loadedText(step), waitText(step))));
+    return make("div.item", button("", () => choose(route, null, "panel"), make(`i.badge.base.${step.kind}`), what, time));
   }
   const what = make("div.what", stopTitle(stop),
-    make("small.muted", joined(windowsText(stop), waitText(step), movedText(step))), step.lateness > 0 && make("small.alarm", lateText(step)));
+    make("small.muted", joined(pairText(stop), windowsToday(step), waitText(step), movedText(step))), step.lateness > 0 && make("small.alarm", lateText(step)));
   return stopItem(stop, styled(make("span.badge", String(step.number)), {borderColor: route.colour}), what, time);
 }
 
-const unplannedItem = (stop) => stopItem(stop, make("b.alarm", "✕"), make("div.what", stopTitle(stop), make("small.muted", stop.reason)));
+const unservedItem = (stop) => stopItem(stop, stop.standIn ? make("b.muted", "○") : make("b.alarm", "✕"),
+  make("div.what", stopTitle(stop), make("small.muted", stop.reason ?? unservedText(stop))));
+
+// The fullest first, each by the load that fills it most.
+function fullnessList() {
+  const loaded = shown.routes.filter((route) => route.fullest).sort((a, b) => b.fullest.share - a.fullest.share);
+  const item = (route) => make("div.item", button(".fullness", () => choose(route, null, "panel"),
+    make("span.clipped", joined(route.vehicle, shown.day === null && routeDay(route))), gauge(route.fullest, route.colour)));
+  return loaded.length > 0 && section("Fullest load", shown.day !== null && dayName(shown.day), pagedList(loaded, item, 10, 0));
+}
 
 // Served stops that deserve a look. Each leads to its route.
 function watchList(title, watched) {
@@ -61,13 +81,17 @@ function routePanel(route) {
       make("div.heading", button(".back", () => choose(null, null, "panel"), "← Whole plan"),
         button(".button.print", () => printSheets([route]), "Print this sheet")),
       make("h2.name", dot(route), route.vehicle),
-      route.description && make("p.muted", route.description),
+      (route.description || routeDay(route)) && make("p.muted", joined(routeDay(route), route.description)),
       make("dl.figures", figureItems([
-        ...routeFigures(route),
+        ["Stops", whole(route.stopCount)],
+        ["Out", routeHours(route)],
+        ["Duration", duration(route.end - route.leave)],
+        route.distance > 0 && ["Distance", length(route.distance)],
         route.waiting > 0 && ["Waiting", duration(route.waiting)],
         route.lateCount > 0 && ["Late", counted(route.lateCount, "stop"), true],
         route.overtime > 0 && ["Overtime", duration(route.overtime), true]])),
       breachLines(route)),
+    route.fullest && section("Fullest load", "", route.peaks.map((peak) => make("div.fullness", make("span", percent(peak.share)), gauge(peak, route.colour)))),
     section("Stops", "", pagedList(route.steps, stepItem, 200, chosen.stop?.step.at ?? 0)),
     section("Cost by term", money(route.cost), termBars(route.costs)),
   ];
@@ -75,24 +99,25 @@ function routePanel(route) {
 
 function planPanel() {
   const broken = routes.filter((route) => route.breaches.length);
+  const remarks = [plan.aim, ...plan.remarks].filter(Boolean);
   const late = stops.filter((stop) => stop.step?.lateness > 0).sort((a, b) => b.step.lateness - a.step.lateness);
+  // A stop that is chosen on the map may be in no list.
+  const unlisted = chosen.stop && !unplanned.includes(chosen.stop);
   return [
+    unlisted && section("Chosen stop", "", make("div.list", unservedItem(chosen.stop))),
     plan.warnings.length > 0 && section("Warnings", whole(plan.warnings.length), plan.warnings.map((text) => make("p.remark.alarm", text))),
     broken.length > 0 && section("Broken rules", counted(broken.length, "route"), pagedList(broken, (route) =>
       make("div.item", button("", () => choose(route, null, "panel"), make("div", breachLines(route)))), 10, 0)),
-    section("Unplanned stops", whole(unplanned.length), unplanned.length
-      ? pagedList(unplanned, unplannedItem, 10, unplanned.indexOf(chosen.stop))
-      : make("p.muted", "Every stop is planned.")),
-    section("Cost by term", money(plan.cost), termBars(plan.costs)),
-    plan.remarks.length > 0 && section("Good to know", "", plan.remarks.map((text) => make("p.remark.muted", `${text}.`))),
+    section(`Unplanned ${plan.noun}s`, whole(unplanned.length), unplanned.length
+      ? pagedList(unplanned, unservedItem, 10, unplanned.indexOf(chosen.stop))
+      : make("p.muted", `Every ${plan.noun} is planned.`)),
     watchList("Late stops", late),
-    watchList("Moved to another vehicle", stops.filter((stop) => stop.step?.movedFrom)),
+    remarks.length > 0 && section("Good to know", "", remarks.map((text) => make("p.remark.muted", `${text}.`))),
+    fullnessList(),
+    section("Cost by term", money(plan.cost), termBars(plan.costs)),
+    watchList("Moved to another vehicle", stops.filter((stop) => stop.step?.movedFrom && stop.kind !== "delivery")),
     plan.trace.length > 1 && section("Cost over time", `${money(plan.trace[0][1])} → ${money(plan.trace.at(-1)[1])}`, traceChart()),
-    make("section.muted", make("p", [
-      plan.objective === "makespan" && "The aim is to keep the longest route short.",
-      plan.bound !== null && `It cannot be under ${duration(plan.bound)}.`,
-      `Planned by Crosstown ${plan.release}.`,
-    ].filter(Boolean).join(" "))),
+    make("section.muted", make("p", `Planned by Crosstown ${plan.release}.`)),
   ];
 }
 

@@ -17,20 +17,29 @@ function placeAt(position) {
 
 const depots = plan.depots.map(placeAt).filter(Boolean);
 
-const stops = plan.stops.map(([id, position, windows, deliveries, pickups, cells]) =>
-  ({id, place: placeAt(position), windows, deliveries, pickups, cells, step: null, reason: null}));
+const sites = plan.sites.map(([id, position]) => ({id, place: placeAt(position)})).filter((site) => site.place);
 
-const unplanned = plan.unplanned.map(([stop, reason]) => Object.assign(stops[stop], {reason}));
+const stops = plan.stops.map(([id, position, windows, deliveries, pickups, cells]) =>
+  ({id, place: placeAt(position), windows, deliveries, pickups, cells, kind: "job", step: null, reason: null}));
+
+// `standIn` is the option of its group that is served in its place.
+plan.stops.forEach(({6: ties}, index) => ties &&
+  Object.assign(stops[index], {kind: ["job", "pickup", "delivery"][ties[0]], partner: stops[ties[1]], standIn: stops[ties[2]]}));
+
+// One stop speaks for a pair or a group, and has their `title`.
+const unplanned = plan.unplanned.map(([stop, reason, title]) => Object.assign(stops[stop], {reason, title})).filter((stop) => stop.title);
+
+// A vehicle keeps its colour from day to day.
+const colours = new Map();
 
 const routes = plan.routes.map((written, index) => {
-  const route = {...written, index, colour: COLOURS[index % COLOURS.length], stopCount: 0, lateCount: 0};
-  route.steps = written.steps.map(([depot, visit, arrival, wait, work, departure, lateness, load, movedFrom], at) => {
-    const stop = stops[visit] ?? null;
-    const kind = stop ? "Stop" : at === 0 ? "Start" : at === written.steps.length - 1 ? "End" : "Reload";
-    const step = {route, at, kind, stop, place: stop ? stop.place : placeAt(depot), arrival, wait, work, departure, lateness, load, movedFrom};
-    // At a stop the wait comes before the work; at a reload, after it.
-    step.begin = kind === "Start" ? departure : stop ? arrival + wait : arrival;
-    step.open = !stop && depot === 0; // a start or an end without a depot
+  if (!colours.has(written.vehicle)) colours.set(written.vehicle, COLOURS[colours.size % COLOURS.length]);
+  const route = {...written, index, colour: colours.get(written.vehicle), stopCount: 0, lateCount: 0};
+  route.steps = written.steps.map(([what, arrival, untilWork, work, departure, lateness, load, movedFrom], at) => {
+    const stop = Array.isArray(what) ? null : stops[what], [kind, name, position] = stop ? [stop.kind, stop.id] : what;
+    const wait = departure - arrival - work; // a reload may wait after its work too
+    const step = {route, at, kind, name, stop, place: stop ? stop.place : placeAt(position), arrival, begin: arrival + untilWork,
+                  wait: wait > (plan.metric ? 0.02 : 2e-6) ? wait : 0, work, departure, lateness, load, movedFrom};
     if (stop) {
       stop.step = step;
       step.number = ++route.stopCount;
@@ -38,8 +47,25 @@ const routes = plan.routes.map((written, index) => {
     }
     return step;
   });
+  // For each load that has a capacity, the most that is aboard.
+  route.peaks = route.capacity.map((capacity, load) => ({load, capacity, most: extent(route.steps.map((step) => step.load[load]))[1]}))
+    .filter(({capacity}) => capacity > 0).map((peak) => ({...peak, share: peak.most / peak.capacity}));
+  route.fullest = route.peaks.reduce((fullest, peak) => (fullest?.share >= peak.share ? fullest : peak), null);
   return Object.assign(route, {leave: route.steps[0].departure, end: route.steps.at(-1).arrival});
 });
+
+const days = [...new Set(routes.map((route) => route.day))].sort((a, b) => a - b);
+
+// What the map, the timeline and the sheets hold: one day or, if that is null, all.
+const shown = {day: null, routes: [], stops: []};
+
+function showDay(day) {
+  const isShown = (route) => day === null || !route || route.day === day;
+  Object.assign(shown, {day, routes: routes.filter(isShown).sort((a, b) => a.day - b.day),
+                        stops: stops.filter((stop) => stop.place && isShown((stop.standIn ?? stop).step?.route))});
+}
+
+showDay(days.length > 1 ? days[0] : null);
 
 // A route, a stop, both or neither.
 const chosen = {route: null, stop: null};
@@ -47,6 +73,7 @@ const followers = [];
 
 // `origin` is the view that was used, which should then stay where it is.
 function choose(route, stop, origin) {
+  if (route && shown.day !== null && shown.day !== route.day) showDay(route.day);
   Object.assign(chosen, {route, stop});
   for (const follow of followers) follow(origin);
 }

@@ -16,25 +16,35 @@ const twoDigits = (value) => String(value).padStart(2, "0");
 
 const [planBegin, planEnd] = routes.length ? extent(routes.flatMap((route) => [route.leave, route.end])) : [0, 0];
 
-// Times that are years from zero are Unix times. Days count from the one on which the plan begins.
-// Other times go on past midnight, as 25:30, like those of the other outputs.
-const firstDay = plan.metric && planBegin > 1e8 ? Math.floor(planBegin / DAY) : 0;
-const planDate = firstDay ? `${new Date(firstDay * DAY * 1000).toISOString().split("T")[0]}, times in UTC` : "";
+// Times that are years from zero are Unix times. Without those or dates, times go on past midnight, as 25:30.
+const unixDay = plan.metric && !plan.firstDay && planBegin > 1e8 ? Math.floor(planBegin / DAY) : 0;
+const hasDates = Boolean(plan.firstDay || unixDay);
+const dateOf = (day) => new Date((plan.firstDay + day) * DAY * 1000);
+const isoDate = (day) => dateOf(day).toISOString().split("T")[0];
+const shortDate = new Intl.DateTimeFormat("en-GB", {weekday: "short", day: "numeric", month: "short", timeZone: "UTC"});
+const dayName = (day) => shortDate.format(dateOf(day)).replace(",", "");
+const planDate = unixDay ? `${isoDate(unixDay)}, times in UTC`
+  : plan.firstDay && days.length ? [...new Set([days[0], days.at(-1)])].map(isoDate).join(" to ") : "";
 
 // A plan of a few minutes would show the same time everywhere.
 const showSeconds = routes.length > 0 && planEnd - planBegin < 20 * MINUTE;
 
-function clock(time) {
+// With its date, unless it is on the day that goes without saying.
+function clock(time, saidDay = null) {
   if (!plan.metric) return amount(time);
   const seconds = showSeconds ? Math.round(time) : Math.round(time / MINUTE) * MINUTE;
-  const day = firstDay && Math.floor(seconds / DAY), rest = seconds - day * DAY;
+  const day = hasDates ? Math.floor(seconds / DAY) : 0, rest = seconds - day * DAY;
   const parts = [rest / HOUR, (rest % HOUR) / MINUTE, rest % MINUTE].slice(0, showSeconds ? 3 : 2);
-  const days = day - firstDay;
-  return parts.map(Math.floor).map(twoDigits).join(":") + (days ? ` ${days > 0 ? "+" : "−"}${Math.abs(days)}d` : "");
+  return (hasDates && day !== (unixDay || saidDay) ? `${dayName(day)} ` : "") + parts.map(Math.floor).map(twoDigits).join(":");
 }
+
+const stepClock = (step, time = step.begin) => clock(time, step.route.day);
+const routeDay = (route) => (days.length > 1 ? dayName(route.day) : "");
+const routeHours = (route) => `${clock(route.leave, route.day)}–${clock(route.end, route.day)}`;
 
 function duration(time) {
   if (!plan.metric) return amount(time);
+  if (!time) return "0 min";
   if (time < MINUTE) return `${significant(time)} s`;
   const minutes = Math.round(time / MINUTE);
   return minutes < 60 ? `${minutes} min` : `${whole(Math.floor(minutes / 60))} h ${twoDigits(minutes % 60)} min`;
@@ -49,10 +59,20 @@ function loadText(values, separator = ", ") {
   return values.map((value, load) => value && `${amount(value)} ${plan.loads[load]}`.trim()).filter(Boolean).join(separator);
 }
 
-function windowsText(stop, separator = ", ") {
-  return stop.windows.map(([open, close]) =>
-    close === null ? `from ${clock(open)}` : open ? `${clock(open)}–${clock(close)}` : `by ${clock(close)}`).join(separator);
+function windowText([open, close], saidDay) {
+  const day = plan.firstDay ? Math.floor(open / DAY) : 0, from = clock(open, saidDay), opens = open > day * DAY;
+  if (close === null) return opens || day ? `from ${from}` : "";
+  if (plan.firstDay && !opens && Math.abs(close - (day + 1) * DAY) <= MINUTE) return day === saidDay ? "" : dayName(day);
+  return opens || day !== (saidDay ?? 0) ? `${from}–${clock(close, day)}` : `by ${clock(close, saidDay)}`;
 }
+
+const windowsText = (stop, windows = stop.windows) =>
+  windows.map((window) => windowText(window, stop.step?.route.day ?? null)).filter(Boolean).join(", ");
+
+// A stop without a date of its own has its windows on each day.
+const windowsToday = ({stop, route}) =>
+  windowsText(stop, stop.windows.filter(([open, close]) => !plan.firstDay || (open <= route.end && (close ?? Infinity) > route.day * DAY) ||
+                                                           Math.floor(open / DAY) === route.day));
 
 // The user's own columns, as [name, text].
 const ownFacts = (stop) => stop.cells.map((cell, column) => [plan.columns[column], cell]).filter(([, cell]) => cell);
@@ -62,31 +82,28 @@ const lateText = (step) => (step.lateness > 0 ? `${duration(step.lateness)} late
 const movedText = (step) => (step.movedFrom ? `moved from ${step.movedFrom}` : "");
 const waitText = (step) => (step.wait > 0 ? `wait ${duration(step.wait)}` : "");
 
-function stepName(step) {
-  if (step.stop) return step.stop.id;
-  return step.open ? step.kind : {Start: "Leave the depot", Reload: "Reload at the depot", End: "End at the depot"}[step.kind];
+const percent = (share) => `${whole(100 * share)}%`;
+const peakText = ({load, most, capacity}) => `${amount(most)} of ${amount(capacity)} ${plan.loads[load]}`.trim();
+
+// What is on board on leaving a depot or a site.
+const loadedText = (step) => (["start", "reload"].includes(step.kind) && loadText(step.load) ? `load ${loadText(step.load)}` : "");
+
+function pairText({kind, partner}) {
+  if (!partner) return "";
+  return partner.step ? `${kind} ${kind === "pickup" ? "for" : "from"} stop ${whole(partner.step.number)}` : kind;
 }
 
-// What is on board on leaving a depot.
-const loadedText = (step) => (!step.stop && step.kind !== "End" && loadText(step.load) ? `load ${loadText(step.load)}` : "");
+const unservedText = (stop) => (stop.standIn ? `Not needed: ${stop.standIn.id} is served instead` : `Unplanned: ${stop.reason}`);
 
 function stopSummary(stop) {
   const step = stop.step;
-  if (!step) return `Unplanned: ${stop.reason}`;
-  return joined(`${step.route.vehicle}, ${whole(step.number)} of ${whole(step.route.stopCount)}`, clock(step.begin), waitText(step), lateText(step), movedText(step));
+  if (!step) return unservedText(stop);
+  return joined(`${step.route.vehicle}, ${whole(step.number)} of ${whole(step.route.stopCount)}`, routeDay(step.route), stepClock(step),
+    pairText(stop), waitText(step), lateText(step), movedText(step));
 }
 
 const routeSummary = (route) =>
-  joined(counted(route.stopCount, "stop"), `${clock(route.leave)}–${clock(route.end)}`, route.distance > 0 && length(route.distance));
-
-function routeFigures(route) {
-  return [
-    ["Stops", whole(route.stopCount)],
-    ["Out", `${clock(route.leave)}–${clock(route.end)}`],
-    ["Duration", duration(route.end - route.leave)],
-    route.distance > 0 && ["Distance", length(route.distance)],
-  ];
-}
+  joined(routeDay(route), counted(route.stopCount, "stop"), routeHours(route), route.distance > 0 && length(route.distance));
 
 // The least of 1, 2 and 5 times a power of ten that is at least `least`.
 function roundStep(least) {
