@@ -82,10 +82,6 @@ static Segment segment_of(const Problem *problem, const ExactVisit *visit, int f
                          visit_work(problem, visit, from));
 }
 
-static Leg add_legs(Leg a, Leg b)
-{
-    return (Leg){a.distance + b.distance, a.time + b.time, a.toll + b.toll, a.unreachable || b.unreachable};
-}
 
 /* The goods hold the whole trip back. */
 static void wait_for(Head *head, Ticks release)
@@ -102,7 +98,7 @@ static Ticks extend(const Problem *problem, int type, Head *head, Visit visit)
     Ticks lateness = segment_lateness(head->time, leg.time, (Segment){.latest = task.close});
     head->time = segment_join(head->time, leg.time, segment_of(problem, &task, head->place));
     head->trip_began = is_stop(visit) ? head->trip_began : head->time.busy;
-    head->driven = add_legs(head->driven, leg);
+    head->driven = travel_join(head->driven, leg);
     head->place = task.place;
     return lateness;
 }
@@ -128,7 +124,7 @@ static void sum_times(const Problem *problem, int vehicle, const Route *route, P
             extend(problem, type, &head, route->visits[i]);
     }
     head.driven =
-        add_legs(head.driven,
+        travel_join(head.driven,
                  route->count ? travel_leg(problem, type, head.place, problem->types[type].end) : (Leg){0});
     head.place = problem->types[type].end;
     positions[end] = (Position){head, .tail = segment_visit(0, ENDLESS, 0)};
@@ -259,8 +255,8 @@ static void drive_home(Trial *trial, const Position *positions, int next, int en
     const ExactType *type = &problem->exact->types[trial->type];
     Leg leg = travel_leg(problem, trial->type, trial->head.place, positions[next].head.place);
     Leg whole = positions[end].head.driven, skipped = positions[next].head.driven,
-        driven = add_legs(trial->head.driven, leg);
-    driven = add_legs(driven, (Leg){whole.distance - skipped.distance, whole.time - skipped.time,
+        driven = travel_join(trial->head.driven, leg);
+    driven = travel_join(driven, (Leg){whole.distance - skipped.distance, whole.time - skipped.time,
                                     whole.toll - skipped.toll, false});
     exceed(trial, RULE_UNREACHABLE, driven.unreachable, 1, NONE, 0);
     exceed(trial, RULE_WINDOW, segment_lateness(trial->head.time, leg.time, positions[next].tail),

@@ -25,7 +25,9 @@ bool patcher_open_with(Patcher *patcher, Memo *memo, const Problem *problem, con
         .vehicle_claim = NEW(int, problem->vehicle_count),
         .patched = NEW(bool, problem->vehicle_count),
     };
-    return plan_price(memo, problem, plan, patcher->prices, &patcher->score, error);
+    bool ok = plan_price(memo, problem, plan, patcher->prices, &patcher->score, error);
+    patcher->first = patcher->score;
+    return ok;
 }
 
 static const Route *old_route(const Patcher *patcher, int vehicle)
@@ -190,8 +192,22 @@ bool patcher_apply(Patcher *patcher, const Patch *patch, bool anneal, Error *rea
     return honest;
 }
 
+/* Serving more is worth any cost, so the budget then starts anew. */
+static void keep_cheapest(Patcher *patcher)
+{
+    Plan *plan = &patcher->plan;
+    Score first = patcher->first, last = patcher->score;
+    plan->cheapest = plan->cheapest ? plan->cheapest : first.cost;
+    plan->balancing |= plan_is_balancing(patcher->problem, plan);
+    if (last.priority != first.priority || last.missing != first.missing ||
+        (!plan->balancing && last.cost < plan->cheapest))
+        plan->cheapest = last.cost;
+}
+
 Plan patcher_close(Patcher *patcher)
 {
+    if (patcher->problem->balanced && patcher->plan.stamped)
+        keep_cheapest(patcher);
     Plan plan = patcher->plan;
     plan_tidy(&plan);
     plan.round++;
@@ -205,4 +221,45 @@ Plan patcher_close(Patcher *patcher)
     free(patcher->patched);
     *patcher = (Patcher){.score = patcher->score};
     return plan;
+}
+
+/* Each neighbourhood at its peak, else at its end if that is an improvement. */
+static void join_peaks(const Patcher *round, const Patch *patches, int count, Refusal *refused, void *context,
+                       RoundResult *result)
+{
+    Patcher best;
+    patcher_open_with(&best, round->memo, round->problem, &round->plan, &(Error){0});
+    for (int i = 0; i < count; i++) {
+        Error reason = {0};
+        if (patches[i].peak && !patcher_apply(&best, &patches[i], false, &reason))
+            refused(context, i, &reason);
+    }
+    for (int i = 0; i < count; i++)
+        if (!patches[i].peak) /* refused where a peak took its vehicles, which is no fault */
+            patcher_apply(&best, &patches[i], false, &(Error){0});
+    result->peak_score = best.score;
+    result->peak = patcher_close(&best);
+}
+
+RoundResult patcher_end_round(Patcher *patcher, const Patch *patches, int count, bool improving,
+                              Refusal *refused, void *context)
+{
+    RoundResult result = {0};
+    for (int i = 0; i < count; i++)
+        result.has_peak |= patches[i].peak;
+    if (result.has_peak)
+        join_peaks(patcher, patches, count, refused, context, &result);
+    for (int i = 0; i < count; i++) {
+        Error reason = {0};
+        if (!patches[i].peak &&
+            !patcher_apply(patcher, &patches[i], !improving && plan_anneals(&patcher->plan), &reason))
+            refused(context, i, &reason);
+    }
+    result.score = patcher->score;
+    result.next = patcher_close(patcher);
+    result.has_peak &= score_compare(result.peak_score, result.score) < 0;
+    result.peak.steps = result.next.steps;
+    if (result.has_peak && !result.next.balancing)
+        result.next.cheapest = MIN(result.next.cheapest, result.peak.cheapest);
+    return result;
 }

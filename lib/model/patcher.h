@@ -5,8 +5,8 @@
 
 typedef struct {
     const Problem *problem;
-    Plan plan; /* while the patcher is open, a route may be empty */
-    Score score;
+    Plan plan;          /* while the patcher is open, a route may be empty */
+    Score first, score; /* when it was opened, and now */
     Pricer *pricer;
     Memo *memo;
     Price *prices; /* per route */
@@ -28,3 +28,18 @@ bool patcher_apply(Patcher *patcher, const Patch *patch, bool anneal, Error *rea
 
 /* Returns the next round's plan, which the caller owns. Its score stays in the patcher. */
 Plan patcher_close(Patcher *patcher);
+
+/* What a round comes to. The caller frees both plans. */
+typedef struct {
+    Plan next;
+    Score score;
+    bool has_peak; /* the patches' peaks together are better than `next` */
+    Plan peak;
+    Score peak_score;
+} RoundResult;
+
+/* Applies a round's patches and closes the patcher. With `improving`, none is kept that makes the plan worse.
+ * `refused` hears of each that is stale or untrue. */
+typedef void Refusal(void *context, int patch, const Error *reason);
+RoundResult patcher_end_round(Patcher *patcher, const Patch *patches, int count, bool improving,
+                              Refusal *refused, void *context);

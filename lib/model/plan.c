@@ -54,7 +54,7 @@ int64_t score_importance(const Problem *problem, int stop, int64_t most_stops)
 Score score_route(const Problem *problem, Price price)
 {
     return (Score){.vehicles = problem->objective == OBJECTIVE_VEHICLES && price.used,
-                   .makespan = problem->objective == OBJECTIVE_MAKESPAN ? price.duration : 0,
+                   .makespan = problem->objective == OBJECTIVE_MAKESPAN || problem->balanced ? price.duration : 0,
                    .cost = price.cost,
                    .duration = price.duration};
 }

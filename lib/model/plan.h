@@ -15,10 +15,12 @@ typedef struct {
 typedef struct {
     Route *routes; /* none is empty, and no vehicle has two */
     int route_count, route_capacity;
-    int round;     /* 0 for a first plan */
-    int seed;      /* of the run */
-    int64_t steps; /* of search, so far */
-    double resume; /* the progress, 0 to 1, at which a run from this plan takes up the annealing */
+    int round;      /* 0 for a first plan */
+    int seed;       /* of the run */
+    int64_t steps;  /* of search, so far */
+    double resume;  /* the progress, 0 to 1, at which a run from this plan takes up the annealing */
+    Cost cheapest;  /* of a balanced run's plans, until it turned to balancing; 0 before its first round */
+    bool balancing; /* it has turned */
     /* The runner's stamp: how far the run is, 0 to 1. Without one, and at 1, only improvements are kept. */
     bool stamped;
     double progress;
@@ -30,7 +32,7 @@ typedef struct {
     int64_t
         missing; /* required stops left out; one that the start plan served counts for more than all others */
     int64_t vehicles; /* that are used; 0 unless they are the objective */
-    Ticks makespan;   /* likewise */
+    Ticks makespan;   /* likewise, or the plan is to be balanced */
     Cost cost;
     Ticks duration; /* the routes' time out, which decides between plans of equal cost */
 } Score;
@@ -61,6 +63,21 @@ void plan_free(Plan *plan); /* and zeroes it */
 static inline bool plan_anneals(const Plan *plan)
 {
     return plan->stamped && plan->progress < 1;
+}
+
+/* A balanced run first looks for the cheapest plan, and from this progress on for the least makespan within
+ * its budget. */
+static const double BALANCING_FROM = 0.5;
+
+static inline bool plan_is_balancing(const Problem *problem, const Plan *plan)
+{
+    return problem->balanced && plan->stamped && plan->progress >= BALANCING_FROM;
+}
+
+static inline bool plan_is_within_budget(const Problem *problem, const Plan *plan, Score score)
+{
+    return !plan->cheapest ||
+           (double)score.cost <= (double)plan->cheapest * (1 + problem->balance) * (1 + 1e-12);
 }
 
 /* Whether the indices exist, no trip is empty, and no stop or vehicle appears twice. Failures are bad input.

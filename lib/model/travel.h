@@ -12,6 +12,11 @@ typedef struct {
     bool unreachable;
 } Leg;
 
+static inline Leg travel_join(Leg a, Leg b)
+{
+    return (Leg){a.distance + b.distance, a.time + b.time, a.toll + b.toll, a.unreachable || b.unreachable};
+}
+
 /* For a vehicle of `type`. A leg from or to NONE is free, and `to` may be ANY_DEPOT. */
 Leg travel_leg(const Problem *problem, int type, int from, int to);
 

@@ -87,6 +87,7 @@ enum { MOST_FAILED_CHAINS = 3 };
 /* Ruin. */
 static const double MEAN_REMOVED = 12;
 static const double TIMED_REMOVED = 15; /* with a clock */
+static const double PAIRED_REMOVED = 12; /* with pairs, whose other halves follow */
 static const double LONGEST_STRING = 10;
 static const double CHOOSY_RATE = 0.8; /* with hard skills or pins: only tours that may serve the centre */
 static const double CHOOSY_STRING = 6;
@@ -104,6 +105,7 @@ static const double MIXED_DIVIDE_RATE = 0.05;
 static const double REFIT_RATE = 0.15;
 static const double DIVIDED_REFIT_RATE = 0.7;
 static const double MERGE_RATE = 0.002;
+static const double RANDOM_SITE_RATE = 0.05;
 static const double FAR_OUT = 100;        /* the depot is so many times farther than a stop's neighbours */
 static const double EMPTYING_RATE = 0.02; /* a tour is then offered to the others */
 enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
@@ -119,6 +121,19 @@ static const double LEVEL_RATE = 0.1; /* of steps that change no cost, that leav
 static const double DEARNESS_WEIGHT = 0.1; /* of the last insertion, in a stop's running mean */
 static const double MOST_DEARNESS = 20;    /* on the scale of the temperatures */
 enum { MOST_BLINKS = 6 };
+static const double MOST_DOUBT = 0.7; /* the share of steps that may break a rule unseen, before insertions are confirmed */
+static const double DOUBT_WEIGHT = 0.05;
+
+/* The fewest vehicles. */
+static const double EMPTYING_UNTIL = 0.5; /* the progress at which it turns to the cost */
+static const double EMPTYING_SHARE = 0.15; /* of the run's steps, at most, in one round */
+static const double EMPTYING_HEAT = 1;
+static const double EMPTYING_STOPS = 800; /* in a neighbourhood */
+
+/* Balance. */
+static const double BALANCING_PHASE = 0.35; /* of the cooling, from which its second half starts again */
+static const double TARGET_RATE = 10; /* the price of time past the target, as a multiple of the plan's cost by time */
+static const double LEAST_TIGHTENING = 0.003, MOST_TIGHTENING = 0.3; /* of the longest route, in one round */
 
 /* Subproblems of a few stops. */
 enum { REHEAT_STEPS = 50 };

@@ -12,63 +12,44 @@ typedef struct {
     Patcher patcher;
     Memo memo;
     Patch *patches;
-    int patch_count, patch_capacity, peak_count;
+    int patch_count, patch_capacity;
     int64_t refusals;
 } Round;
 
-static void apply_patches(Round *round, Patcher *patcher, bool peaks, bool anneal)
+static void name_refusal(void *context, int patch, const Error *reason)
 {
-    for (int i = 0; i < round->patch_count; i++) {
-        Error reason = {0};
-        if (round->patches[i].peak == peaks && !patcher_apply(patcher, &round->patches[i], anneal, &reason) &&
-            ++round->refusals <= NAMED_REFUSALS)
-            note("round %d: refused patch %d: %s", patcher->plan.round, i + 1, reason.message);
-    }
+    Round *round = context;
+    if (++round->refusals <= NAMED_REFUSALS)
+        note("round %d: refused patch %d: %s", round->patcher.plan.round, patch + 1, reason->message);
 }
 
-/* The best that the round saw: each neighbourhood at its peak, else at its end if that is an improvement. */
-static Plan join_peaks(Round *round, Score *score)
-{
-    Patcher best;
-    patcher_open_with(&best, &round->memo, round->patcher.problem, &round->patcher.plan, &(Error){0});
-    apply_patches(round, &best, true, false);
-    for (int i = 0; i < round->patch_count; i++)
-        if (!round->patches[i].peak) /* refused where a peak took its vehicles, which is no fault */
-            patcher_apply(&best, &round->patches[i], false, &(Error){0});
-    *score = best.score;
-    return patcher_close(&best);
-}
-
-static void settle(Stage *stage)
+static void end_round(Stage *stage)
 {
     Round *round = stage->context;
     if (!round->open)
         return;
-    Score peak_score = {0};
-    Plan peak = round->peak_count ? join_peaks(round, &peak_score) : (Plan){0};
-    apply_patches(round, &round->patcher, false, !round->improving && plan_anneals(&round->patcher.plan));
-    Plan next = patcher_close(&round->patcher);
-    peak.steps = next.steps;
-    if (round->peak_count && score_compare(peak_score, round->patcher.score) < 0)
-        pack_plan(&stage->out, &stage->problem, &peak, &peak_score);
-    pack_plan(&stage->out, &stage->problem, &next, &round->patcher.score);
-    plan_free(&peak);
-    plan_free(&next);
+    RoundResult result = patcher_end_round(&round->patcher, round->patches, round->patch_count,
+                                           round->improving, name_refusal, round);
+    if (result.has_peak)
+        pack_plan(&stage->out, &stage->problem, &result.peak, &result.peak_score);
+    pack_plan(&stage->out, &stage->problem, &result.next, &result.score);
+    plan_free(&result.peak);
+    plan_free(&result.next);
     while (round->patch_count)
         patch_free(&round->patches[--round->patch_count]);
-    round->peak_count = 0;
+
     round->open = false;
 }
 
 static void finish_problem(Stage *stage)
 {
-    settle(stage);
+    end_round(stage);
     memo_free(&((Round *)stage->context)->memo);
 }
 
 static void take_plan(Stage *stage, Round *round)
 {
-    settle(stage);
+    end_round(stage);
     round->open = true;
     if (!patcher_open_with(&round->patcher, &round->memo, &stage->problem, &stage->plan, &stage->error))
         error_within(&stage->error, "the plan of round %d", stage->plan.round);
@@ -81,14 +62,13 @@ static void take_patch(Stage *stage, Round *round)
         error_input(&stage->error, "a patch record comes after the end of its round");
     } else if (unpack_patch(&stage->record, &patch, &stage->error)) {
         APPEND(round->patches, round->patch_count, round->patch_capacity, patch);
-        round->peak_count += patch.peak;
     }
 }
 
 static void take_mark(Stage *stage, const Round *round)
 {
     bool done = field_flag(record_fields(&stage->record, &stage->error), "done"), owed = round->open;
-    settle(stage);
+    end_round(stage);
     if (owed)
         pack_round_mark(&stage->out, stage->plan.round + 1, done);
     else

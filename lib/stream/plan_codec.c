@@ -71,11 +71,13 @@ static Route *unpack_routes(Fields fields, int *count)
     return routes;
 }
 
-static void pack_envelope(Packer *packer, const Problem *problem, const Score *score)
+static void pack_envelope(Packer *packer, const Problem *problem, const Plan *plan, const Score *score)
 {
     const Scales *scales = &problem->exact->scales;
-    int64_t parts[] = {score->priority, score->missing, score->vehicles + score->makespan, score->cost,
-                       score->duration};
+    /* The makespan of a balanced run counts only within the budget, once that is known. */
+    bool counts = !problem->balanced || (plan->balancing && plan_is_within_budget(problem, plan, *score));
+    int64_t parts[] = {score->priority, score->missing,
+                       counts ? score->vehicles + score->makespan : INT64_MAX, score->cost, score->duration};
     pack_block(packer, "score", BLOCK_I64, parts, COUNT_OF(parts));
     pack_number(packer, "seconds", suggested_seconds(problem->stop_count));
     pack_number(packer, "cost", (double)score->cost / scales->cost);
@@ -88,10 +90,14 @@ void pack_plan(Packer *packer, const Problem *problem, const Plan *plan, const S
     pack_begin(packer, "plan");
     pack_int(packer, "round", plan->round);
     if (score)
-        pack_envelope(packer, problem, score);
+        pack_envelope(packer, problem, plan, score);
     if (plan->stamped)
         pack_number(packer, "progress", plan->progress);
     pack_number(packer, "resume", plan->resume);
+    if (problem->balanced) {
+        pack_int(packer, "cheapest", plan->cheapest);
+        pack_flag(packer, "balancing", plan->balancing);
+    }
     pack_int(packer, "seed", plan->seed);
     pack_int(packer, "steps", plan->steps);
     pack_routes(packer, plan->routes, plan->route_count, true);
@@ -140,6 +146,8 @@ bool unpack_plan(const Record *record, const Problem *problem, Plan *plan, Error
     new.round = field_int(fields, "round", 0, MAX_ROUND);
     new.seed = field_int(fields, "seed", INT_MIN, INT_MAX);
     new.steps = unpack_steps(fields, MAX_STEPS);
+    new.cheapest = field_find(fields, "cheapest") ? field_i64(fields, "cheapest") : 0;
+    new.balancing = field_flag(fields, "balancing");
     new.resume = fraction(fields, "resume");
     new.stamped = field_find(fields, "progress") != NULL;
     new.progress = fraction(fields, "progress");

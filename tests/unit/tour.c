@@ -35,7 +35,7 @@ static int position_of(const Tour *tour, int stop)
 static void change(Sample *sample, const Subproblem *sub, Tour *tour)
 {
     int stop = pick(sample, 0, sub->stop_count - 1), position = position_of(tour, stop);
-    int32_t visits[] = {stop, tour->van->reload};
+    int32_t visits[] = {stop, tour->van->reloads[0]};
     int gap = pick(sample, 1, tour->count + 1);
     if (position == NONE) {
         tour_splice(tour, gap, gap, visits, tour->van->max_trips > 1 && gets(sample, HAS_TRIPS, 20) ? 2 : 1);
@@ -121,7 +121,7 @@ static bool check_board(const Subproblem *sub, int last)
     }
     Placement placement = insert_find(&state, 0, TOUCHED);
     if (placement.tour != ON_BOARD)
-        return false;
+                return false;
     for (int stop = 0; stop < last; placement = insert_find(&state, ++stop, TOUCHED)) {
         if (placement.cost < INFINITY)
             insert_take(&state, stop, placement);
@@ -172,7 +172,7 @@ static void ask_scan(const State *state, const Tour *tour, int stop, Tally *tall
 {
     const Subproblem *sub = state->sub;
     double least = INFINITY, chosen = INFINITY;
-    Offer offer = {tour, 0, tour->count + 1, 0, van_surcharge(tour->van, stop)};
+    Offer offer = {tour, 0, tour->count + 1, 0, van_surcharge(tour->van, stop), false};
     BestEdge found = state->scans.tours(sub, stop, &offer, 1);
     for (int edge = 0; edge <= tour->count; edge++) {
         tour_copy(sub, state->trial, tour);

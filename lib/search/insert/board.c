@@ -107,7 +107,7 @@ static ALWAYS_INLINE void push_times(const Subproblem *sub, Board *board, int sl
     int end = board->count, owner = board->owners[slot], order = board->order[slot];
     split_edge(sub, board->time_cells, board->drives, slot, end, stop, board->tours[owner].time_shift);
     Edge edge = {board->early[slot], board->busy[slot], board->drives[slot], board->late[slot]};
-    Push push = push_of(sub, van, stop, edge, board->drives[end + 1], board->drives[end + 2]);
+    Push push = push_of(sub, stop, van->service[stop], edge, board->drives[end + 1], board->drives[end + 2]);
     for (int i = 0; i < padded(end); i++) {
         int32_t own = -(board->owners[i] == owner), after = -(board->order[i] > order);
         int32_t delayed = board->busy[i] += push.added & own & after;

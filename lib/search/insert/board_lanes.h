@@ -57,7 +57,7 @@ INLINE BestEdge scan_slots(const Subproblem *sub, int stop, const Board *board, 
         best = least(best, choose(excess > 0, best, (ordered((Ints)cost) & -BOARD_SLOTS) | slots));
     }
     best = least_of_all(best);
-    return (BestEdge){((Floats)ordered(best & -BOARD_SLOTS))[0], 0, (uint16_t)(best[0] & (BOARD_SLOTS - 1))};
+    return (BestEdge){((Floats)ordered(best & -BOARD_SLOTS))[0], 0, (uint16_t)(best[0] & (BOARD_SLOTS - 1)), 0};
 }
 
 INLINE BestEdge scan_by_clock(const Subproblem *sub, int stop, const Board *board, bool symmetric)

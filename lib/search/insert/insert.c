@@ -46,6 +46,7 @@ static bool fits_trip(const Subproblem *sub, Offer *offer, const Trip *trip, int
             continue;
         if (van->overload_rate[load] < INFINITY)
             offer->surcharge += van->overload_rate[load] * (float)excess;
+else if (node_partner(sub, stop) != NONE) offer->crowded = true;
         else if (sub->problem->exact->uses.pickups)
             narrow_by_load(sub, offer, trip, stop, load);
         else
@@ -66,7 +67,7 @@ static int list_offers(State *state, int stop, Reach reach)
     const Subproblem *sub = state->sub;
     const Load *rooms = state->rooms, amount = sub->deliveries[stop * sub->load_count];
     int32_t *roomy = state->buffer;
-    int roomy_count = 0, count = 0, idle_kind = NONE;
+    int partner = node_partner(sub, stop), roomy_count = 0, count = 0, idle_kind = NONE;
     for (int i = 0, end = reach == TOUCHED ? state->touched_count : sub->van_count; i < end; i++) {
         int tour = roomy[roomy_count] = reach == TOUCHED ? state->touched[i] : i;
         roomy_count += rooms[tour] >= amount;
@@ -74,22 +75,22 @@ static int list_offers(State *state, int stop, Reach reach)
     for (int i = 0; i < roomy_count; i++) {
         const Tour *tour = state->tours[roomy[i]];
         const Van *van = tour->van;
-        float surcharge = van_surcharge(van, stop);
+        float surcharge = van_surcharge(van, stop) + (partner == NONE ? 0 : van_surcharge(van, partner));
         if ((tour->count ? reach == IDLE : van->kind == idle_kind) || surcharge == INFINITY ||
-            tour->stop_count >= van->max_stops ||
-            (sub->clock && tour->busy[tour->count + 1] + van->service[stop] > van->longest && !sub->verified))
+            tour->stop_count + (partner != NONE) >= van->max_stops ||
+ (sub->clock && tour->busy[tour->count + 1] + van->service[stop] > van->longest && !sub->verified))
             continue;
         if (!tour->count) {
             idle_kind = van->kind;
             surcharge += van->fixed;
         }
         if (sub->simple && sub->load_count <= 1) {
-            state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge};
+            state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge, false};
             continue;
         }
         for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
             state->offers[count] =
-                (Offer){tour, MAX(trip->first, van->begun), trip->end, trip->first, surcharge};
+                (Offer){tour, MAX(trip->first, van->begun), trip->end, trip->first, surcharge, false};
             count += fits_trip(sub, &state->offers[count], trip, stop);
         }
     }
@@ -99,17 +100,46 @@ static int list_offers(State *state, int stop, Reach reach)
 static BestEdge scan_cheapest(const State *state, int stop, int count)
 {
     const Subproblem *sub = state->sub;
+    BestEdge (*scan)(const Subproblem *, int, const Offer *, int) = node_partner(sub, stop) == NONE ? state->scans.tours : state->scans.pairs;
     if (sub->aim.sharpness == 0)
-        return state->scans.tours(sub, stop, state->offers, count);
+        return scan(sub, stop, state->offers, count);
     BestEdge best = {.cost = INFINITY};
     for (int i = 0; i < count; i++) {
         const Tour *tour = state->offers[i].tour;
-        BestEdge found = state->scans.tours(sub, stop, &state->offers[i], 1);
+        BestEdge found = scan(sub, stop, &state->offers[i], 1);
         float cost = (float)(soft_maximum(sub, tour->linear + found.cost) - tour->cost);
         if (cost < best.cost)
-            best = (BestEdge){cost, (uint16_t)i, found.edge};
+            best = (BestEdge){cost, (uint16_t)i, found.edge, found.second};
     }
     return best;
+}
+
+void insert_into(const Subproblem *sub, Tour *tour, int stop, Placement placement)
+{
+    int partner = node_partner(sub, stop);
+    if (!placement.own_trip) {
+        if (partner != NONE) /* first, so that the load is never too high in between */
+            tour_insert(sub, tour, placement.second, partner);
+        tour_insert(sub, tour, placement.edge, stop);
+        return;
+    }
+    int32_t visits[] = {placement.second, stop, partner == NONE ? placement.second : partner, placement.second};
+    int position = MAX(placement.edge, 0) + 1;
+    tour_splice(tour, position, position, visits + (placement.edge == BEFORE_ALL), 2 + (partner != NONE));
+    tour_refresh(sub, tour);
+}
+
+/* Leaves the result in `state->trial`. */
+static bool is_legal(State *state, int stop, Placement placement)
+{
+    Tour *trial = state->trial;
+    tour_copy(state->sub, trial, state->tours[placement.tour]);
+    if (state->careful) tour_refresh(state->sub, trial); /* some of its edges may be hidden */
+ insert_into(state->sub, trial, stop, placement);
+    if (!state->careful || !state->sub->verified)
+        return !trial->broken;
+    Price price = state_price(state, placement.tour, trial->nodes + 1, trial->count);
+    return !price.broken && (state->sub->aim.sharpness > 0 || price.duration <= state->sub->aim.makespan);
 }
 
 /* Now and then it passes over the best edge, for variety (a "blink" in Christiaens and Vanden Berghe 2020).
@@ -125,31 +155,27 @@ static Placement cheapest_edge(State *state, int stop, Reach reach)
         if (found.cost == INFINITY)
             break;
         const Tour *tour = state->offers[found.offer].tour;
-        placement = (Placement){found.cost, found.edge, (int16_t)(tour->van - sub->vans), false};
-        if (blinks == MOST_BLINKS || tour->broken ||
-            !state_chance(state, sub->stop_count <= FEW_STOPS ? FEW_BLINK_RATE : BLINK_RATE))
+        Placement next = {found.cost, (int16_t)found.edge, (int16_t)found.second, (int16_t)(tour->van - sub->vans), false};
+        bool legal = !state->careful || is_legal(state, stop, next);
+        placement = legal ? next : placement;
+        if (blinks == MOST_BLINKS || (legal && (tour->broken || !state_chance(state, sub->stop_count <= FEW_STOPS ? FEW_BLINK_RATE : BLINK_RATE))))
             break;
+        if (!legal && blinks % 2) /* the fault may lie with the whole tour */
+ state->offers[found.offer] = state->offers[--count];
         *(hidden[blinks++] = &tour->lengths[found.edge]) -= BARRED;
     }
-    while (blinks)
+while (blinks)
         *hidden[--blinks] += BARRED;
     return placement;
 }
 
-static void add_trip(const Subproblem *sub, Tour *tour, int edge, int stop)
-{
-    int32_t visits[] = {tour->van->reload, stop, tour->van->reload};
-    int position = MAX(edge, 0) + 1;
-    tour_splice(tour, position, position, visits + (edge == BEFORE_ALL), 2);
-    tour_refresh(sub, tour);
-}
 
 /* About the least that a trip for the stop alone adds to the tour's `linear`; INFINITY if it cannot fit. */
-static double own_trip_bound(const Subproblem *sub, const Tour *tour, int edge, int stop)
-{
+static double own_trip_bound(const Subproblem *sub, const Tour *tour, Placement placement, int stop)
+{ int edge = placement.edge;
     const Van *van = tour->van;
     const Timing *timing = &sub->timings[stop];
-    int32_t way[] = {tour->nodes[MAX(edge, 0)], van->reload, stop, van->reload,
+    int32_t way[] = {tour->nodes[MAX(edge, 0)], placement.second, stop, placement.second,
                      tour->nodes[MAX(edge, 0) + 1]};
     const int32_t *from = way + (edge == BEFORE_ALL), *to = from + 3;
     if (edge == BEFORE_ALL)
@@ -184,20 +210,17 @@ static double own_trip_bound(const Subproblem *sub, const Tour *tour, int edge, 
 
 static void try_own_trip(State *state, int stop, Placement placement, Placement *best)
 {
-    const Tour *tour = state->tours[placement.tour];
-
-    tour_copy(state->sub, state->trial, tour);
-    add_trip(state->sub, state->trial, placement.edge, stop);
-    placement.cost = state->trial->cost - tour->cost;
-    if (!state->trial->broken && placement.cost < best->cost)
-        *best = placement;
+    bool legal = is_legal(state, stop, placement);
+    placement.cost = state->trial->cost - state->tours[placement.tour]->cost;
+    if (legal && placement.cost < best->cost)
+*best = placement;
 }
 
 /* A trip for the stop alone is seldom the cheapest way, so only the most promising one is priced. */
 static void try_own_trips(State *state, int stop, Reach reach, Placement *best)
 {
     const Subproblem *sub = state->sub;
-    Placement promising = {best->cost, 0, NONE, true};
+    Placement promising = {best->cost, .tour = NONE};
     for (int i = 0; i < (reach == TOUCHED ? state->touched_count : sub->van_count); i++) {
         int index = reach == TOUCHED ? state->touched[i] : i;
         const Tour *tour = state->tours[index];
@@ -207,14 +230,16 @@ static void try_own_trips(State *state, int stop, Reach reach, Placement *best)
             continue;
         /* No detour by way of the depot is much shorter than the legs between it and the stop. */
         if (sub->aim.sharpness == 0 &&
-            van->length_rate * (float)table_leg(sub, van->cost, stop, van->reload) >= promising.cost)
+            van->length_rate * (float)table_leg(sub, van->cost, stop, van_reload_between(sub, van, stop, stop)) >= promising.cost)
             continue;
         for (int t = van->begun ? 0 : -1; t < tour->trip_count; t++) {
-            Placement placement = {0, t < 0 ? BEFORE_ALL : tour->trips[t].end - 1, (int16_t)index, true};
+            int edge = t < 0 ? BEFORE_ALL : tour->trips[t].end - 1;
+int reload = t < 0 ? van_reload_between(sub, van, stop, tour->nodes[1]) : van_reload_between(sub, van, tour->nodes[edge], stop);
+Placement placement = {0, (int16_t)edge, (int16_t)reload, (int16_t)index, true};
             if (placement.edge + 1 < van->begun)
                 continue;
             placement.cost =
-                soft_maximum(sub, tour->linear + own_trip_bound(sub, tour, placement.edge, stop)) -
+                soft_maximum(sub, tour->linear + own_trip_bound(sub, tour, placement, stop)) -
                 tour->cost;
             if (sub->stop_count <= FEW_STOPS)
                 try_own_trip(state, stop, placement, best);
@@ -228,8 +253,8 @@ static void try_own_trips(State *state, int stop, Reach reach, Placement *best)
 
 static bool use_board(State *state)
 {
-    return state->board &&
-           (state->board->count ||
+    return state->board && !state->careful &&
+ (state->board->count ||
             (!state->broken_count && board_lay(state->sub, state->board, state->tours, state->touched,
                                                state->touched_count, state->removed_count)));
 }
@@ -269,7 +294,7 @@ Placement insert_find(State *state, int stop, Reach reach)
         return find_in_tours(state, stop, reach);
     board_offer(state->sub, state->board, stop);
     BestEdge found = state->scans.board(state->sub, stop, state->board);
-    return (Placement){(double)found.cost + state->board->base, found.edge, ON_BOARD, false};
+    return (Placement){(double)found.cost + state->board->base, (int16_t)found.edge, 0, ON_BOARD, false};
 }
 
 void insert_take(State *state, int stop, Placement placement)
@@ -281,10 +306,6 @@ void insert_take(State *state, int stop, Placement placement)
         state->change += placement.cost;
         return;
     }
-    Tour *tour = state_edit(state, placement.tour, true);
-    if (placement.own_trip)
-        add_trip(state->sub, tour, placement.edge, stop);
-    else
-        tour_insert(state->sub, tour, placement.edge, stop);
-    state_edited(state, placement.tour);
+    insert_into(state->sub, state_edit(state, placement.tour, true), stop, placement);
+state_edited(state, placement.tour);
 }

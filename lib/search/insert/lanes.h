@@ -52,6 +52,11 @@ INLINE Ints load(const void *cells)
     return lanes;
 }
 
+INLINE void store(void *cells, Ints lanes)
+{
+    memcpy(cells, &lanes, sizeof lanes);
+}
+
 /* Written lane by lane, these compile to one instruction each. */
 INLINE Ints least(Ints a, Ints b)
 {

@@ -3,7 +3,7 @@
 #define LANES 4
 #define TARGET
 #include "search/insert/board_lanes.h"
-#include "search/insert/scan_lanes.h"
+#include "search/insert/pair_lanes.h"
 
 Scans scan_choose(void)
 {
@@ -15,5 +15,5 @@ Scans scan_choose(void)
     if (lanes >= 8 && __builtin_cpu_supports("avx2"))
         return SCANS_8;
 #endif
-    return (Scans){scan_tours, scan_board};
+    return (Scans){scan_tours, scan_pairs, scan_board};
 }

@@ -1,4 +1,6 @@
 /* The scan of tours, for any vector width. */
+#pragma once
+
 #include "search/insert/scan.h"
 #include "search/insert/time_lanes.h"
 
@@ -13,41 +15,57 @@ INLINE Detour detour(const Subproblem *sub, const Table *table, int stop, const 
                                   : gather(table_row(sub, table->from, stop), nodes + 1)};
 }
 
-/* What the stop adds in lateness, paid time, waiting and overtime, if it is served in the window. Raises
- * `excess` above 0 where that breaks a rule. */
-INLINE Floats time_cost(const Subproblem *sub, const Offer *offer, int stop, Window32 window, int edge,
-                        Detour drive, Ints *excess, bool full)
+INLINE Edges edges_at(const Tour *tour, int edge)
+{
+    return (Edges){load(tour->early + edge), load(tour->busy + edge), load(tour->drives + edge), load(tour->late + edge + 1), load(tour->punctual + edge + 1)};
+}
+
+INLINE Segments in_every_lane(Segment segment)
+{
+    return (Segments){ALL((int32_t)segment.busy), ALL((int32_t)segment.earliest), ALL((int32_t)segment.latest)};
+}
+
+/* A visit on offer. `due` is the time after which it costs `late_rate`; its segment has the hard close. */
+typedef struct {
+    Segments times;
+    int32_t due, release;
+    float late_rate;
+} Call;
+
+/* The stop in its window number `w`. With `full`, its setup is spent unless the leg into it takes no time. */
+INLINE Call call_of(const Subproblem *sub, const Van *van, int stop, int w, Ints in, bool full)
+{
+    const Timing *timing = &sub->timings[stop];
+    Window32 window = full && timing->windows ? timing->windows[w] : (Window32){.open = timing->open};
+    if (!full || w + 1 >= timing->window_count)
+        window.close = timing->close;
+    Ints work = ALL(van->service[stop]) + (full ? (in > 0) & van->setup[stop] : ALL(0));
+    return (Call){segments_visit(ALL(window.open), ALL(window.close), work), MIN(window.close, timing->due), timing->release, timing->late_rate};
+}
+
+/* What the call adds in lateness, paid time, waiting and overtime to the day `before`. Raises `excess` above 0 where it breaks a rule. */
+INLINE Floats time_cost(const Offer *offer, int edge, Edges edges, Segments before, Detour drive, Call call, Ints *excess, bool full)
 {
     const Tour *tour = offer->tour;
     const Van *van = tour->van;
-    const Timing *timing = &sub->timings[stop];
-    Edges edges = {load(tour->early + edge), load(tour->busy + edge), load(tour->drives + edge),
-                   load(tour->late + edge + 1), load(tour->punctual + edge + 1)};
-    Segments visit = visit_lanes(window.open, window.close, van->service[stop]);
-    if (full) {
-        edges.early = most(edges.early, edges.busy + (timing->release - tour->busy[offer->trip_start]));
-        visit = segments_visit(ALL(window.open), ALL(window.close),
-                               visit.busy + ((drive.in > 0) & van->setup[stop]));
-    }
-    *excess = most(*excess, window_excess(edges.early, drive, visit, edges.late));
+    if (full)
+        edges.early = most(edges.early, edges.busy + (call.release - tour->busy[offer->trip_start]));
+    *excess = most(*excess, window_excess(edges.early, drive, call.times, edges.late));
 
     Terms terms = {ALL(van->longest),          ALL(van->shift_end),        ALL(van->max_duration),
                    ALL_FLOATS(van->paid_rate), ALL_FLOATS(van->wait_rate), ALL_FLOATS(van->overtime_rate)};
-    Segment day = tour_day(tour);
-    Segments before = {ALL((int32_t)day.busy), ALL((int32_t)day.earliest), ALL((int32_t)day.latest)};
-    visit.latest = ALL(MIN(window.close, timing->due));
-    Segments after = day_with(before, edges, drive, visit);
-    after.latest = most(after.latest, ALL(MAX(tour->early[0], offer->trip_start ? 0 : timing->release)));
+    call.times.latest = least(call.times.latest, ALL(call.due));
+    Segments after = day_with(before, edges, drive, call.times);
+    after.latest = most(after.latest, ALL(MAX(tour->early[0], offer->trip_start ? 0 : call.release)));
     *excess = most(*excess, segments_duration(after) - terms.longest);
+    if (full && tour->ride_slacks)
+        *excess = most(*excess, after.busy - before.busy - load(tour->ride_slacks + edge));
     Floats cost = {0};
     if (van->paid_rate + van->wait_rate + van->overtime_rate > 0)
         cost = added_time_cost(before, after, terms);
     if (full)
-        cost += timing->late_rate *
-                    FLOATS(most(segments_lateness((Segments){.earliest = edges.early}, drive.in, visit),
-                                ALL(0))) +
-                (Floats)load(tour->late_rates + edge + 1) *
-                    FLOATS(most(delay_past(edges.early, drive, visit, edges.punctual), ALL(0)));
+        cost += call.late_rate * FLOATS(most(segments_lateness((Segments){.earliest = edges.early}, drive.in, call.times), ALL(0))) +
+                (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(delay_past(edges.early, drive, call.times, edges.punctual), ALL(0)));
     return cost;
 }
 
@@ -112,12 +130,10 @@ INLINE void scan_offer(Best *best, const Subproblem *sub, int stop, const Offer 
         }
         drive = bounded(drive);
         for (int w = 0; w < (clock == CLOCK_FULL ? MAX(timing->window_count, 1) : 1); w++) {
-            Window32 window = timing->windows ? timing->windows[w] : (Window32){.open = timing->open};
-            if (w + 1 >= timing->window_count)
-                window.close = timing->close;
-            Ints breach = excess;
-            Floats extra = time_cost(sub, offer, stop, window, edge, drive, &breach, clock == CLOCK_FULL);
-            keep_best(best, cost + extra, breach, code);
+            Call call = call_of(sub, van, stop, w, drive.in, clock == CLOCK_FULL);
+Ints breach = excess;
+Floats extra = time_cost(offer, edge, edges_at(tour, edge), in_every_lane(tour_day(tour)), drive, call, &breach, clock == CLOCK_FULL);
+keep_best(best, cost + extra, breach, code);
         }
     }
 }
@@ -130,7 +146,7 @@ INLINE BestEdge scan_offers(const Subproblem *sub, int stop, const Offer *offers
         scan_offer(&best, sub, stop, &offers[i], i, clock, symmetric);
     Ints cost = least_of_all(best.costs);
     int code = least_of_all(choose(best.costs == cost, best.codes, ALL(INT32_MAX)))[0];
-    return (BestEdge){((Floats)ordered(cost))[0], (uint16_t)(code >> EDGE_BITS), (uint16_t)code};
+    return (BestEdge){((Floats)ordered(cost))[0], (uint16_t)(code >> EDGE_BITS), (uint16_t)code, 0};
 }
 
 static TARGET BestEdge scan_tours(const Subproblem *sub, int stop, const Offer *offers, int count)

@@ -24,11 +24,16 @@ typedef struct {
     Tour **tours; /* one for each van */
     Tour **twins; /* the other buffers: for a touched tour, what it was before the step */
     Tour *trial;
-    Load *rooms; /* each tour's `room` */
+    Pricer *pricer;
+    Visit *visits; /* scratch, for the longest possible route */
+    bool careful; /* route_price confirms each insertion, since the scans' choices have often broken a rule */
+    bool emptying; /* it looks for any way to serve the unassigned stops without another vehicle */
+    Load *rooms;   /* each tour's `room` */
 
     /* As before the step. */
-    int32_t *seats;                    /* per stop, its tour and its position in one number; or NO_SEAT */
-    int *unassigned, unassigned_count; /* the stops that are left out, though they have a importance */
+    int32_t *seats;  /* per stop, its tour and its position in one number; or NO_SEAT */
+    int32_t *hidden; /* per stop, INT32_MAX if another request of its group is served; NULL without groups */
+    int *unassigned, unassigned_count; /* the requests that are left out, though they have an importance */
     double scale;                      /* see ruin_scale */
     bool far_out;     /* a route costs far more than its stops do, so cheap steps would never empty one */
     bool has_bars;    /* some van may not serve some stop */
@@ -37,7 +42,7 @@ typedef struct {
     /* The step. */
     int *touched, touched_count;
     bool *is_touched, *is_removed;
-    int *removed, removed_count; /* taken out, to be put back */
+    int *removed, removed_count; /* the requests that are taken out, to be put back */
 
     Gap gaps[MAX_GAPS];
     int gap_count;
@@ -46,7 +51,7 @@ typedef struct {
     bool wide;                 /* the removed stops are offered to all tours */
     int broken_count;          /* of touched tours */
 
-    /* Per stop: a further price for leaving it out, which only guides the search. Where the stop has a
+    /* Per stop: a further price for leaving it out, which only guides the search. Where the stop has an
      * importance, it grows with every failure. */
     double *pressures, pressure_step, pressure_change;
 
@@ -57,6 +62,14 @@ typedef struct {
 } State;
 
 State state_new(const Subproblem *sub, uint64_t seed);
+void state_free(State *state); /* what is not in the arena */
+
+/* Between steps: gives a tour these nodes. After the last such call, state_locate must follow. */
+void state_set_tour(State *state, int tour, const int32_t *nodes, int count);
+void state_locate(State *state);
+
+/* The true price of some nodes on a van. */
+Price state_price(State *state, int van, const int32_t *nodes, int count);
 
 static inline int state_tour_of(const State *state, int stop)
 {
@@ -66,6 +79,22 @@ static inline int state_tour_of(const State *state, int stop)
 static inline int state_position_of(const State *state, int stop)
 {
     return state->seats[stop] & ((1 << SEAT_BITS) - 1);
+}
+
+/* The request of the stop's group that is served or, if none is, the stop. */
+static inline int state_served_option(const State *state, int stop)
+{
+    int own = node_request(state->sub, stop), option = own;
+    while (state_tour_of(state, option) == NONE && (option = node_next_option(state->sub, option)) != own)
+        continue;
+    return option == own ? stop : option;
+}
+
+/* Whether the stop stands for a request, or a group, that is on no tour. */
+static inline bool state_is_left_out(const State *state, int stop)
+{
+    return state_tour_of(state, stop) == NONE && node_request(state->sub, stop) == stop &&
+           node_next_option(state->sub, stop) <= stop && !(state->hidden && state->hidden[stop]);
 }
 
 /* Edits go between these two. With `copy` the tour is as it was; otherwise its nodes are to be written. */
@@ -98,7 +127,8 @@ static inline void state_refresh(State *state, int tour)
     state_edited(state, tour);
 }
 
-/* Adds a stop, which is unassigned or about to be cut out, to the removed ones. */
+/* Adds the stop's request to the removed ones, unless it is there. It is unassigned, with all of its group,
+ * or about to be cut out. */
 void state_remove(State *state, int stop);
 /* Charges for a removed stop that stays out. */
 void state_leave_out(State *state, int stop);

@@ -8,6 +8,12 @@ typedef struct {
     int *towards; /* the next node on the way to the stop */
 } Ways;
 
+/* An unassigned stop that needs no other, and excludes none. */
+static bool is_plain_job(const State *state, int stop)
+{
+    return state_tour_of(state, stop) == NONE && node_partner(state->sub, stop) == NONE && node_next_option(state->sub, stop) == stop;
+}
+
 /* Dijkstra's method. `cells` is a table's `from` for the ways out of the stop, or its `to` for those into it.
  */
 static Ways find_ways(State *state, const Van *van, const int32_t *cells, int stop)
@@ -27,7 +33,7 @@ static Ways find_ways(State *state, const Van *van, const int32_t *cells, int st
                 ways.lengths[node] = ways.lengths[at] + row[node];
                 ways.towards[node] = at;
             }
-            if (node < sub->stop_count && !settled[node] && state_tour_of(state, node) == NONE &&
+            if (node < sub->stop_count && !settled[node] && is_plain_job(state, node) &&
                 van_may_serve(van, node) && ways.lengths[node] < (next == NONE ? BARRED : ways.lengths[next]))
                 next = node;
         }
@@ -41,7 +47,7 @@ static int cheapest_edge(const Tour *tour, Ways in, Ways out)
     int64_t least = BARRED;
     for (int edge = 0; edge <= tour->count; edge++) {
         int64_t length = in.lengths[tour->nodes[edge]] + out.lengths[tour->nodes[edge + 1]];
-        if (tour_can_cut(tour, edge) && length < least) {
+        if (tour_is_open(tour, edge) && length < least) {
             least = length;
             best = edge;
         }
@@ -51,7 +57,8 @@ static int cheapest_edge(const Tour *tour, Ways in, Ways out)
 
 bool insert_chain(State *state, int stop, int index)
 {
-    const Van *van = state->tours[index]->van;
+    if (!is_plain_job(state, stop)) return false;
+ const Van *van = state->tours[index]->van;
     const Table *table = van->time ? van->time : van->cost;
     Ways in = find_ways(state, van, table->to, stop), out = find_ways(state, van, table->from, stop);
     int edge = cheapest_edge(state->tours[index], in, out), count = 0;

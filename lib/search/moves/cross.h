@@ -9,9 +9,9 @@ typedef struct {
     int from, to;
 } Stretch;
 
-static inline bool stretch_can_cut(Stretch stretch)
+static inline bool stretch_can_cut(const Subproblem *sub, Stretch stretch)
 {
-    return tour_can_cut(stretch.tour, stretch.from) && tour_can_cut(stretch.tour, stretch.to);
+    return tour_can_cut(sub, stretch.tour, stretch.from) && tour_can_cut(sub, stretch.tour, stretch.to);
 }
 
 /* These change only the nodes, so tour_refresh must follow. */

@@ -15,11 +15,20 @@ double ruin_scale(State *state);
  * another vehicle. False if that leaves a tour broken. */
 bool reconnect(State *state);
 
+/* Removes all of the tour's free stops. */
+void dissolve(State *state, int index);
+
+/* Gives each reload of the touched tours the site that is most on its way, where that is cheaper; or `at_random` any that is legal. */
+void choose_sites(State *state, bool at_random);
+
 /* Puts each removed stop where it costs least. Gives up, with false, once the step is sure to lose importance
  * or to cost more than `allowance`. */
 bool recreate(State *state, double allowance);
 
-/* The same without any gamble, for any number of stops. */
+/* Whether the step, as far as it has got, would be refused. */
+bool is_lost(const State *state, double allowance);
+
+/* As recreate, without any gamble, for any number of stops. */
 void recreate_plainly(State *state);
 
 /* Puts the removed stops anywhere, whatever it breaks. It reaches the plans that no greedy order leads to. */

@@ -18,7 +18,7 @@ static Stretch edit(State *state, Stretch stretch)
 
 static void reverse(State *state, Stretch stretch)
 {
-    if (!state->sub->reversible || !stretch_can_cut(stretch))
+    if (!state->sub->reversible || !stretch_can_cut(state->sub, stretch))
         return;
     stretch_reverse(edit(state, stretch));
     state_refresh(state, index_of(state, stretch));
@@ -26,7 +26,7 @@ static void reverse(State *state, Stretch stretch)
 
 static void exchange(State *state, Stretch a, Stretch b, bool backwards)
 {
-    if (!stretch_can_cut(a) || !stretch_can_cut(b))
+    if (!stretch_can_cut(state->sub, a) || !stretch_can_cut(state->sub, b))
         return;
     a = edit(state, a);
     b = edit(state, b);
@@ -72,8 +72,10 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
     Load tail = loaded ? a->trips->peak[0] - load_up_to(sub, a, edge) : 0, head = 0;
     double least = budget / a->van->length_rate + a->lengths[edge];
     bool backwards = false;
-    for (int k = 0; k <= b->count; head += sub->deliveries[b->nodes[++k] * sub->load_count]) {
+    if (sub->partners && !tour_can_cut(sub, a, edge)) return;
+ for (int k = 0, aboard = 0; k <= b->count; head += sub->deliveries[b->nodes[++k] * sub->load_count]) {
         int from = b->nodes[k], to = b->nodes[k + 1];
+ if (sub->partners && (aboard += tour_boarding(sub, from))) continue;
         Load shift = b->trips->peak[0] - head - tail;
         int32_t added = table_leg(sub, costs, last, to) + table_leg(sub, costs, from, next) - b->lengths[k];
         if (added < least && (k < b->count || edge < a->count) && (k || edge) &&
@@ -127,6 +129,15 @@ static void cross_gaps(State *state)
         exchange(state, a_tail, (Stretch){state->tours[b.tour], b.edge, state->tours[b.tour]->count}, false);
 }
 
+static void drop_removed(const State *state, Tour *tour)
+{
+    int kept = 0;
+    for (int i = 1; i <= tour->count; i++)
+        if (!state->is_removed[tour->nodes[i]])
+            tour->nodes[++kept] = tour->nodes[i];
+    tour->count = kept;
+}
+
 /* Removes stops, one after the other from a random one, until the tour is legal. */
 static void shed(State *state, int index)
 {
@@ -140,8 +151,8 @@ static void shed(State *state, int index)
         }
         state_remove(state, tour->nodes[position]);
         tour = state_edit(state, index, true);
-        tour_splice(tour, position, position + 1, NULL, 0);
-        state_refresh(state, index);
+        drop_removed(state, tour);
+ state_refresh(state, index);
     }
 }
 
@@ -176,8 +187,9 @@ static void divide(State *state, Gap gap)
     const Subproblem *sub = state->sub;
     int edge = gap.edge;
     Tour *tour = state->tours[gap.tour];
-    if (tour->trip_count < tour->van->max_trips && tour_can_cut(tour, edge) && state_coin(state)) {
-        tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &tour->van->reload, 1);
+    if (tour->trip_count < tour->van->max_trips && tour_can_cut(sub, tour, edge) && state_coin(state)) {
+        int32_t reload = van_reload_between(sub, tour->van, tour->nodes[edge], tour->nodes[edge + 1]);
+ tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &reload, 1);
         state_refresh(state, gap.tour);
         return;
     }
@@ -192,17 +204,12 @@ static void divide(State *state, Gap gap)
     }
 }
 
-static void dissolve(State *state, int index)
+void dissolve(State *state, int index)
 {
     Tour *tour = state_edit(state, index, true);
-    int kept = 0;
-    for (int i = 1; i <= tour->count; i++)
-        if (tour->nodes[i] < state->sub->stop_count)
-            state_remove(state, tour->nodes[i]);
-        else
-            tour->nodes[++kept] = tour->nodes[i];
-    tour->count = kept;
-    state_refresh(state, index);
+    for (int i = 1; i <= tour->count; i++) if (tour->nodes[i] < state->sub->stop_count) state_remove(state, tour->nodes[i]);
+ drop_removed(state, tour);
+state_refresh(state, index);
 }
 
 /* A large stop may need more room than a few strings leave. The one of highest rank gets a whole tour's. */
@@ -212,8 +219,7 @@ static void clear(State *state, int index)
     int best = state->unassigned[random_below(&state->random, state->unassigned_count)];
     for (int i = 0; i < state->unassigned_count; i++)
         best = importances[state->unassigned[i]] > importances[best] ? state->unassigned[i] : best;
-    if (!state->is_removed[best])
-        state_remove(state, best);
+    state_remove(state, best);
     dissolve(state, index);
 }
 
@@ -266,6 +272,29 @@ static void empty_a_tour(State *state)
     state->wide = true;
 }
 
+
+void choose_sites(State *state, bool at_random)
+{
+    const Subproblem *sub = state->sub;
+    for (int i = 0; i < state->touched_count; i++) {
+        const Tour *tour = state->tours[state->touched[i]];
+        const Van *van = tour->van;
+        for (int t = 1; van->reload_count > 1 && t < tour->trip_count; t++) {
+            int at = tour->trips[t].first;
+            int site = at_random ? van->reloads[random_below(&state->random, van->reload_count)] : van_reload_between(sub, van, tour->nodes[at - 1], tour->nodes[at + 1]);
+            if (site == tour->nodes[at] || at <= van->begun - (van->begun > van->node_count))
+                continue;
+            tour_copy(sub, state->trial, tour);
+            state->trial->nodes[at] = site;
+            tour_refresh(sub, state->trial);
+            if (state->trial->broken || (!at_random && !tour->broken && state->trial->cost >= tour->cost))
+                continue;
+            state_edit(state, state->touched[i], true)->nodes[at] = site;
+            state_refresh(state, state->touched[i]);
+        }
+    }
+}
+
 bool reconnect(State *state)
 {
     if (!state->gap_count || state->broken_count)
@@ -276,7 +305,8 @@ bool reconnect(State *state)
         clear(state, state->gaps[0].tour);
         return !state->broken_count;
     }
-    if (state->far_out && state_chance(state, EMPTYING_RATE)) {
+    if (uses->sites && state_chance(state, RANDOM_SITE_RATE)) choose_sites(state, true);
+ if (state->far_out && state_chance(state, EMPTYING_RATE)) {
         empty_a_tour(state);
         return !state->broken_count;
     }

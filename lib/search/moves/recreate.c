@@ -62,10 +62,26 @@ static void order_removed(State *state, bool by_importance)
             SWAP(state->removed[k], state->removed[k - 1]);
 }
 
-static bool is_lost(const State *state, double allowance)
+bool is_lost(const State *state, double allowance)
 {
-    return state->importance_change > 0 || (state->importance_change == 0 && !state->broken_count &&
-                                            state->change + state->pressure_change > allowance);
+    if (state->emptying) /* only the pressures decide, so one hard stop may push several easy ones out */
+        return state->importance_change >= 0 && (state->pressure_change != 0 ? state->pressure_change > 0 : state->change > allowance);
+    return state->importance_change > 0 || (state->importance_change == 0 && !state->broken_count && state->change + state->pressure_change > allowance);
+}
+
+/* The request of the stop's group that is cheapest to serve; any, if none can be. */
+static int cheapest_option(State *state, int stop, Reach reach)
+{
+    const Subproblem *sub = state->sub;
+    int best = stop, option = stop, size = 0;
+    double least = INFINITY;
+    do {
+        double cost = sub->options[stop] == stop ? 0 : insert_find(state, option, reach).cost;
+        bool lucky = least == INFINITY && random_below(&state->random, ++size) == 0;
+        best = cost < least || lucky ? option : best;
+        least = MIN(least, cost);
+    } while ((option = sub->options[option]) != stop);
+    return best;
 }
 
 /* A third of all steps put every stop back where it was. The board's rounding hides the difference to the
@@ -92,16 +108,17 @@ bool recreate(State *state, double allowance)
         bool worth_leaving_board = sub->importances[stop] || !state->board,
              unassigned = state_tour_of(state, stop) == NONE;
         Reach reach = opening ? IDLE : unassigned && worth_leaving_board ? ALL : usual;
-        Placement placement = insert_find(state, stop, reach);
+        int option = sub->options ? cheapest_option(state, stop, reach) : stop;
+ Placement placement = insert_find(state, option, reach);
         if (placement.cost == INFINITY && reach != ALL && (worth_leaving_board || placement.tour != ON_BOARD))
-            placement = insert_find(state, stop, ALL);
-        double worth =
+            placement = insert_find(state, option, ALL);
+ double worth =
             sub->importances[stop] || opening ? INFINITY : sub->prices[stop] + state->pressures[stop];
         state->dearness[stop] +=
             (float)DEARNESS_WEIGHT *
             ((float)MIN(fabs(placement.cost), MOST_DEARNESS * state->scale) - state->dearness[stop]);
         if (placement.cost < worth * greed)
-            insert_take(state, stop, placement);
+ insert_take(state, option, placement);
         else
             state_leave_out(state, stop);
         greed = 1 + (greed - 1) * GREED_DECAY;
@@ -109,7 +126,8 @@ bool recreate(State *state, double allowance)
     if (is_lost(state, allowance) || (seems_unchanged(state) && !state_chance(state, LEVEL_RATE)))
         return false;
     insert_commit(state);
-    return true;
+ if (sub->problem->exact->uses.sites) choose_sites(state, false);
+ return true;
 }
 
 void recreate_plainly(State *state)
@@ -118,12 +136,30 @@ void recreate_plainly(State *state)
     order_removed(state, true);
     for (int i = 0; i < state->removed_count; i++) {
         int stop = state->removed[i];
-        Placement placement = insert_find(state, stop, ALL);
+        int option = sub->options ? cheapest_option(state, stop, ALL) : stop;
+ Placement placement = insert_find(state, option, ALL);
         if (placement.cost < (sub->importances[stop] ? INFINITY : sub->prices[stop]))
-            insert_take(state, stop, placement);
+ insert_take(state, option, placement);
         else
             state_leave_out(state, stop);
     }
+}
+
+static void scatter_one(State *state, int stop, int index, int edge, bool new_trip)
+{
+    Tour *tour = state_edit(state, index, true);
+    const Van *van = tour->van;
+    int32_t partner = node_partner(state->sub, stop), reload = van->reloads[random_below(&state->random, van->reload_count)];
+    bool reloads = tour->trip_count < van->max_trips && (new_trip || state_chance(state, SCATTER_TRIP_RATE));
+    bool reloads_first = new_trip || state_coin(state);
+    int last = edge;
+    while (partner != NONE && last < tour->count && tour->nodes[last + 1] < state->sub->stop_count && state_coin(state))
+        last++;
+    tour_splice(tour, last + 1, last + 1, &reload, reloads && !reloads_first);
+    tour_splice(tour, last + 1, last + 1, &partner, partner != NONE);
+    tour_splice(tour, edge + 1, edge + 1, &stop, 1);
+    tour_splice(tour, edge + 1, edge + 1, &reload, reloads && reloads_first);
+    state_refresh(state, index);
 }
 
 void scatter(State *state)
@@ -137,17 +173,14 @@ void scatter(State *state)
         int stop = state->removed[i], edge = random_below(&state->random, tour->count + 1);
         bool returning = tour->van->begun > tour->count; /* only a new trip can follow */
         edge = returning ? tour->count : MAX(edge, tour->van->begun);
-        if (!(returning || tour_can_cut(tour, edge)) ||
+        if (!(returning || tour_is_open(tour, edge)) ||
             state_chance(state,
                          state_tour_of(state, stop) == NONE ? SCATTER_STAY_OUT_RATE : SCATTER_DROP_RATE)) {
             state_leave_out(state, stop);
             continue;
         }
-        int32_t visits[] = {tour->van->reload, stop, tour->van->reload};
-        int extra =
-            tour->trip_count < tour->van->max_trips && (returning || state_chance(state, SCATTER_TRIP_RATE));
-        tour_splice(state_edit(state, index, true), edge + 1, edge + 1,
-                    visits + !(extra && (returning || state_coin(state))), 1 + extra);
-        state_refresh(state, index);
+        for (int turns = sub->options ? random_below(&state->random, FEW_STOPS) : 0; turns; turns--)
+            stop = sub->options[stop];
+        scatter_one(state, stop, index, edge, returning);
     }
 }

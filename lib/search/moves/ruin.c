@@ -16,7 +16,8 @@ VECTORISED static void measure_from(State *state, int centre)
     for (int stop = 0, count = sub->stride & -PADDING, stops = sub->stop_count; stop < count; stop++) {
         int32_t key = state_key((float)row[stop], stop);
         keys[stop] = stop < stops ? key : GONE;
-    }
+ }
+ for (int stop = 0; state->hidden && stop < sub->stride; stop++) keys[stop] |= state->hidden[stop];
 }
 
 /* Strikes the stop off `keys`, with those of its tour that are less than `reach` positions away, and returns
@@ -70,6 +71,13 @@ static int position_now(const State *state, int stop)
     return position;
 }
 
+static void cut_out(State *state, int index, int first, int end)
+{
+    tour_cut(state->sub, state->tours[index], first, end);
+    for (Gap *gap = state->gaps; gap < state->gaps + state->gap_count; gap++)
+        gap->edge -= gap->tour == index ? CLAMP(gap->edge - first + 1, 0, end - first) : 0;
+}
+
 /* Cuts the free stops from `first` up to `end` out of the tour. */
 static void cut(State *state, int index, int first, int end)
 {
@@ -77,12 +85,14 @@ static void cut(State *state, int index, int first, int end)
     for (int at = end - 1; at >= first; end = at--) {
         for (; at >= first && tour->nodes[at] < state->sub->stop_count; at--)
             state_remove(state, tour->nodes[at]);
-        if (at + 1 == end)
-            continue;
-        tour_cut(state->sub, tour, at + 1, end);
-        for (Gap *gap = state->gaps; gap < state->gaps + state->gap_count; gap++)
-            gap->edge -= gap->tour == index ? CLAMP(gap->edge - at, 0, end - at - 1) : 0;
-    }
+        if (at + 1 < end) cut_out(state, index, at + 1, end);
+ }
+}
+
+/* The other halves of the pairs that were cut out. */
+static void cut_partners(State *state, int index)
+{ const Tour *tour = state->tours[index];
+ for (int at = tour->count; at > 0; at--) if (state->is_removed[tour->nodes[at]]) cut_out(state, index, at, at + 1);
 }
 
 /* A string through the stop. A split one keeps some visits in its middle. */
@@ -109,7 +119,8 @@ static void cut_string(State *state, int stop, double longest)
 static void close_gaps(State *state)
 {
     for (int i = 0; i < state->touched_count; i++) {
-        tour_close(state->sub, state->tours[state->touched[i]]);
+        if (state->sub->partners) cut_partners(state, state->touched[i]);
+ tour_close(state->sub, state->tours[state->touched[i]]);
         state_edited(state, state->touched[i]);
     }
     /* An emptied trip takes its reload along, so a gap may now lie past the end. */
@@ -121,11 +132,11 @@ void ruin_at_random(State *state)
 {
     const Subproblem *sub = state->sub;
     double rate = random_unit(&state->random) * RANDOM_RUIN_SHARE;
-    int sure = random_below(&state->random, sub->stop_count);
+    int sure = state_served_option(state, random_below(&state->random, sub->stop_count));
     for (int stop = 0; stop < sub->stop_count; stop++) {
         int tour = state_tour_of(state, stop);
-        if (stop != sure && random_unit(&state->random) >= rate)
-            continue;
+        if ((stop != sure && random_unit(&state->random) >= rate) || state->is_removed[stop] || (state->hidden && state->hidden[stop]))
+ continue;
         if (tour == NONE) {
             state_remove(state, stop);
             continue;
@@ -146,9 +157,9 @@ void ruin(State *state)
     bool choosy = state->has_bars && state_chance(state, CHOOSY_RATE);
     double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
     int strings = (int)(1 + random_unit(random) *
-                                (4 * (sub->clock ? TIMED_REMOVED : MEAN_REMOVED) / (1 + longest) - 1));
+                                (4 * (sub->partners ? PAIRED_REMOVED : sub->clock ? TIMED_REMOVED : MEAN_REMOVED) / (1 + longest) - 1));
     int unassigned = 1 + random_below(random, (int)(2 * TIMED_REMOVED));
-    int stop = random_below(random, sub->stop_count);
+    int stop = state_served_option(state, random_below(random, sub->stop_count));
     if (state->unassigned_count) {
         int left_out = state->unassigned[random_below(random, state->unassigned_count)];
         state_remove(state, left_out);
@@ -164,8 +175,7 @@ void ruin(State *state)
             if (state->gap_count == strings)
                 break;
         } else {
-            if (!state->is_removed[stop])
-                state_remove(state, stop);
+            state_remove(state, stop);
             reach = --unassigned ? 0 : 1;
         }
         stop = next_nearest(state, stop, reach);

@@ -1,6 +1,7 @@
 #include "search/select/cooling.h"
 
 #include "base/numbers.h"
+#include "base/random.h"
 #include "search/rules.h"
 #include "search/tuning.h"
 
@@ -26,6 +27,9 @@ static double steps_per_stop(const Problem *problem, const Plan *plan)
  * before its end, so it cools several times, and then polishes the best plan. */
 static double phase(const Problem *problem, const Plan *plan)
 {
+if (problem->objective == OBJECTIVE_VEHICLES) return MAX(plan->progress - EMPTYING_UNTIL, 0.0) / (1 - EMPTYING_UNTIL);
+if (problem->balanced && !plan_is_balancing(problem, plan)) return plan->progress / BALANCING_FROM;
+if (problem->balanced) return BALANCING_PHASE + (1 - BALANCING_PHASE) * (plan->progress - BALANCING_FROM) / (1 - BALANCING_FROM);
     double stops = MAX((double)problem->stop_count, FEWEST_CYCLE_STOPS);
     double cycles = steps_per_stop(problem, plan) / (CYCLE_STEPS * stops * MAX(stops / CYCLE_STOPS, 1.0));
     cycles = exp2(floor(log2(MAX(cycles, 1.0)))); /* few values, as the number of steps is a forecast */
@@ -56,15 +60,18 @@ static double progress_of(const Plan *plan)
     return plan->stamped ? plan->progress : 1;
 }
 
-Aim cooling_aim(const Plan *plan)
+bool cooling_is_emptying(const Problem *problem, const Plan *plan)
+{ return problem->objective == OBJECTIVE_VEHICLES && plan->stamped && plan->progress < EMPTYING_UNTIL; }
+
+Aim cooling_aim(const Problem *problem, const Plan *plan)
 {
     double left = 1 - progress_of(plan) / GUIDED_UNTIL;
-    return (Aim){.makespan = ENDLESS, .appetite = APPETITE * MAX(left, 0.0), .pressing = left > 0};
+    return (Aim){.makespan = ENDLESS, .appetite = APPETITE * MAX(left, 0.0), .pressing = left > 0, .emptying = cooling_is_emptying(problem, plan)};
 }
 
 Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *prices, bool at_bound)
 {
-    Aim aim = cooling_aim(plan);
+    Aim aim = cooling_aim(problem, plan);
     aim.makespan = 0;
     for (int r = 0; r < plan->route_count; r++)
         aim.makespan = MAX(aim.makespan, prices[r].duration);
@@ -77,5 +84,17 @@ Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *
         slope += exp(aim.sharpness * ((double)prices[r].duration / longest - 1)) / plan->route_count;
     if (slope > 0)
         aim.makespan = (Ticks)(longest / (1 - log(slope) / aim.sharpness));
+    return aim;
+}
+
+/* While the plan is within its budget, the target is below its longest route; otherwise above. The run hovers at the edge, and keeps the best plan that is within. */
+Aim cooling_balance_aim(const Problem *problem, const Plan *plan, Score score)
+{
+    Aim aim = cooling_aim(problem, plan);
+    Random random = random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
+    double left = MAX(1 - progress_of(plan), 0.0) / (1 - BALANCING_FROM);
+    double share = between(LEAST_TIGHTENING, MOST_TIGHTENING, left * random_unit(&random));
+    aim.target = MAX((Ticks)((double)score.makespan * (plan_is_within_budget(problem, plan, score) ? 1 - share : 1 + share)), 1);
+    aim.target_rate = TARGET_RATE * (double)MAX(score.cost, 1) / (double)MAX(score.duration, 1);
     return aim;
 }

@@ -6,7 +6,10 @@
 /* For a neighbourhood of the plan; 0 if the plan takes only improvements. */
 double cooling_heat(const Problem *problem, const Plan *plan);
 
-Aim cooling_aim(const Plan *plan);
+bool cooling_is_emptying(const Problem *problem, const Plan *plan); /* see Aim */
+
+Aim cooling_aim(const Problem *problem, const Plan *plan);
+Aim cooling_balance_aim(const Problem *problem, const Plan *plan, Score score);
 
 /* The same for the makespan, given each route's price. `at_bound` says that it cannot get shorter. */
 Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *prices, bool at_bound);

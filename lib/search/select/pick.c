@@ -77,12 +77,17 @@ static bool may_displace(const Picker *picker, int stop)
             (problem->exact->uses.optional_stops && problem_requires(problem, stop)));
 }
 
-static void take_stop(Picker *picker, Neighbourhood *part, int stop)
+/* With its partner, and all of its group. */
+static void take_stop(Picker *picker, Neighbourhood *part, Visit visit)
 {
-    if (is_stop(stop) && picker->stop_taken[stop] != picker->serial) {
-        picker->stop_taken[stop] = picker->serial;
-        part->stops[part->stop_count++] = stop;
-    }
+    const Problem *problem = picker->problem;
+    if (!is_stop(visit))
+        return;
+    for (int stop = request_of(problem, visit); picker->stop_taken[stop] != picker->serial; stop = request_next_option(problem, stop))
+        for (int i = 0, stops[] = {stop, problem->stops[stop].partner}; i < 2 && stops[i] != NONE; i++) {
+            picker->stop_taken[stops[i]] = picker->serial;
+            part->stops[part->stop_count++] = stops[i];
+        }
 }
 
 /* Takes the stop with its vehicle and, unless its route is long, with the whole route. */
@@ -289,7 +294,7 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
 {
     int stops = problem->stop_count, routes = plan->route_count, size = options->size;
     if (!size) {
-        size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS : PART_STOPS);
+        size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS : cooling_is_emptying(problem, plan) ? EMPTYING_STOPS : PART_STOPS);
         int pieces = MAX((stops + size / 2) / size, 1),
             most = MIN(stops / FEWEST_STOPS, routes / FEWEST_ROUTES);
         pieces = MAX(pieces, MIN(options->workers, most));
@@ -306,7 +311,10 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
         return;
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
     options->effort = MAX(PART_EFFORT, MIN(FEWEST_STEPS, MOST_EFFORT * stops) / (double)options->size);
-    if (options->workers > 1 && stops > FEWEST_STOPS)
+    /* An attempt to empty a route is lost when its round ends, so these grow long. */
+if (cooling_is_emptying(problem, plan))
+ options->effort = MAX(options->effort, (double)plan->steps * MIN(EMPTYING_SHARE / MAX(plan->progress, 1e-9), 1.0) / options->groups / options->size);
+else if (options->workers > 1 && stops > FEWEST_STOPS)
         options->effort *= CLAMP(AMPLE_GROUPS * options->workers / options->groups, 1.0, MOST_TEAM_EFFORT);
 }
 
@@ -323,6 +331,17 @@ static void pick_leaders(Picker *picker, int rivals, Neighbourhoods *leaders)
     }
 }
 
+/* An option that is not served counts as on the route that serves its group. */
+static int *find_routes(const Problem *problem, const Plan *plan)
+{
+    int *route_of = plan_route_of_stops(problem, plan);
+    for (int stop = 0; problem->exact->uses.groups && stop < problem->stop_count; stop++) {
+        int served = route_of[stop] == NONE ? request_served_instead(problem, route_of, stop) : NONE;
+        route_of[stop] = served == NONE ? route_of[stop] : route_of[served];
+    }
+    return route_of;
+}
+
 void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbourhoods *parts)
 {
     const Problem *problem = picker->problem;
@@ -334,7 +353,7 @@ void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbou
     picker->options = options;
     picker->round++;
     picker->random = random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
-    picker->route_of_stops = plan_route_of_stops(problem, plan);
+    picker->route_of_stops = find_routes(problem, plan);
     picker->route_of_vehicles = plan_route_of_vehicles(problem, plan);
     memset(picker->kind_cursors, 0, (size_t)problem->exact->kind_count * sizeof(int));
     picker->unassigned_count = 0;

@@ -45,29 +45,32 @@ static void set_loads(Subproblem *sub, int first, int last, int load, LoadSegmen
     sub->pickups[last * sub->load_count + load] = segment.delivered + segment.change;
 }
 
+static Timing timing_with_windows(const Subproblem *sub, const ExactVisit *visit)
+{
+    Timing timing = timing_of(sub, visit);
+    if (!visit->windows)
+        return timing;
+    Window32 *list = ARENA_NEW(sub->arena, Window32, visit->window_count);
+    for (int i = 0; i < visit->window_count; i++)
+        list[i] = (Window32){round_need(sub, visit->windows[i].open - sub->origin), round_limit(sub, visit->windows[i].close - sub->origin)};
+    timing.windows = list;
+    timing.window_count = visit->window_count;
+    return timing;
+}
+
 static void build_stop(Subproblem *sub, int node)
 {
     const Problem *problem = sub->problem;
     int stop = sub->stops[node];
-    Timing *timing = &sub->timings[node];
-    Span windows = problem->stops[stop].windows;
-    Score loss = score_unplanned(problem, stop);
+    bool aboard = sub->carriers && sub->carriers[node] != NONE; /* nothing may outweigh it */
     sub->weights[node] = 1;
-    sub->importances[node] = score_importance(problem, stop, 2 * MAX_SUBPROBLEM_STOPS);
-    sub->prices[node] = (double)loss.cost;
+    sub->importances[node] = aboard ? 1LL << 50 : score_importance(problem, stop, 2 * MAX_SUBPROBLEM_STOPS);
+    sub->prices[node] = (double)score_unplanned(problem, stop).cost;
+    sub->timings[node] = timing_with_windows(sub, &problem->exact->visits[stop]);
     for (int load = 0; load < sub->load_count; load++)
         set_loads(sub, node, node, load, load_of_stop(problem, stop, load));
-    *timing = timing_of(sub, &problem->exact->visits[stop]);
-    if (windows.count < 2)
-        return;
-    Window32 *list = ARENA_NEW(sub->arena, Window32, windows.count);
-    for (int i = 0; i < windows.count; i++) {
-        const ExactWindow *window = &problem->exact->windows[windows.first + i];
-        list[i] = (Window32){round_need(sub, window->open - sub->origin),
-                             round_limit(sub, window->close - sub->origin)};
-    }
-    timing->windows = list;
-    timing->window_count = windows.count;
+    if (sub->max_rides)
+        sub->max_rides[node] = round_limit(sub, exact_round(problem->stops[stop].max_ride * problem->exact->scales.time));
 }
 
 /* The run's first node gets one window and one service that stand for all of its visits. Returns that
@@ -147,7 +150,7 @@ static void build_matches(const Subproblem *sub, Van *van)
         }
     float *surcharge = ARENA_NEW(sub->arena, float, sub->node_count);
     for (int node = 0; node < sub->stop_count; node++)
-        surcharge[node] = surcharge_of(sub, van->vehicle, sub->stops[node]);
+        surcharge[node] = sub->carriers && sub->carriers[node] != NONE && sub->carriers[node] != van->vehicle ? INFINITY : surcharge_of(sub, van->vehicle, sub->stops[node]);
     for (int node = sub->stop_count; node < sub->first_depot; node += 2) {
         const FrozenRun *run = &sub->runs[(node - sub->stop_count) / 2];
         for (int i = 0; i < run->count; i++)
@@ -177,6 +180,50 @@ static void build_limits(const Subproblem *sub, Van *van)
         limit->most = limit->most / (int64_t)limit->table->unit + sub->verified;
 }
 
+static void build_breaks(const Subproblem *sub, Van *van)
+{
+    const ExactType *type = &sub->problem->exact->types[sub->problem->vehicles[van->vehicle].type];
+    van->break_count = MIN(type->break_count, MOST_VAN_BREAKS);
+    for (int i = 0; i < van->break_count; i++) {
+        const ExactBreak *pause = &type->breaks[i];
+        van->breaks[i] = (VanBreak){round_need(sub, pause->windows->open - sub->origin), round_limit(sub, pause->windows[pause->window_count - 1].close - sub->origin), round_need(sub, pause->duration), pause->skippable};
+    }
+    van->rest_time = type->rests ? round_need(sub, type->rest_time) : 0;
+    van->rest_after_driving = MAX(round_limit(sub, type->rest_after_driving), 1);
+    van->rest_after_work = MAX(round_limit(sub, type->rest_after_work), 1);
+}
+
+/* The tables have the way to the end by a site. The time there, and its closing, come off the van's day. */
+static void allow_for_unloading(const Subproblem *sub, Van *van)
+{
+    int32_t quickest = NEVER;
+    int64_t last = 0;
+    for (int i = 0; i < van->reload_count; i++) {
+        int node = van->reloads[i];
+        quickest = MIN(quickest, van->service[node]);
+        last = MAX(last, (int64_t)sub->timings[node].close + (van->time ? table_leg(sub, van->time, node, van->end) : 0));
+    }
+    for (int32_t *limits[] = {&van->shift_end, &van->latest_end, &van->max_duration, &van->longest}, i = 0; i < COUNT_OF(limits); i++)
+        *limits[i] -= *limits[i] < NEVER ? quickest : 0;
+    van->latest_end = (int32_t)MIN(last, (int64_t)van->latest_end);
+}
+
+/* Time past the target counts as overtime. */
+static void aim_at_target(const Subproblem *sub, Van *van)
+{
+    van->max_duration = MIN(van->max_duration, round_limit(sub, sub->aim.target));
+    van->overtime_rate = MAX(van->overtime_rate, (float)(sub->aim.target_rate * sub->time_unit));
+}
+
+/* No tour has as many cells as HORIZON. */
+static void price_vehicles(Subproblem *sub)
+{
+    for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
+        sub->vehicle_cost = MAX(sub->vehicle_cost, van->fixed + (double)HORIZON * (van->length_rate + van->paid_rate + van->wait_rate));
+    for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
+        van->fixed += (float)sub->vehicle_cost;
+}
+
 static void build_rates(const Subproblem *sub, Van *van)
 {
     const ExactType *type = &sub->problem->exact->types[sub->problem->vehicles[van->vehicle].type];
@@ -184,7 +231,7 @@ static void build_rates(const Subproblem *sub, Van *van)
     van->fixed = (float)(share * type->rates[TERM_FIXED]);
     van->length_rate = (float)(share * van->length_rate * van->cost->unit);
     van->service_rate = (float)(share * type->rates[TERM_SERVICE] * unit);
-    van->reload_refund = van->service_rate * (float)van->service[van->reload];
+    van->refund_rate = van->service_rate;
     van->paid_rate = (float)(share > 0 ? type->rates[TERM_PAID] * unit : 1);
     van->wait_rate = (float)(share * type->rates[TERM_WAITING] * unit);
     van->overtime_rate =
@@ -218,7 +265,8 @@ void subproblem_build(Subproblem *sub)
     sub->prices = ARENA_NEW(arena, double, sub->stop_count);
     for (int node = 0; node < count; node++)
         sub->timings[node] = (Timing){.close = NEVER, .due = NEVER};
-    sub->doors = problem->exact->doors ? ARENA_NEW(arena, int, count) : NULL;
+    sub->max_rides = problem->exact->uses.rides ? ARENA_NEW(arena, int32_t, count) : NULL;
+ sub->doors = problem->exact->doors ? ARENA_NEW(arena, int, count) : NULL;
     for (int node = 0; sub->doors && node < count; node++)
         sub->doors[node] = sub->places[node] < 0 ? NONE : problem->exact->doors[sub->places[node]];
     for (int node = 0; node < sub->stop_count; node++)
@@ -228,13 +276,23 @@ void subproblem_build(Subproblem *sub)
         service[node] = work < 0 ? round_limit(sub, work) : round_need(sub, work);
     }
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
-        service[van->reload] =
-            round_need(sub, problem->exact->types[problem->vehicles[van->vehicle].type].reload_time);
-    for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
+ for (const int *node = van->reloads; node < van->reloads + van->reload_count; node++) {
+  ExactVisit reload = visit_for(problem, problem->vehicles[van->vehicle].type, sub->reloads[*node - sub->first_reload]);
+  service[*node] = round_need(sub, reload.service);
+  sub->timings[*node] = timing_with_windows(sub, &reload);
+ }
+for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
         build_tasks(sub, van, service);
         build_limits(sub, van);
-        build_rates(sub, van);
-        if (problem->exact->uses.matching)
-            build_matches(sub, van);
-    }
+        build_breaks(sub, van); build_rates(sub, van);
+ if (sub->places[van->end] == UNLOADING) allow_for_unloading(sub, van);
+ if (sub->aim.target) aim_at_target(sub, van);
+        if (problem->exact->uses.matching || sub->carriers)
+            build_matches(sub, van); }
+if (problem->objective == OBJECTIVE_VEHICLES) price_vehicles(sub);
+int trips = 1;
+for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++) trips = MAX(trips, MIN(van->max_trips, sub->first_depot + 1));
+sub->most_trips = trips;
+sub->tour_room = padded(sub->stride + 2 * PADDING + 2 * (trips - 1));
+sub->scratch = ARENA_NEW(arena, int32_t, SCRATCH_ROWS * sub->tour_room);
 }

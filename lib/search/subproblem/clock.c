@@ -39,6 +39,42 @@ static void keep_windows(const Subproblem *sub, Tour *tour)
     tour->broken |= missed;
 }
 
+/* Since the last rest. */
+typedef struct {
+    int64_t driven, worked;
+    int breaks; /* of the van's, that have counted as one */
+} Effort;
+
+/* The time of the rests that fall due on a leg, and before the work after it. A long wait is a rest too. */
+static int64_t rests_for(const Van *van, Effort *effort, int64_t clock, int64_t drive, const Timing *timing, int64_t work)
+{
+    if (effort->breaks < van->break_count && clock + drive + work >= van->breaks[effort->breaks].close)
+        *effort = (Effort){.breaks = effort->breaks + 1};
+    int64_t rests = 0, between = MIN(van->rest_after_driving, van->rest_after_work);
+    int64_t over = drive - MAX(MIN(van->rest_after_driving - effort->driven, van->rest_after_work - effort->worked), 0);
+    effort->driven += drive;
+    effort->worked += drive;
+    if (over > 0) {
+        rests = 1 + (over - 1) / between;
+        effort->driven = effort->worked = over - (rests - 1) * between;
+    }
+    bool waits = clock + drive + (rests + 1) * van->rest_time <= timing->open, tired = effort->worked + work > van->rest_after_work;
+    if (waits || tired)
+        effort->driven = effort->worked = 0;
+    effort->worked += work;
+    return (rests + (tired && !waits)) * van->rest_time;
+}
+
+/* Rests count as work at the stop before them, or at the first stop. Returns what is left for that one. */
+static int64_t rest_before(Tour *tour, int position, Segment *head, int64_t rests)
+{
+    if (position == 1)
+        return rests;
+    *head = segment_join(*head, rests, (Segment){0, 0, NEVER});
+    store_head(tour, position - 1, *head);
+    return 0;
+}
+
 /* Fills `early` and `busy`, and `punctual` and `late_rates` with each visit's own. */
 static void drive_forwards(const Subproblem *sub, Tour *tour)
 {
@@ -47,6 +83,7 @@ static void drive_forwards(const Subproblem *sub, Tour *tour)
     Segment head = segment_visit(van->shift_start, NEVER, 0);
     bool missed = false;
     float lateness = 0;
+ Effort effort = {0};
     tour->setup = 0;
     tour->punctual[0] = van->latest_start;
     tour->late_rates[0] = 0;
@@ -56,7 +93,10 @@ static void drive_forwards(const Subproblem *sub, Tour *tour)
         store_head(tour, trip->first, head);
         for (int i = trip->first + 1, last = MIN(trip->end, tour->count); i <= last; i++) {
             const Timing *timing = &sub->timings[nodes[i]];
-            int64_t arrival = head.earliest + tour->drives[i - 1];
+            int32_t setup = sub->doors && sub->doors[nodes[i]] != sub->doors[nodes[i - 1]] ? van->setup[nodes[i]] : 0;
+int64_t work = van->service[nodes[i]] + setup;
+if (van->rest_time) work += rest_before(tour, i, &head, rests_for(van, &effort, head.earliest, tour->drives[i - 1], timing, work));
+int64_t arrival = head.earliest + tour->drives[i - 1];
             Window32 window = {timing->open, timing->due};
             for (int w = 0; w < timing->window_count && (window = timing->windows[w]).close < arrival; w++)
                 continue;
@@ -65,15 +105,14 @@ static void drive_forwards(const Subproblem *sub, Tour *tour)
             lateness += timing->late_rate * (float)(punctual - window.close);
             tour->punctual[i] = (int32_t)MIN(punctual, (int64_t)NEVER);
             tour->late_rates[i] = window.close == timing->due ? timing->late_rate : 0;
-            int32_t setup =
-                sub->doors && sub->doors[nodes[i]] != sub->doors[nodes[i - 1]] ? van->setup[nodes[i]] : 0;
             tour->setup += setup;
             head = segment_join(head, tour->drives[i - 1],
-                                segment_visit(window.open, NEVER, van->service[nodes[i]] + setup));
+                                segment_visit(window.open, NEVER, work));
             store_head(tour, i, head);
         }
     }
-    store_head(tour, tour->count + 1, segment_join(head, tour->drives[tour->count], (Segment){0}));
+    if (van->rest_time && tour->count) rest_before(tour, tour->count + 1, &head, rests_for(van, &effort, head.earliest, tour->drives[tour->count], &(Timing){0}, 0));
+store_head(tour, tour->count + 1, segment_join(head, tour->drives[tour->count], (Segment){0}));
     tour->lateness = lateness;
     tour->broken |= missed || tour->early[0] > van->latest_start;
 }
@@ -109,14 +148,35 @@ static void drive_backwards(const Subproblem *sub, Tour *tour)
     tour->late[0] = MIN(late, van->latest_start);
 }
 
+/* By their driving and work alone, as a pickup can often be put off by the waiting. */
+static void keep_rides(const Subproblem *sub, Tour *tour)
+{
+    for (int edge = 0; edge <= tour->count; edge++)
+        tour->ride_slacks[edge] = NEVER;
+    for (int last = 1; last <= tour->count; last++) {
+        int delivery = tour->nodes[last], first = last - 1;
+        if (delivery >= sub->stop_count || sub->max_rides[delivery] == NEVER)
+            continue;
+        while (first > 0 && tour->nodes[first] != sub->partners[delivery])
+            first--;
+        if (!first)
+            continue;
+        int32_t slack = sub->max_rides[delivery] - (tour->busy[last - 1] + tour->drives[last - 1] - tour->busy[first]);
+        tour->broken |= slack < 0;
+        for (int edge = first; edge < last; edge++)
+            tour->ride_slacks[edge] = MIN(tour->ride_slacks[edge], slack);
+    }
+}
+
 void clock_refresh(const Subproblem *sub, Tour *tour)
 {
     if (sub->clock == CLOCK_FULL) {
         drive_forwards(sub, tour);
         drive_backwards(sub, tour);
     } else {
-        keep_windows(sub, tour);
-    }
+        keep_windows(sub, tour); }
+ if (sub->max_rides) keep_rides(sub, tour);
+ if (tour->van->break_count && !tour->broken) clock_take_breaks(sub, tour);
 }
 
 VECTORISED void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t direct)
@@ -124,7 +184,7 @@ VECTORISED void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t 
     int32_t *restrict early = tour->early, *restrict late = tour->late, *restrict busy = tour->busy;
     const int32_t *restrict drives = tour->drives;
     Push push =
-        push_of(sub, tour->van, tour->nodes[edge + 1],
+        push_of(sub, tour->nodes[edge + 1], tour->van->service[tour->nodes[edge + 1]],
                 (Edge){early[edge], busy[edge], direct, late[edge + 1]}, drives[edge], drives[edge + 1]);
     for (int at = edge + 1 + (tour->count - edge - 1) / PADDING * PADDING; at > edge; at -= PADDING) {
         int32_t new_busy[PADDING], new_early[PADDING];

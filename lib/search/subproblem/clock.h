@@ -6,7 +6,10 @@
 /* Marks the tour broken if it misses a window. */
 void clock_refresh(const Subproblem *sub, Tour *tour);
 
-/* Much faster, after a stop was put on the edge, whose drive was `direct`. Not for the full clock. */
+/* The last part of a refresh, for a van that has breaks. */
+void clock_take_breaks(const Subproblem *sub, Tour *tour);
+
+/* Much faster, after a stop was put on the edge, whose drive was `direct`. Not for the full clock, or with breaks. */
 void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t direct);
 
 /* As in a Tour: `early` and `busy` at the edge's start, and `late` at its end. */
@@ -23,10 +26,10 @@ typedef struct {
     int32_t earliest_start, latest_start; /* of a tour that keeps the stop's window without any waiting */
 } Push;
 
-static ALWAYS_INLINE Push push_of(const Subproblem *sub, const Van *van, int stop, Edge edge, int32_t in,
+static ALWAYS_INLINE Push push_of(const Subproblem *sub, int stop, int32_t work, Edge edge, int32_t in,
                                   int32_t out)
 {
-    Segment visit = segment_visit(sub->timings[stop].open, sub->timings[stop].close, van->service[stop]);
+    Segment visit = segment_visit(sub->timings[stop].open, sub->timings[stop].close, work);
     Segment head = segment_join((Segment){edge.busy, edge.early, NEVER}, in, visit);
     Segment tail = segment_join(visit, out, (Segment){.latest = edge.late});
     return (Push){(int32_t)head.earliest,

@@ -6,10 +6,7 @@
 #include "base/numbers.h"
 #include "search/rules.h"
 
-enum {
-    SLOTS = 4 * MAX_SUBPROBLEM_STOPS,
-    PENDING_RELOAD = -1,
-};
+enum { SLOTS = 4 * MAX_SUBPROBLEM_STOPS };
 
 /* The node of each free stop, by open addressing: an array over all stops would cost more than the search. */
 typedef struct {
@@ -45,28 +42,97 @@ static void index_stops(Index *index, const Subproblem *sub)
         *find_slot(index, sub, sub->stops[node]) = (int16_t)(node + 1);
 }
 
-/* A listed stop is not free if it is begun, on a vehicle beyond the limit, or nowhere. */
-static void list_free_stops(Subproblem *sub, Index *index, const Plan *plan, const Neighbourhood *part)
+static int node_of(Index *index, const Subproblem *sub, int stop)
 {
-    sub->stop_count = MIN(part->stop_count, MAX_SUBPROBLEM_STOPS);
-    sub->stops = ARENA_NEW(sub->arena, int, sub->stop_count);
-    COPY(sub->stops, part->stops, sub->stop_count);
-    index_stops(index, sub);
-    bool *held = ARENA_NEW(sub->arena, bool, sub->stop_count + 1);
+    return stop == NONE ? NONE : *find_slot(index, sub, stop) - 1;
+}
+
+/* What keeps a listed stop from being free, or sets it free alone. */
+typedef struct {
+    bool held; /* it is begun, or on a vehicle beyond the limit */
+    bool aboard; /* it is a delivery whose pickup is begun, */
+    int carrier; /* by this vehicle */
+} Mark;
+
+static bool is_misplaced(const Problem *problem, int request)
+{
+    int partner = problem->stops[request].partner;
+    return problem->stops[request].bad_position || (partner != NONE && problem->stops[partner].bad_position);
+}
+
+/* A request moves as a whole, and a group too. So all of their stops must be listed, and none held. */
+static bool is_free(Subproblem *sub, Index *index, const Mark *marks, int stop)
+{
+    const Problem *problem = sub->problem;
+    int own = request_of(problem, stop), option = own;
+    bool free = !is_misplaced(problem, own);
+    do {
+        for (int i = 0, stops[] = {option, problem->stops[option].partner}; i < 2 && stops[i] != NONE; i++)
+            free &= node_of(index, sub, stops[i]) != NONE && !marks[node_of(index, sub, stops[i])].held;
+        option = request_next_option(problem, option);
+    } while (free && option != own);
+    return free;
+}
+
+static Mark *mark_stops(Subproblem *sub, Index *index, const Plan *plan, const Neighbourhood *part)
+{
+    Mark *marks = ARENA_NEW(sub->arena, Mark, sub->stop_count + 1) + 1; /* with room for NONE */
     for (int v = 0; v < part->vehicle_count; v++) {
         const Route *route = find_route(plan, part->vehicles[v]);
         int count = v < sub->van_count ? sub->problem->vehicles[part->vehicles[v]].begun.count : INT_MAX;
-        for (int i = 0; i < MIN(count, route->count); i++)
-            held[*find_slot(index, sub, route->visits[i])] = true;
+        for (int i = 0; i < MIN(count, route->count); i++) {
+            if (!is_stop(route->visits[i]))
+                continue;
+            Mark *partner = &marks[node_of(index, sub, sub->problem->stops[route->visits[i]].partner)];
+            *partner = (Mark){partner->held, true, route->vehicle};
+            marks[node_of(index, sub, route->visits[i])].held = true;
+        }
     }
-    int kept = 0;
-    for (int node = 0; node < sub->stop_count; node++)
-        if (!held[node + 1] && !sub->problem->stops[sub->stops[node]].bad_position)
-            sub->stops[kept++] = sub->stops[node];
-    if (kept < sub->stop_count) {
-        sub->stop_count = kept;
-        index_stops(index, sub);
+    return marks;
+}
+
+static void link_requests(Subproblem *sub, Index *index)
+{
+    const Problem *problem = sub->problem;
+    sub->options = problem->exact->uses.groups ? ARENA_NEW(sub->arena, int, sub->stop_count) : NULL;
+    for (int node = 0; sub->options && node < sub->stop_count; node++) {
+        int own = sub->stops[node], first = node, next = INT_MAX;
+        for (int option = request_next_option(problem, own); option != own; option = request_next_option(problem, option)) {
+            int other = node_of(index, sub, option);
+            first = other == NONE ? first : MIN(first, other);
+            next = other > node ? MIN(next, other) : next;
+        }
+        sub->options[node] = next == INT_MAX ? first : next;
     }
+    sub->partners = problem->exact->uses.pairs ? ARENA_NEW(sub->arena, int, sub->stride) : NULL;
+    for (int node = 0; sub->partners && node < sub->stride; node++)
+        sub->partners[node] = node < sub->stop_count ? node_of(index, sub, problem->stops[sub->stops[node]].partner) : NONE;
+}
+
+static void list_free_stops(Subproblem *sub, Index *index, const Plan *plan, const Neighbourhood *part)
+{
+    const Problem *problem = sub->problem;
+    int listed = sub->stop_count = MIN(part->stop_count, MAX_SUBPROBLEM_STOPS), count = 0;
+    int *stops = ARENA_NEW(sub->arena, int, listed), *carriers = ARENA_NEW(sub->arena, int, listed);
+    sub->stops = part->stops;
+    index_stops(index, sub);
+    const Mark *marks = mark_stops(sub, index, plan, part);
+    for (int node = 0; node < listed; node++) {
+        int stop = part->stops[node];
+        bool alone = marks[node].aboard && !marks[node].held;
+        if (!alone && (request_of(problem, stop) != stop || !is_free(sub, index, marks, stop)))
+            continue;
+        carriers[count] = alone ? marks[node].carrier : NONE;
+        stops[count++] = stop;
+        if (problem->stops[stop].kind != STOP_PICKUP)
+            continue;
+        carriers[count] = NONE;
+        stops[count++] = problem->stops[stop].partner;
+    }
+    sub->stops = stops;
+    sub->stop_count = count;
+    sub->carriers = problem->exact->uses.pairs && problem->exact->uses.begun ? carriers : NULL;
+    index_stops(index, sub);
 }
 
 static void add_run(Subproblem *sub, Van *van, const int *visits, int count)
@@ -97,7 +163,8 @@ static void list_route(Subproblem *sub, Index *index, Van *van, const Route *rou
     int begun = sub->problem->vehicles[van->vehicle].begun.count;
     van->nodes = ARENA_NEW(sub->arena, int, 2 * route->count);
     for (int i = 0, end; i < route->count; i = end) {
-        int node = !is_stop(route->visits[i]) ? PENDING_RELOAD : *find_slot(index, sub, route->visits[i]) - 1;
+        /* A reload stays a visit until it has a node. */
+ int node = is_stop(route->visits[i]) ? node_of(index, sub, route->visits[i]) : route->visits[i];
         end = i + 1;
         if (!is_stop(route->visits[i]) || node >= 0) {
             van->nodes[van->node_count++] = node;
@@ -121,22 +188,59 @@ static int depot_node(Subproblem *sub, int place)
     return node;
 }
 
-static int reload_node(Subproblem *sub, const Van *van)
+/* Vans share a node where they reload at the same place for as long. `types` has a type for each such node. */
+static int reload_node(Subproblem *sub, Van *van, Visit reload, int *types)
+{
+    const Problem *problem = sub->problem;
+    int type = problem->vehicles[van->vehicle].type, place = visit_place(problem, type, reload), node = sub->first_reload;
+    while (node < sub->node_count && (sub->reloads[node - sub->first_reload] != reload || sub->places[node] != place ||
+            problem->types[types[node - sub->first_reload]].reload_time != problem->types[type].reload_time))
+        node++;
+    sub->node_count = MAX(sub->node_count, node + 1);
+    sub->places[node] = place;
+    sub->reloads[node - sub->first_reload] = reload;
+    types[node - sub->first_reload] = type;
+    int known = 0;
+    while (known < van->reload_count && van->reloads[known] != node)
+        known++;
+    van->reloads[known] = node;
+    van->reload_count = MAX(van->reload_count, known + 1);
+    return node;
+}
+
+/* Those that are nearest to the neighbourhood, and those that its route has. */
+static void list_reloads(Subproblem *sub, Van *van, int *types)
+{
+    Visit near[MOST_RELOADS] = {RELOAD};
+    int count = visit_cheapest_reloads(sub->problem, sub->problem->vehicles[van->vehicle].type, sub->places[0], sub->places[0], near, MOST_RELOADS);
+    van->reloads = ARENA_NEW(sub->arena, int, MOST_RELOADS + van->node_count);
+    for (int i = 0; i < MAX(count, 1); i++)
+        reload_node(sub, van, near[i], types);
+    for (int i = 0; i < van->node_count; i++)
+        if (!is_stop(van->nodes[i]))
+            van->nodes[i] = reload_node(sub, van, van->nodes[i], types);
+}
+
+/* Vans of a kind share the end that includes their last unloading. */
+static int end_node(Subproblem *sub, const Van *van)
 {
     const VehicleType *type = problem_type(sub->problem, van->vehicle);
-    for (const Van *other = sub->vans; other < van; other++) {
-        const VehicleType *known = problem_type(sub->problem, other->vehicle);
-        if (known->reload_at == type->reload_at && known->reload_time == type->reload_time)
-            return other->reload;
-    }
-    sub->places[sub->node_count] = type->reload_at;
+    if (!type->unload_last || !sub->problem->exact->uses.unloading)
+        return depot_node(sub, type->end);
+    for (const Van *other = sub->vans; other < van; other++)
+        if (other->kind == van->kind)
+            return other->end;
+    sub->places[sub->node_count] = UNLOADING;
     return sub->node_count++;
 }
 
 static void list_places(Subproblem *sub)
 {
     const Problem *problem = sub->problem;
-    sub->places = ARENA_NEW(sub->arena, int, sub->first_depot + 3 * sub->van_count);
+    int most_reloads = 0;
+for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++) most_reloads += problem->site_count ? MOST_RELOADS + van->node_count : 1;
+sub->places = ARENA_NEW(sub->arena, int, sub->first_depot + 2 * sub->van_count + most_reloads);
+sub->reloads = ARENA_NEW(sub->arena, Visit, most_reloads);
     for (int node = 0; node < sub->stop_count; node++)
         sub->places[node] = problem->stops[sub->stops[node]].place;
     for (int node = sub->stop_count; node < sub->first_depot; node += 2) {
@@ -147,16 +251,12 @@ static void list_places(Subproblem *sub)
     sub->node_count = sub->first_depot;
     for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
         van->start = depot_node(sub, problem_type(problem, van->vehicle)->start);
-        van->end = depot_node(sub, problem_type(problem, van->vehicle)->end);
+        van->end = end_node(sub, van);
     }
     sub->first_reload = sub->node_count;
-    for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
-        van->reload = reload_node(sub, van);
-        for (int i = 0; i < van->node_count; i++)
-            if (van->nodes[i] == PENDING_RELOAD)
-                van->nodes[i] = van->reload;
-    }
-    sub->stride = padded(sub->node_count);
+    int *types = ARENA_NEW(sub->arena, int, most_reloads);
+ for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) list_reloads(sub, van, types);
+sub->stride = padded(sub->node_count);
 }
 
 Subproblem subproblem_new(Arena *arena, const Problem *problem, const Plan *plan, const Neighbourhood *part,
@@ -178,6 +278,7 @@ Subproblem subproblem_new(Arena *arena, const Problem *problem, const Plan *plan
         list_route(&sub, &index, van, find_route(plan, van->vehicle));
     }
     list_places(&sub);
+ link_requests(&sub, &index);
     bool has_runs = sub.first_depot > sub.stop_count;
     sub.verified = verified || sub.stop_count <= FEW_STOPS ||
                    !rules_allow(problem, has_runs ? IN_FROZEN_RUNS : ON_TOURS);
@@ -185,8 +286,7 @@ Subproblem subproblem_new(Arena *arena, const Problem *problem, const Plan *plan
     subproblem_fill_tables(&sub);
     subproblem_build(&sub);
     sub.simple = rules_allow(problem, IN_ONE_TRIP);
-    sub.reversible =
-        !uses->windows && !(has_runs && (problem->asymmetric || !rules_allow(problem, IN_FROZEN_RUNS)));
+    sub.reversible = !uses->windows && !uses->pairs && !(has_runs && (problem->asymmetric || !rules_allow(problem, IN_FROZEN_RUNS)));
     return sub;
 }
 
@@ -196,7 +296,7 @@ int subproblem_visits(const Subproblem *sub, const int32_t *nodes, int count, in
     for (int i = 0; i < count; i++) {
         int node = nodes[i];
         if (node < sub->stop_count || node >= sub->first_depot) {
-            visits[written++] = node < sub->stop_count ? sub->stops[node] : RELOAD;
+            visits[written++] = node < sub->stop_count ? sub->stops[node] : sub->reloads[node - sub->first_reload];
             continue;
         }
         const FrozenRun *run = &sub->runs[(node - sub->stop_count) / 2];
@@ -205,4 +305,17 @@ int subproblem_visits(const Subproblem *sub, const int32_t *nodes, int count, in
             visits[written++] = run->visits[backwards ? run->count - 1 - k : k];
     }
     return written;
+}
+
+int van_reload_between(const Subproblem *sub, const Van *van, int from, int to)
+{
+    int best = van->reloads[0];
+    double least = INFINITY;
+    for (int i = 0; van->reload_count > 1 && i < van->reload_count; i++) {
+        int node = van->reloads[i];
+        double cost = van->length_rate * ((double)table_leg(sub, van->cost, from, node) + table_leg(sub, van->cost, node, to)) + van->paid_rate * (double)van->service[node];
+        best = cost < least ? node : best;
+        least = MIN(least, cost);
+    }
+    return best;
 }

@@ -10,7 +10,9 @@ enum {
     MAX_SUBPROBLEM_STOPS = 2048, /* further stops of a neighbourhood stay where they are */
     MAX_SUBPROBLEM_VEHICLES = 256,
     FEW_STOPS = 12,    /* so few that exact pricing of every step costs little */
-    PADDING = 16,      /* readable entries after an array's last, for whole vectors */
+    MOST_VAN_BREAKS = 3, /* that tours know of; route_price knows all */
+ SCRATCH_ROWS = 3 * (MOST_VAN_BREAKS + 1), UNLOADING = -3, /* as the place of an end node: by way of the last unloading */
+ PADDING = 16,      /* readable entries after an array's last, for whole vectors */
     HORIZON = 1 << 27, /* no leg or time is larger */
     NEVER = 1 << 28,   /* no limit */
     BARRED = 1 << 29,  /* an unreachable leg; a few of these can be added without overflow */
@@ -30,6 +32,9 @@ typedef struct {
     Ticks makespan;   /* of the plan. Without sharpness, a limit on every route; or ENDLESS. */
     double appetite;  /* optional stops count for this share more than their price */
     bool pressing;    /* required stops that are left out push ever harder for a place */
+bool emptying; /* it tries to do without one vehicle after another */
+Ticks target; /* above 0: each tick that a route lasts longer costs `target_rate` */
+double target_rate;
 } Aim;
 
 /* A weighted sum of each leg's distance, time and toll. */
@@ -58,6 +63,11 @@ typedef struct {
     int count, type;
 } FrozenRun;
 
+typedef struct {
+    int32_t open, close, duration; /* its first and last time */
+    bool skippable;
+} VanBreak;
+
 /* One of LIMITS, in the units of its table. */
 typedef struct {
     const Table *table;
@@ -67,7 +77,7 @@ typedef struct {
 /* A vehicle, as the subproblem sees it. */
 typedef struct {
     int vehicle, kind;
-    int start, end, reload; /* nodes */
+    int start, end, *reloads, reload_count; /* nodes; it has at least one reload, also if it makes one trip */
     int begun;              /* no visit may come before this position */
     int max_stops, max_trips;
     int deliveries_first;           /* a Collecting */
@@ -77,10 +87,13 @@ typedef struct {
     const Load *capacity;
     int32_t shift_start, latest_start, shift_end, max_duration;
     int32_t latest_end, longest; /* the hard limits on its end and its duration */
-    int limit_count;
+    int break_count;
+ VanBreak breaks[MOST_VAN_BREAKS];
+ int32_t rest_time, rest_after_driving, rest_after_work; /* no time if no rest falls due */
+ int limit_count;
     VanLimit limits[LIMIT_COUNT]; /* only those that it has */
     float fixed, length_rate, service_rate, paid_rate, wait_rate, overtime_rate;
-    float reload_refund;            /* a reload is timed as a service, but not charged as one */
+    float refund_rate;            /* a reload is timed as a service, but not charged as one */
     float overload_rate[MAX_LOADS]; /* or INFINITY */
     int *nodes, node_count;         /* of its route in the plan, without the start and end */
 } Van;
@@ -100,7 +113,15 @@ typedef struct {
 
     int stop_count, first_depot, first_reload, node_count, stride;
     int *stops; /* per free stop, its index in the problem */
-    FrozenRun *runs;
+    /* Per node, and NULL without pairs: the other stop of its pair, or NONE. A delivery whose pickup is begun stands alone. */
+int *partners;
+int *carriers; /* per free stop, the vehicle that has such a delivery aboard, or NONE; NULL if there can be none */
+int *options; /* per request, the next of its group in a ring that ascends; NULL without groups */
+int32_t *max_rides; /* per node; NULL without them */
+Visit *reloads; /* per node from `first_reload` */
+int32_t *scratch; /* for one tour at a time: SCRATCH_ROWS rows of `tour_room` */
+int tour_room, most_trips; /* of any tour */
+FrozenRun *runs;
     int *places, *doors, *weights; /* per node; a weight is its number of stops; no doors without setups */
     Timing *timings;
     int load_count;
@@ -113,7 +134,8 @@ typedef struct {
     int van_count, table_count;
     Van *vans;
     Table *tables; /* their cells are evenly spaced in one array */
-    double time_unit;
+    double vehicle_cost; /* in each van's fixed cost, where vehicles are the objective: more than any routes cost */
+ double time_unit;
     Ticks origin;
 } Subproblem;
 
@@ -150,6 +172,26 @@ static inline bool van_may_serve(const Van *van, int stop)
 {
     return !van->surcharge || van->surcharge[stop] < INFINITY;
 }
+
+static inline int node_partner(const Subproblem *sub, int node)
+{
+    return sub->partners ? sub->partners[node] : NONE;
+}
+
+/* The first stop of its request. A pickup comes before its delivery among the nodes. */
+static inline int node_request(const Subproblem *sub, int node)
+{
+    int partner = node_partner(sub, node);
+    return partner != NONE && partner < node ? partner : node;
+}
+
+static inline int node_next_option(const Subproblem *sub, int request)
+{
+    return sub->options ? sub->options[request] : request;
+}
+
+/* The van's reload that is most on the way between two nodes. */
+int van_reload_between(const Subproblem *sub, const Van *van, int from, int to);
 
 /* `amounts` is the deliveries or the pickups. */
 static inline bool node_has_any(const Subproblem *sub, const Load *amounts, int node)

@@ -177,7 +177,8 @@ static void choose_time_unit(Subproblem *sub, double driving)
 {
     const Problem *problem = sub->problem;
     Day day = {.dawn = ENDLESS};
-    Ticks reload_time = 0, first = ENDLESS, last = 0;
+    double rest_share = 0;
+ Ticks reload_time = 0, pauses = 0, first = ENDLESS, last = 0;
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
         const Vehicle *vehicle = &problem->vehicles[van->vehicle];
         const ExactType *type = &problem->exact->types[vehicle->type];
@@ -185,17 +186,28 @@ static void choose_time_unit(Subproblem *sub, double driving)
         first = MIN(first, start);
         last = MAX(last, MIN(type->shift_end + type->max_overtime, ENDLESS));
         mark_day(&day, start, vehicle->begun.count ? start : type->shift_end);
-        reload_time = MAX(reload_time, type->reload_time);
+        for (int i = 0; i < van->reload_count; i++) {
+ ExactVisit reload = visit_for(problem, vehicle->type, sub->reloads[van->reloads[i] - sub->first_reload]);
+ reload_time = MAX(reload_time, reload.service);
+ mark_day(&day, reload.open, reload.close);
+ day.moment = MAX(day.moment, reload.windows ? reload.windows[reload.window_count - 1].open : 0);
+}
+for (const ExactBreak *pause = type->breaks; pause < type->breaks + type->break_count; pause++) {
+ mark_day(&day, pause->windows->open, pause->windows->close);
+ pauses = MAX(pauses, type->break_count * pause->duration);
+}
+rest_share = MAX(rest_share, type->rests ? (double)type->rest_time / (double)MAX(MIN(type->rest_after_driving, type->rest_after_work), 1) : 0);
     }
     for (int node = 0; node < sub->stop_count; node++)
         add_to_day(&day, sub, sub->stops[node], reload_time);
     for (const FrozenRun *run = sub->runs; run < sub->runs + (sub->first_depot - sub->stop_count) / 2; run++)
         for (int i = 0; i < run->count; i++)
             add_to_day(&day, sub, run->visits[i], reload_time);
-    double end = MIN((double)day.moment + (double)day.work + 2 * driving, (double)last);
+    double busy = (1 + rest_share) * ((double)day.work + 2 * driving) + (double)pauses;
+ double end = MIN((double)day.moment + busy, (double)last);
     /* With Unix times, a vehicle without a shift is free from 1970. Those years would make the unit coarse.
      */
-    double needed = (double)MIN(day.dawn, day.moment) - (double)day.work - 2 * driving;
+    double needed = (double)MIN(day.dawn, day.moment) - busy;
     first = needed > (double)first ? (Ticks)needed : first;
     sub->time_unit = unit_for(1.01 * (end - (double)first));
     sub->origin = first - first % (Ticks)sub->time_unit;
@@ -223,7 +235,7 @@ void subproblem_choose_tables(Subproblem *sub)
     }
     if (!rules_allow(problem, ON_PLAIN_CLOCK))
         sub->clock = CLOCK_FULL;
-    else if (uses->overtime || (uses->durations && (uses->windows || !in_proportion)))
+    else if (uses->overtime || sub->aim.target || (uses->durations && (uses->windows || !in_proportion)))
         sub->clock = CLOCK_DURATIONS;
     else
         sub->clock = uses->windows ? CLOCK_WINDOWS : CLOCK_NONE;
@@ -242,6 +254,22 @@ VECTORISED static void round_row(int32_t *restrict cells, const double *restrict
     }
 }
 
+/* Tours take it that a vehicle which unloads last always has something to unload. */
+static Leg leg_by_unloading(const Subproblem *sub, const Table *table, int from, int end)
+{
+    const Van *van = sub->vans;
+    while (van->end != end)
+        van++;
+    int to = problem_type(sub->problem, van->vehicle)->end;
+    Leg best = {.unreachable = true};
+    for (int i = 0; i < van->reload_count; i++) {
+        int site = sub->places[van->reloads[i]];
+        Leg leg = travel_join(travel_leg(sub->problem, table->type, from, site), travel_leg(sub->problem, table->type, site, to));
+        best = !leg.unreachable && (best.unreachable || weigh(table, leg) < weigh(table, best)) ? leg : best;
+    }
+    return best;
+}
+
 static void fill_table(Subproblem *sub, Table *table, const Points *points, const double *run_lengths)
 {
     const Problem *problem = sub->problem;
@@ -253,7 +281,7 @@ static void fill_table(Subproblem *sub, Table *table, const Points *points, cons
                                    (double[]){table->distance, table->time, table->toll}, row);
         for (int to = sub->first_depot; to < count; to++)
             if (sub->places[to] < 0 || sub->places[from] < 0) {
-                Leg leg = travel_leg(problem, table->type, sub->places[from], sub->places[to]);
+                Leg leg = sub->places[to] == UNLOADING ? leg_by_unloading(sub, table, sub->places[from], to) : travel_leg(problem, table->type, sub->places[from], sub->places[to]);
                 row[to] = leg.unreachable ? INFINITY : weigh(table, leg) / factor;
             }
         round_row(cells + from * stride, row, count, scale * factor, sub->verified);

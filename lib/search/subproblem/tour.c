@@ -7,17 +7,10 @@
 #include "search/subproblem/clock.h"
 #include "search/tuning.h"
 
-static int most_trips(const Subproblem *sub)
-{
-    int most = 1;
-    for (int v = 0; v < sub->van_count; v++)
-        most = MAX(most, sub->vans[v].max_trips);
-    return MIN(most, sub->first_depot + 1);
-}
 
 Tour *tour_new(const Subproblem *sub, const Van *van)
 {
-    int trips = most_trips(sub), size = padded(sub->stride + 2 * PADDING + 2 * (trips - 1));
+    int size = sub->tour_room;
     int arrays = sub->clock == CLOCK_NONE ? 2 : sub->clock < CLOCK_FULL ? 6 : 7;
     Tour *tour = ARENA_NEW(sub->arena, Tour, 1);
     int32_t *cells = ARENA_NEW(sub->arena, int32_t, arrays * size);
@@ -29,7 +22,8 @@ Tour *tour_new(const Subproblem *sub, const Van *van)
         tour->late_rates = ARENA_NEW(sub->arena, float, size);
     else
         tour->punctual = tour->late;
-    tour->trips = ARENA_NEW(sub->arena, Trip, trips);
+    tour->trips = ARENA_NEW(sub->arena, Trip, sub->most_trips);
+ tour->ride_slacks = sub->max_rides ? ARENA_NEW(sub->arena, int32_t, size) : NULL;
     tour->van = van;
     return tour;
 }
@@ -69,6 +63,15 @@ double soft_maximum(const Subproblem *sub, double linear)
     return longest / sub->aim.sharpness * rise + LENGTH_SHARE * linear;
 }
 
+/* A reload that came from another van's tour may not be one of this van's. */
+static int own_reload(const Subproblem *sub, const Van *van, int node)
+{
+    int own = van->reloads[0];
+    for (int i = 1; i < van->reload_count; i++)
+        own = sub->reloads[van->reloads[i] - sub->first_reload] == sub->reloads[node - sub->first_reload] ? van->reloads[i] : own;
+    return own;
+}
+
 static void drop_empty_trips(const Subproblem *sub, Tour *tour)
 {
     int32_t *nodes = tour->nodes;
@@ -77,7 +80,7 @@ static void drop_empty_trips(const Subproblem *sub, Tour *tour)
         if (nodes[i] < sub->first_depot)
             nodes[++kept] = nodes[i];
         else if (nodes[kept] < sub->first_depot)
-            nodes[++kept] = tour->van->reload;
+            nodes[++kept] = own_reload(sub, tour->van, nodes[i]);
     tour->count = kept - (nodes[kept] >= sub->first_reload);
 }
 
@@ -196,7 +199,7 @@ static void serve(const Subproblem *sub, Tour *tour)
         stops += sub->weights[tour->nodes[i]];
     }
     tour->service = service;
-    tour->surcharge -= (double)van->reload_refund * (tour->trip_count - 1);
+    for (int t = 1; t < tour->trip_count; t++) tour->surcharge -= (double)van->refund_rate * van->service[tour->nodes[tour->trips[t].first]];
     tour->stop_count = stops;
     tour->broken |= stops > van->max_stops;
     for (int i = 1; van->surcharge && i <= tour->count; i++) {
@@ -252,6 +255,14 @@ void tour_refresh(const Subproblem *sub, Tour *tour)
     total(sub, tour);
 }
 
+bool tour_can_cut(const Subproblem *sub, const Tour *tour, int edge)
+{
+    int aboard = 0;
+    for (int i = 1; sub->partners && i <= edge; i++)
+        aboard += tour_boarding(sub, tour->nodes[i]);
+    return edge >= tour->van->begun && tour->lengths[edge] >= 0 && !aboard;
+}
+
 static ALWAYS_INLINE void split_edge(const Subproblem *sub, const Tour *tour, const Table *table,
                                      int32_t *legs, int edge)
 {
@@ -297,8 +308,8 @@ VECTORISED void tour_insert(const Subproblem *sub, Tour *tour, int edge, int sto
     if (sub->clock) {
         int32_t direct = tour->drives[edge];
         split_edge(sub, tour, van->time, tour->drives, edge);
-        if (sub->clock == CLOCK_FULL)
-            clock_refresh(sub, tour);
+        if (sub->clock == CLOCK_FULL || van->break_count)
+ clock_refresh(sub, tour);
         else
             clock_push(sub, tour, edge, direct);
     }

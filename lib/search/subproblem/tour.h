@@ -39,11 +39,12 @@ typedef struct {
     /* With the full clock; otherwise `punctual` is `late`. */
     int32_t *punctual; /* the latest arrival that adds no lateness, and keeps every stop in its window */
     float *late_rates; /* the price of arriving after that */
+int32_t *ride_slacks; /* per edge, the time that the rides over it have to spare; NULL without them */
 } Tour;
 
 /* Empty, with room for any route. */
 Tour *tour_new(const Subproblem *sub, const Van *van);
-/* The full clock's `punctual` and `late_rates` are left out: any change renews them. */
+/* The full clock's `punctual`, `late_rates` and `ride_slacks` are left out: any change renews them. */
 void tour_copy(const Subproblem *sub, Tour *to, const Tour *from);
 
 /* After any change to `nodes` and `count`: drops empty trips, and derives all the rest. */
@@ -69,10 +70,21 @@ static inline Segment tour_day(const Tour *tour)
     return (Segment){tour->busy[end], tour->early[end], MAX(tour->punctual[0], tour->early[0])};
 }
 
-static inline bool tour_can_cut(const Tour *tour, int edge)
+/* 1 for a pickup, -1 for its delivery, and 0 for any other node. */
+static inline int tour_boarding(const Subproblem *sub, int node)
+{
+    int partner = sub->partners[node];
+    return partner == NONE ? 0 : partner > node ? 1 : -1;
+}
+
+/* Whether a visit may go on the edge: it is neither driven nor frozen. */
+static inline bool tour_is_open(const Tour *tour, int edge)
 {
     return edge >= tour->van->begun && tour->lengths[edge] >= 0;
 }
+
+/* Whether the tour may be split there: the edge is open, and no pair rides over it. */
+bool tour_can_cut(const Subproblem *sub, const Tour *tour, int edge);
 
 static ALWAYS_INLINE void tour_copy_block(int32_t *to, const int32_t *from)
 {
