@@ -77,7 +77,8 @@ const char *phrase_step(Arena *arena, const Problem *problem, const Step *step)
         return phrase_break(arena, problem, step);
     if (step->place == NONE)
         return step->kind == STEP_START ? "Start" : "End";
-    const char *where = step->site == NONE ? "the depot" : problem->sites[step->site].id;
+    const Site *site = step_site(problem, step);
+    const char *where = site ? site->id : "the depot";
     if (step->kind == STEP_START)
         return words_print(arena, "Leave %s", where);
     const char *verb = step->kind == STEP_END      ? "End"

@@ -56,12 +56,12 @@ static void add_evaluation(const Problem *problem, const Evaluation *evaluation,
         add_step(problem, &evaluation->breaks[i], totals);
 }
 
-static int site_at(const Problem *problem, int place)
+const Site *step_site(const Problem *problem, const Step *step)
 {
-    for (int site = 0; site < problem->site_count; site++)
-        if (problem->sites[site].place == place)
-            return site;
-    return NONE;
+    for (int site = 0; step->kind == STEP_END && site < problem->site_count; site++)
+        if (problem->sites[site].place == step->place)
+            return &problem->sites[site];
+    return step->site == NONE ? NULL : &problem->sites[step->site];
 }
 
 double step_begin(const Problem *problem, const Step *step)
@@ -86,7 +86,6 @@ static void add_route(Report *report, Pricer *pricer, const Route *planned)
             steps[i + taken] = evaluation.breaks[taken];
         steps[i + taken] = evaluation.steps[i];
     }
-    steps[count - 1].site = site_at(problem, steps[count - 1].place);
     RouteReport *route = &report->routes[report->route_count++];
     *route = (RouteReport){planned->vehicle, .steps = steps, .step_count = count,
                            .broken = evaluation.price.broken};

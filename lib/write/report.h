@@ -35,8 +35,7 @@ typedef struct {
 typedef struct {
     int vehicle;
     Totals totals;
-    const Step
-        *steps; /* from the start to the end, with the breaks in their places; an end at a site has `site` */
+    const Step *steps; /* from the start to the end, with the breaks in their places */
     int step_count;
     unsigned broken; /* a bit for each hard Rule; only a plan from outside breaks any */
     Breach breaches[RULE_COUNT];
@@ -99,6 +98,9 @@ static inline bool step_has_moved(const RouteReport *route, const Step *step, co
     int usual = step->visit == RELOAD ? NONE : problem->stops[step->visit].usual_vehicle;
     return usual != NONE && usual != route->vehicle;
 }
+
+/* Where it reloads, unloads or ends; NULL if that is no site. */
+const Site *step_site(const Problem *problem, const Step *step);
 
 /* When its work begins. A reload may wait both before that, for a site to open, and after it, for goods. */
 double step_begin(const Problem *problem, const Step *step);

@@ -24,8 +24,8 @@ static const char *name_step(Arena *arena, const Problem *problem, const Step *s
         const Stop *stop = &problem->stops[step->visit];
         return stop->kind == STOP_JOB ? stop->id : words_print(arena, "%s (%s)", stop->id, type);
     }
-    return step->site == NONE ? words_print(arena, "(%s)", type)
-                              : words_print(arena, "(%s at %s)", type, problem->sites[step->site].id);
+    const Site *site = step_site(problem, step);
+    return site ? words_print(arena, "(%s at %s)", type, site->id) : words_print(arena, "(%s)", type);
 }
 
 static void add_step(Grid *grid, const Problem *problem, int day, const Step *step)

@@ -167,8 +167,7 @@ static void put_stops(Collection *all, const RouteReport *route)
     Emitter *json = &all->json;
     int sequence = 0;
     for (const Step *step = route->steps; step < route->steps + route->step_count; step++) {
-        if (step->kind == STEP_START || step->kind == STEP_END || step->kind == STEP_BREAK ||
-            (step->kind != STEP_STOP && step->site == NONE))
+        if (step->kind != STEP_STOP && step->site == NONE)
             continue;
         open_feature(json, step->kind == STEP_STOP ? "stop" : step_type(all->problem, step));
         put_vehicle(all, route);

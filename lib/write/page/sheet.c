@@ -274,7 +274,7 @@ static void put_interlude(Sheet *sheet, const Step *step)
     fprintf(out, "<td class=what colspan=%d>", 1 + sheet->has_windows + sheet->delivers + sheet->collects);
     markup_put(out, "<strong>", phrase_step(&sheet->arena, problem, step), "</strong>");
     markup_put(out, " <span>", address, "</span>");
-    if (!*address && step->site != NONE)
+    if (!*address && step_site(problem, step))
         put_position(sheet, projection_position(problem, step->place));
     markup_put(out, " <span><i>load</i> ", loads ? loads_of(sheet, step->load, false) : "", "</span>");
     fputs("<td class=done>", out);
