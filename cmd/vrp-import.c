@@ -15,11 +15,12 @@ int main(int argc, char **argv)
     ImportOptions import = IMPORT_DEFAULTS;
     const Option options[] = {
         {"fleet", "FILE", "the vehicles for a CSV of stops", .text = &import.fleet},
+        {"sites", "FILE", "hubs, tips and yards, for the fleet's reload_at and end", .text = &import.sites},
         {"column", "THEIRS=OURS", "what one of a CSV's headers means, or THEIRS=ignore; may be repeated",
          .list = &import.columns},
         {"encoding", "NAME", "of the CSV files, such as windows-1252 (default: UTF-8)",
          .text = &import.encoding},
-        {"matrix", "FILE", "an OSRM table response for the fleet's rows and then the stops'",
+        {"matrix", "FILE", "an OSRM table response for the fleet's rows, the sites and the stops",
          .text = &import.matrix},
         {"detour", "FACTOR", "road distance over great-circle distance (default: 1.3)",
          .number = &import.detour, .low = 1, .high = 100},

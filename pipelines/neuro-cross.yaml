@@ -18,12 +18,12 @@ parameters:
   model: {type: input, default: $models/cross.model, help: the network}
 
 start:
-  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
+  - run: [vrp-import, --fleet=$fleet, --sites=$sites, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
           --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave,
           --start=$start, --now=$now, --, $input]
     when: not $map$osrm$valhalla
   # On roads, the start plan is read only once the problem has its road times.
-  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --encoding=$encoding,
+  - run: [vrp-import, --fleet=$fleet, --sites=$sites, --column=$column, --matrix=$matrix, --encoding=$encoding,
           --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave, --, $input]
     when: $map$osrm$valhalla
   - run: [vrp-roads, --map=$map, --osrm=$osrm, --valhalla=$valhalla, --table=$table, --workers=$workers, --quiet=$quiet]

@@ -25,7 +25,7 @@ preflight: []
 start:
   - run: [vrp-gen, --rules=random, --stops=$stops, --count=$count, --seed=$seed]
     when: not $input
-  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
+  - run: [vrp-import, --fleet=$fleet, --sites=$sites, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
           --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave,
           --, $input]
     when: $input

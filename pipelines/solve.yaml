@@ -13,9 +13,10 @@ parameters:
     replaces: start
     help: "a .sol, .json, .csv, .geojson or .html file; may be repeated (default: text on stdout)"
   fleet: {type: input, help: the vehicles for a CSV of stops}
+  sites: {type: input, help: "hubs, tips and yards, for the fleet's reload_at and end"}
   column: {value: THEIRS=OURS, repeat: true, help: what one of a CSV's headers means; may be repeated}
   encoding: {value: NAME, help: "of the CSV files, such as windows-1252 (default: UTF-8)"}
-  matrix: {type: input, help: an OSRM table response for the fleet's rows and then the stops'}
+  matrix: {type: input, help: "an OSRM table response for the fleet's rows, the sites and the stops"}
   map: {type: input, help: "an OpenStreetMap extract, .osm.pbf or .osm, for road times and addresses"}
   osrm: {value: URL, repeat: true, help: "an OSRM server for road times, or PROFILE=URL for each profile"}
   valhalla: {value: URL, repeat: true, help: a Valhalla server for road times}
@@ -44,12 +45,12 @@ preflight:
     when: $output
 
 start:
-  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
+  - run: [vrp-import, --fleet=$fleet, --sites=$sites, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
           --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave,
           --start=$start, --now=$now, --, $input]
     when: not $map$osrm$valhalla
   # On roads, the start plan is read only once the problem has its road times.
-  - run: [vrp-import, --fleet=$fleet, --column=$column, --matrix=$matrix, --encoding=$encoding,
+  - run: [vrp-import, --fleet=$fleet, --sites=$sites, --column=$column, --matrix=$matrix, --encoding=$encoding,
           --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave, --, $input]
     when: $map$osrm$valhalla
   - run: [vrp-roads, --map=$map, --osrm=$osrm, --valhalla=$valhalla, --table=$table, --workers=$workers, --quiet=$quiet]

@@ -29,8 +29,9 @@ load sheets
     stops 'id,x,y,Order date,Created at,Delivery duration,Service type,Ages,date,status' \
         'A,1,1,2027-01-02,2027-01-02 16:04,35,express,3-5,2027-01-04,done' \
         'B,1,1,2027-01-03,2027-01-03 08:15,20,plain,8-12,2027-01-04,'
-    reads '[7,null,[]]' '[(.columns | length), .stops.service, .windows.open]'
-    [[ $(stderr_of_import) == *'"Created at"'* && $(stderr_of_import) != *status* ]]
+    reads '[6,null,[]]' '[(.columns | length), .stops.service, .windows.open]'
+    run --separate-stderr vrp-run solve "${SHEETS[@]}" --rounds 1 --output plan.csv
+    [ "$(grep -c '"Created at"' <<<"$stderr")" = 1 ]
     fleet id,lat,lon,max_speed van,52,5,90
     stops id,depot_lat,depot_lon,Store_Latitude,Store_Longitude,Drop_Latitude,Drop_Longitude A,52,5,52.1,5.1,52.2,5.2
     reads '[[52,52.2],["fleet.csv: ignored in planning: \"max_speed\""]]' '[.places.y, .warnings]'
@@ -64,12 +65,12 @@ load sheets
 
 @test "a column that names a rule that we lack is refused" {
     local header
-    for header in pickup_lat 'Pickup window' max_ride 'Setup (min)' one_of 'Delivery date' origin_lat; do
+    for header in predecessor 'Allowed vehicles' Weekday 'Delivery day'; do
         stops "id,x,y,$header" A,1,1,5 B,1,1,6 && fails "\"$header\" asks for"
         reads "[\"$header\"]" .columns --column "$header=ignore"
     done
     stops id,x,y A,1,1
-    for header in break break2_window 'Lunch break' max_driving_hours reload_at end_x cost_per_stop; do
+    for header in break_every max_driving_per_week end_x cost_per_stop; do
         fleet "id,x,y,$header" van,0,0,5 && fails "fleet.csv: line 1: \"$header\" asks for"
     done
     fleet id,x,y,end_x,end_y,break van,1,2,1,2, && reads '[0]' .types.end

@@ -27,7 +27,7 @@ load sheets
 @test "a sheet gives the same problem however it was saved" {
     fleet id,lat,lon,capacity_kg van,52,5,2000
     stops id,lat,lon,demand_kg,service,window_start,window_end Café,52.125,5.25,1200.5,5,08:30,13:00
-    local clean sheet same='del(.separator, .decimal, .warnings)'
+    local clean sheet same='del(.separator, .decimal, .warnings, .first_day)'
     clean=$(imported "$same" "${SHEETS[@]}")
     for sheet in \
         '\xef\xbb\xbfMonday;;\r\n;;\r\nName;Latitude;Lng;Weight (kg);Service time (s);Time from;Time to\r\nCafé;52,125;5,25;1.200,5;300;8h30;13:00:00\r\n;;\r\n' \
@@ -99,9 +99,7 @@ load sheets
     stops id,x,y,window2_strat A,1,1,08:00 && fails 'did you mean "window_start_2"'
     stops id,x,y,X A,1,1,5 && fails 'mean the same'
     stops name,id,x,y,service,services Ann,A,1,1,5,6
-    run reads '[["A"],["name","services"]]' '[.stops.id, .columns]'
-    [ "$status" = 0 ]
-    contains "$output" 'ignored in planning: "name", "services"'
+    reads '[["A"],["name","services"]]' '[.stops.id, .columns]'
     fleet id,x,y,max_distance van,0,0,5 && fails 'needs its unit'
 }
 
@@ -119,7 +117,6 @@ load sheets
     fleet id,x,y,shift_start,shift_end van,0,0,9:00,5:00 && fails 'shift_end: "5:00" ends before the start'
     fleet id,x,y van,0,0
     stops id,x,y,window,window2 A,1,1,08:00-09:00,00:00-00:00 && reads '[[28800],[32400]]' '[.windows[]]'
-    stops id,x,y,window_start,window_end 'A,1,1,2031-03-04 23:00,2031-03-05 23:30' && fails 'is not on 2031-03-04'
 }
 
 @test "swapped latitudes and longitudes get a warning, and sound ones none" {

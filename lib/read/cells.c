@@ -97,10 +97,9 @@ static double read_typed(Form *form, int column)
     const char *text = cell_folded(form, column);
     if (meaning->measure == MEASURE_TIME && strchr(text, ':'))
         return read_span(form, column, text);
-    double spelt = meaning->measure == MEASURE_TIME ? typed_duration(text)
-                   : meaning->measure == MEASURE_DEGREES
-                       ? typed_degrees(text, meaning->field == FIELD_LAT ? "ns" : "ew")
-                       : NAN;
+    double spelt = meaning->measure == MEASURE_TIME      ? typed_duration(text)
+                   : meaning->measure == MEASURE_DEGREES ? typed_degrees(text, field_axis(meaning->field))
+                                                         : NAN;
     if (!isnan(spelt))
         return spelt;
     TypedNumber number;
@@ -159,96 +158,4 @@ bool cell_yes(Form *form, int column, bool fallback)
     if (answer == NONE)
         cell_fail(form, column, "is not yes or no");
     return answer == NONE ? fallback : answer;
-}
-
-/* Takes the date out of the text, wherever it stands. All times must have the same one. */
-static char *without_date(Form *form, int column, char *text)
-{
-    size_t length = typed_date_length(text);
-    if (!length)
-        return text;
-    const char *date = arena_text(&form->sheet.arena, text, length);
-    if (form->date && !text_is(date, form->date))
-        cell_fail(form, column, "is not on %.40s like the times before it; write 25:30 for 1:30 the next day",
-                  form->date);
-    form->date = form->date ? form->date : date;
-    text += length + 1;
-    char *again = strstr(text, date);
-    if (again && again[length])
-        COPY(again, again + length + 1, strlen(again + length));
-    return text;
-}
-
-double cell_clock(Form *form, int column, double fallback)
-{
-    if (!*cell_text(form, column))
-        return fallback;
-    double seconds = typed_clock(cell_text(form, column));
-    const char *text = isnan(seconds) ? without_date(form, column, cell_folded(form, column)) : "";
-    seconds = *text ? typed_clock(text) : seconds;
-    TypedNumber number;
-    bool numeric = isnan(seconds) && typed_number(text, &number) && !*number.unit;
-    if (numeric && form->columns[column].unit_stated)
-        return cell_amount(form, column, fallback);
-    if (seconds <= MAX_MAGNITUDE)
-        return seconds;
-    cell_fail(form, column, "is not a clock time such as 08:30%s",
-              numeric ? "; a number counts from midnight if the header ends in (min) or (h)"
-                      : ", without a time zone");
-    return fallback;
-}
-
-/* Returns false for a period that is as good as none. */
-static bool settle_period(Form *form, int column, Window *period)
-{
-    enum { EVENING = 13 * HOUR };
-    if (period->open == 0 && period->close == 0) /* how some exports write none */
-        return false;
-    /* 22:00 to 6:00 is a night, but 9:00 to 5:00 is a slip. */
-    bool night = period->close < period->open && period->open >= EVENING &&
-                 period->close + DAY - period->open <= LONGEST_NIGHT;
-    if (night || period->close == 0)
-        period->close += DAY;
-    if (period->close < period->open)
-        return cell_fail(form, column,
-                         "ends before the start; write 17:00 for 5 pm, or 29:00 for 5:00 the next day");
-    return !isnan(period->open) || !isnan(period->close);
-}
-
-static int read_ranges(Form *form, int column, Window *periods, int most)
-{
-    const Column *meaning = &form->columns[column];
-    char *rest = without_date(form, column, cell_folded(form, column));
-    if (text_among(rest, "any anytime -") || text_is(rest, "any time") || text_is(rest, "all day"))
-        return 0;
-    int count = 0;
-    for (char *text; (text = strsep(&rest, ",;|/&\n"));) {
-        text += strspn(text, " ");
-        /* An appointment may be a moment. Under `window`, one time could be either end. */
-        double moment =
-            meaning->field == FIELD_WINDOW && meaning->rank >= RANK_GUESSED ? typed_clock(text) : NAN;
-        Window period = {moment, moment};
-        if (!(moment <= MAX_MAGNITUDE) &&
-            !typed_range(text, meaning->unit_stated ? meaning->unit : 0, &period))
-            return cell_fail(form, column, "is not a clear range of times such as 08:00-12:00 or 1-5pm");
-        if (count == most)
-            return cell_fail(form, column, "has more than the limit of %d range%s", most,
-                             most > 1 ? "s" : "");
-        if (settle_period(form, column, &period))
-            periods[count++] = period;
-    }
-    return count;
-}
-
-int cell_periods(Form *form, int range, int start, int end, Window *periods, int most)
-{
-    if (*cell_text(form, range) && (*cell_text(form, start) || *cell_text(form, end))) {
-        if (form->columns[range].rank < RANK_GUESSED)
-            cell_fail(form, range, "stands beside a start or an end of its own");
-    } else if (*cell_text(form, range)) {
-        return read_ranges(form, range, periods, most);
-    }
-    periods->open = cell_clock(form, start, NAN);
-    periods->close = cell_clock(form, end, NAN);
-    return settle_period(form, end, periods);
 }

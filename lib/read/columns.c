@@ -27,8 +27,8 @@ static bool keeps_own(Arena *arena, const char *ours)
 
 void form_find_address(Form *form)
 {
-    int ranks[PART_COUNT];
-    for (int part = 0; part < PART_COUNT; part++) {
+    int ranks[COUNT_OF(form->address)];
+    for (int part = 0; part < COUNT_OF(ranks); part++) {
         form->address[part] = NONE;
         ranks[part] = INT_MAX;
     }
@@ -51,6 +51,9 @@ bool form_is_renamed(Form *form, int column)
 static Column match_header(Form *form, SheetKind kind, const char *header, int index)
 {
     const char *ours = renamed(form, header);
+    if (address_part(&form->sheet.arena, ours ? ours : header, NULL) >=
+        PART_COUNT) /* pickup_street is no load */
+        return OWN_COLUMN;
     Column column = ours ? field_named(&form->sheet.arena, kind, ours) : OWN_COLUMN;
     column.rank = -1;
     if (column.field != NONE || (ours && keeps_own(&form->sheet.arena, ours)))
@@ -74,23 +77,25 @@ int form_fits(Form *form, SheetKind kind)
     return count;
 }
 
-bool form_check_rename(Form *stops, Form *fleet, const char *rename, Error *error)
+bool form_check_rename(Form *forms[], int count, const char *rename, Error *error)
 {
-    Arena *arena = &stops->sheet.arena;
+    Arena *arena = &forms[0]->sheet.arena;
     const char *ours = strrchr(rename, '=');
     if (!ours++)
         return error_input(error, "--column %.80s: expected THEIRS=OURS", rename);
     bool found = false;
-    for (Form *form = stops; form; form = form == stops ? fleet : NULL)
-        for (int i = 0; i < form->sheet.width; i++) {
-            if (!renames(arena, rename, form->sheet.header[i]))
+    for (Form **form = forms; form < forms + count; form++)
+        for (int i = 0; i < (*form)->sheet.width; i++) {
+            if (!renames(arena, rename, (*form)->sheet.header[i]))
                 continue;
-            if (keeps_own(arena, ours) || field_named(arena, form->kind, ours).field != NONE)
+            if (keeps_own(arena, ours) || field_named(arena, (*form)->kind, ours).field != NONE)
                 return true;
             found = true;
         }
     return error_input(error, "--column %.80s: %s", rename,
-                       found ? "that file has no such column of ours" : "neither file has that header");
+                       found       ? "that file has no such column of ours"
+                       : count > 2 ? "no file has that header"
+                                   : "neither file has that header");
 }
 
 int form_find(const Form *form, Field field, const char *suffix)
@@ -141,6 +146,24 @@ void form_assign(Form *form, int column, Column meaning)
 {
     form->claims[column] = meaning;
     settle_claims(form);
+}
+
+void form_disown(Form *form, Field field)
+{
+    while (form->plain[field] != NONE)
+        form_assign(form, form->plain[field], OWN_COLUMN);
+}
+
+bool form_varies(const Form *form, int column)
+{
+    const char *first = "";
+    for (int row = 0; row < form->sheet.row_count; row++) {
+        const char *cell = sheet_cell(&form->sheet, row, column);
+        if (*first && *cell && !text_is(cell, first))
+            return true;
+        first = *first ? first : cell;
+    }
+    return false;
 }
 
 bool form_open(Form *form, const Input *input)

@@ -14,16 +14,16 @@ typedef struct {
     Mistakes mistakes;
     Sheet sheet;
     Column *columns;
-    Column *claims;            /* per column: what it would mean, were there no surer one for that */
-    bool *filled;              /* per column: some cell is not empty */
-    int plain[FIELD_COUNT];    /* the column of each field without a suffix, or NONE */
-    int address[PART_COUNT];   /* likewise; see form_find_address */
-    bool by_address;           /* it has no columns for a position */
-    bool saw_point, saw_comma; /* as a sure decimal mark */
-    bool pasted_points;        /* the positions have points, which says nothing of the other numbers */
-    const char *date;          /* that the clock times have had so far, or NULL */
-    int row;                   /* whose cells are read */
-    const char *failed_cell;   /* the last one with a mistake, which needs no second */
+    Column *claims;              /* per column: what it would mean, were there no surer one for that */
+    bool *filled;                /* per column: some cell is not empty */
+    int plain[FIELD_COUNT];      /* the column of each field without a suffix, or NONE */
+    int address[2 * PART_COUNT]; /* likewise, and then the pickup's; see form_find_address */
+    bool by_address;             /* it has no columns for a position */
+    bool saw_point, saw_comma;   /* as a sure decimal mark */
+    bool pasted_points;          /* the positions have points, which says nothing of the other numbers */
+    bool month_first;            /* in a date such as 01/02/2027 */
+    int row;                     /* whose cells are read */
+    const char *failed_cell;     /* the last one with a mistake, which needs no second */
     int failed_row;
 } Form;
 
@@ -34,12 +34,14 @@ void form_free(Form *form);
 int form_find(const Form *form, Field field, const char *suffix); /* a column, or NONE */
 /* Gives the column another meaning, which may be OWN_COLUMN. One that it outranked may take its place. */
 void form_assign(Form *form, int column, Column meaning);
+void form_disown(Form *form, Field field);      /* its columns become the user's own */
+bool form_varies(const Form *form, int column); /* whether it has two different values */
 bool form_is_renamed(Form *form, int column);
 void form_find_address(Form *form); /* among the user's own columns */
 /* How many of its headers, other than for ids and degrees, a sheet of that kind could have. */
 int form_fits(Form *form, SheetKind kind);
-/* Fails unless one of the two has THEIRS and can take it for OURS. */
-bool form_check_rename(Form *stops, Form *fleet, const char *rename, Error *error);
+/* Fails unless one of the forms has THEIRS and can take it for OURS. */
+bool form_check_rename(Form *forms[], int count, const char *rename, Error *error);
 /* A mistake in the header. It quotes the column's first, and ends by saying how to have it ignored. */
 bool form_refuse(Form *form, int column, const char *format, ...) PRINTF_LIKE(3);
 
@@ -60,7 +62,20 @@ double cell_signed(Form *form, int column, double fallback); /* in the model's u
 double cell_amount(Form *form, int column, double fallback); /* not negative */
 int cell_whole(Form *form, int column, int low, int high, int fallback);
 bool cell_yes(Form *form, int column, bool fallback);
-double cell_clock(Form *form, int column, double fallback);
-/* From a column of ranges such as 8:00-12:00, else from two of times. Gives up to `most` periods and returns
- * their number. A bound that is not given is NAN. */
-int cell_periods(Form *form, int range, int start, int end, Window *periods, int most);
+
+/* In cell_times.c, likewise. A date is a number of days since 1970, or NONE. */
+
+/* The times count from the midnight of the date, if it has one. A bound that is not given is NAN. */
+typedef struct {
+    double open, close;
+    int date;
+} Period;
+
+int cell_date(Form *form, int column, bool *has_time);
+double cell_clock(Form *form, int column, double fallback, int *date); /* leaves *date if it has none */
+/* From a column of ranges such as 8:00-12:00, else from those of a start and an end. Gives up to `most`
+ * periods and returns their number. */
+int cell_periods(Form *form, const int columns[3], Period *periods, int most);
+/* The columns of the range, which `field` is, its start and its end. `number` is from 1, as in window2. False
+ * if there are none. */
+bool form_find_periods(Form *form, Field field, int number, int columns[3]);

@@ -146,8 +146,8 @@ static void copy_windows(Spread *spread, Span from, Span *to, int day, bool conf
             window.open = MIN(spread->dawn, window.close);
         if (confined && window.close == INFINITY)
             window.close = MAX(dusk, window.open);
-        double open = confined || window.open > 0 ? midnight + window.open : 0;
-        draft_window(spread->draft, to, (Window){MAX(open, 0), MAX(midnight + window.close, 0)});
+        draft_window(spread->draft, to,
+                     (Window){MAX(midnight + window.open, 0), MAX(midnight + window.close, 0)});
     }
 }
 
@@ -157,6 +157,8 @@ static bool spread_windows(Spread *spread, Span *windows, Dating dating)
     *windows = (Span){0};
     if (dating.date != NONE)
         copy_windows(spread, read, windows, dating.date - spread->first, dating.confined);
+    if (dating.date != NONE && dating.deadline && windows->count)
+        spread->problem->windows[windows->first].open = 0;
     for (int day = 0; dating.date == NONE && read.count && day <= spread->last - spread->first; day++)
         if (spread->worked[day] || spread->named[day])
             copy_windows(spread, read, windows, day, true);

@@ -13,8 +13,9 @@ typedef struct {
     int date;         /* of its windows */
     bool confined;    /* to that date, also where it has no window, or one that is open at an end */
     int release_date; /* NONE for the same */
+    bool deadline;    /* its first window has no opening, so an earlier day will do */
 } Dating;
-#define UNDATED ((Dating){NONE, false, NONE})
+#define UNDATED ((Dating){.date = NONE, .release_date = NONE})
 
 /* Per vehicle type. */
 typedef struct {

@@ -8,6 +8,7 @@ void draft_open(Draft *draft, Source source, int stops, int types)
 {
     Problem *problem = draft->problem;
     problem->source = (int)source;
+    draft->stop_capacity = stops;
     names_reserve(&draft->stop_ids, stops);
     problem->stops = ARENA_NEW(&problem->arena, Stop, stops);
     problem->types = ARENA_NEW(&problem->arena, VehicleType, types);
@@ -34,7 +35,8 @@ void draft_close(Draft *draft)
     SETTLE(skills, skill_count);
     SETTLE(skill_names, skill_name_count);
     SETTLE(task_times, task_time_count);
-    SETTLE(site_lists, site_list_count);
+    if (draft->site_list_capacity)
+        SETTLE(site_lists, site_list_count);
     names_free(&draft->site_ids);
     names_free(&draft->group_names);
     names_free(&draft->stop_ids);
@@ -214,9 +216,16 @@ void draft_merge_windows(Draft *draft, Span *span)
 bool draft_pin(Draft *draft, Stop *stop, const char *name)
 {
     int pin = names_find(&draft->fleet_names, text_fold(&draft->scratch, name));
-    if (pin == NONE || !draft->pins[pin].count)
+    if (pin != NONE && draft->pins[pin].count) {
+        stop->pin = draft->pins[pin];
+        return true;
+    }
+    if (!draft->under_way)
         return error_input(draft->error, "the fleet has no vehicle \"%.80s\"", name);
-    stop->pin = draft->pins[pin];
+    Problem *problem = draft->problem;
+    if (!problem->lost_pins)
+        problem->lost_pins = ARENA_NEW(&problem->arena, const char *, draft->stop_capacity);
+    problem->lost_pins[stop - problem->stops] = draft_keep(draft, name);
     return true;
 }
 

@@ -18,6 +18,7 @@ static inline double detour_of(const ImportOptions *options)
 typedef struct {
     Problem *problem;
     Error *error;
+    bool under_way; /* may be set: with --start and --now, a served stop may name a vehicle that has gone */
     Arena scratch;
     Names stop_ids, skill_names, positions;
     Names fleet_names; /* folded, to an index in `pins` */
@@ -26,7 +27,7 @@ typedef struct {
     Span *pins;
     int pin_count, pin_capacity;
     int vehicle_capacity, window_capacity, skill_capacity, skill_name_capacity, task_time_capacity;
-    int site_list_capacity;
+    int stop_capacity, site_list_capacity;
 } Draft;
 
 void draft_open(Draft *draft, Source source, int stops, int types);
@@ -57,7 +58,7 @@ bool draft_skill(Draft *draft, Span *skills, const char *name);
 void draft_window(Draft *draft, Span *windows, Window window);
 void draft_merge_windows(Draft *draft, Span *span); /* after the last of them */
 
-/* To the vehicle, or to all that share the name. */
+/* To the vehicle, or to all that share the name. The stop is one of the problem's. */
 bool draft_pin(Draft *draft, Stop *stop, const char *name);
 
 /* Sets the type's rate for a named term of the cost. */

@@ -85,18 +85,19 @@ static bool cell_fits(const char *text, Column meaning)
     TypedNumber number;
     bool numeric = typed_number(text, &number) && !strpbrk(number.unit, "-:/") && *number.unit != '.';
     size_t date = typed_date_length(text);
-    if (meaning.field == FIELD_POSITION)
+    if (meaning.field == FIELD_DATE)
+        return typed_date(text, &(TypedDate){0});
+    if (meaning.field == FIELD_POSITION || meaning.field == FIELD_PICKUP_POSITION)
         return typed_position(text, false, &(Place){0});
     if (meaning.field == FIELD_AVAILABLE)
         return typed_yes(text) != NONE;
-    if (meaning.field == FIELD_WINDOW || meaning.field == FIELD_SHIFT)
+    if (field_is_range(meaning.field))
         return typed_range(text + date + (date > 0), 0, &(Window){0});
     if (meaning.measure == MEASURE_CLOCK)
         return (numeric && meaning.unit_stated) || !isnan(typed_clock(text + date + (date > 0)));
     if (meaning.measure == MEASURE_TIME && !isnan(typed_clock(text)))
         return true;
-    if (meaning.measure == MEASURE_DEGREES &&
-        !isnan(typed_degrees(text, meaning.field == FIELD_LAT ? "ns" : "ew")))
+    if (meaning.measure == MEASURE_DEGREES && !isnan(typed_degrees(text, field_axis(meaning.field))))
         return true;
     return numeric || meaning.measure == MEASURE_TEXT ||
            (meaning.field == FIELD_PRIORITY && typed_priority(text) != NONE);
@@ -195,6 +196,8 @@ static Column match_key(const Question *question, const char *key)
 static Column match_shortened(const Question *question, const char *key)
 {
     Column column = match_key(question, key);
+    if (column.field == FIELD_DATE) /* that of an order is not that of its delivery */
+        return OWN_COLUMN;
     column.rank += RANK_GUESSED;
     bool numeric = column.measure >= MEASURE_PLAIN && question->column != NONE && question->sheet->row_count;
     return numeric && !borne_out(question, column) ? OWN_COLUMN : column;
@@ -203,7 +206,7 @@ static Column match_shortened(const Question *question, const char *key)
 /* Such as CLIENT_LATITUDE, Total weight (kg), skills_required or latitudes. */
 static Column match_qualified(const Question *question, const char *key)
 {
-    const char *words = question->kind == SHEET_STOPS ? STOP_WORDS : FLEET_WORDS;
+    const char *words = question->kind == SHEET_FLEET ? FLEET_WORDS : STOP_WORDS;
     Column best = OWN_COLUMN;
     /* A delivery's duration may as well be the drive there. */
     for (const char *at = key; !after_name(at, "duration");) {
@@ -237,7 +240,8 @@ static Column match_loosely(const Question *question, const char *key)
     if (key_has_word(key, stops ? "pickup pick origin source start from depot warehouse hub driver vehicle"
                                 : "end finish dest destination to"))
         return OWN_COLUMN;
-    const char *capacity = stops ? NULL : strstr(key, "_capacity"), *last = strrchr(key, '_');
+    const char *capacity = question->kind != SHEET_FLEET ? NULL : strstr(key, "_capacity"),
+               *last = strrchr(key, '_');
     if (capacity && !key_has_word(key, "fuel tank battery engine remaining used"))
         ours = text_format(question->arena, "capacity_%.*s%s", (int)(capacity - key), key,
                            capacity + strlen("_capacity"));

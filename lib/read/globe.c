@@ -63,9 +63,11 @@ static bool has_road_times(const Problem *problem)
 
 bool globe_check(Problem *problem, Error *error)
 {
-    if (problem->geometry != GEOMETRY_GLOBE || !problem->type_count || problem->types->reload_at == NONE)
+    int home = problem->type_count ? problem->types->reload_at : NONE;
+    home = home == NONE && problem->type_count ? problem->types->start : home;
+    if (problem->geometry != GEOMETRY_GLOBE || home == NONE)
         return true;
-    Place depot = problem->places[problem->types->reload_at];
+    Place depot = problem->places[home];
     bool adrift = lands_if_swapped(depot);
     const char *first = NULL;
     int count = 0;

@@ -10,14 +10,14 @@ static bool read_sheets(const Input *stops, const ImportOptions *options, Proble
     if (!options->fleet)
         return error_input(error, "%s is neither JSON nor VRPLIB; a sheet of stops needs --fleet FILE",
                            stops->path);
-    Input fleet = {0}, matrix = {0};
+    Input fleet = {0}, sites = {0}, matrix = {0};
     bool ok = input_open_sheet(options->fleet, options->encoding, &fleet, error) &&
-              spreadsheet_read(stops, &fleet, options, problem, error);
-    if (ok)
-        globe_mark_positions(problem);
+              (!options->sites || input_open_sheet(options->sites, options->encoding, &sites, error)) &&
+              spreadsheet_read(stops, &fleet, options->sites ? &sites : NULL, options, problem, error);
     if (ok && options->matrix)
         ok = input_open(options->matrix, &matrix, error) && osrm_read(&matrix, problem, error);
     input_close(&fleet);
+    input_close(&sites);
     input_close(&matrix);
     return ok;
 }
@@ -40,13 +40,22 @@ static bool read_problem(const Input *input, Format format, const ImportOptions 
     }
 }
 
+/* Those of one id, on several days, stand together. */
+static int fleet_size(const Problem *problem)
+{
+    int size = 0;
+    for (int i = 0; i < problem->vehicle_count; i++)
+        size += !i || !problem->first_day || !text_is(problem->vehicles[i].id, problem->vehicles[i - 1].id);
+    return size;
+}
+
 /* `plan` is the one that came with the problem, if `planned`. */
 static bool deliver(const ImportOptions *options, Problem *problem, Plan *plan, bool planned, Stage *stage)
 {
     Error *error = &stage->error;
-    if (options->vehicles && options->vehicles != problem->vehicle_count)
+    if (options->vehicles && options->vehicles != fleet_size(problem))
         return error_input(error, "the input states %d vehicles; --vehicles is for files that state none",
-                           problem->vehicle_count);
+                           fleet_size(problem));
     if (options->rounding != NONE && problem->source != SOURCE_VRPLIB)
         note("--rounding is ignored: it is for VRPLIB and Solomon files");
     if (options->detour > 0 && problem->geometry != GEOMETRY_GLOBE)
@@ -106,11 +115,11 @@ static bool relay_records(Input *input, const ImportOptions *options, Stage *out
 static bool import_document(Input *input, const ImportOptions *options, Stage *stage)
 {
     Format format = input_format(input);
-    if (format != FORMAT_CSV && (options->fleet || options->matrix || options->columns.count ||
-                                 (options->encoding && !options->start)))
+    if (format != FORMAT_CSV && (options->fleet || options->sites || options->matrix ||
+                                 options->columns.count || (options->encoding && !options->start)))
         return error_input(
             &stage->error,
-            "--fleet, --matrix, --column and --encoding are for a CSV of stops, which %s is not",
+            "--fleet, --sites, --matrix, --column and --encoding are for a CSV of stops, which %s is not",
             input->path);
     if (format == FORMAT_RECORDS)
         return relay_records(input, options, stage);

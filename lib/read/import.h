@@ -27,8 +27,9 @@ bool import_file(const char *path, const ImportOptions *options, struct Stage *s
 
 /* Each reader fills a zeroed problem, but does not finish it. The caller frees it, also after a failure. */
 bool vrplib_read(const Input *input, const ImportOptions *options, Problem *problem, Error *error);
-bool spreadsheet_read(const Input *stops, const Input *fleet, const ImportOptions *options, Problem *problem,
-                      Error *error);
+/* `sites` may be NULL. */
+bool spreadsheet_read(const Input *stops, const Input *fleet, const Input *sites,
+                      const ImportOptions *options, Problem *problem, Error *error);
 /* The vehicles' `steps` go into the zeroed plan, which may break rules. */
 bool vroom_read(const Input *input, const ImportOptions *options, Problem *problem, Plan *plan, Error *error);
 

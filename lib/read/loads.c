@@ -154,17 +154,18 @@ static void lend_units(Book *book, bool same_kind)
     }
 }
 
-/* Such as load_type or pickup_address, which only start like a load. */
+/* Such as load_type or pickup_phone, which only start like a load. */
 static void disown_texts(const Book *book, Form *form)
 {
     for (int i = 0; i < form->sheet.width; i++) {
         Column load = form->columns[i];
-        bool place_or_time =
+        bool of_pickup =
             load.field == FIELD_PICKUP &&
-            key_has_word(load.suffix, "lat latitude lon lng long longitude x y position coordinates "
-                                      "location address window time service");
+            (book->has_pickups ||
+             key_has_word(load.suffix, "lat latitude lon lng long longitude x y position coordinates "
+                                       "location address window time service"));
         if (load.rank >= 0 && *load.suffix && is_single(book, form, i) &&
-            (place_or_time || !field_fits(&form->sheet, i, load)))
+            (of_pickup || !field_fits(&form->sheet, i, load)))
             form_assign(form, i, OWN_COLUMN);
     }
 }

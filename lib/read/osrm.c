@@ -21,11 +21,40 @@ static bool fits_another_row(const Problem *problem, Place road, double within)
     return false;
 }
 
+/* The places are the fleet's rows, the sites and the stops, in that order. */
+static int first_stop_row(const Problem *problem)
+{
+    return problem->place_count - problem->stop_count;
+}
+
+static int fleet_rows(const Problem *problem)
+{
+    return first_stop_row(problem) - problem->site_count;
+}
+
 static const char *name_of_row(Json *json, const Problem *problem, int row)
 {
-    if (row < problem->type_count)
+    if (row < fleet_rows(problem))
         return text_format(&json->arena, "fleet row \"%d\"", row + 1);
-    return text_format(&json->arena, "stop \"%.80s\"", problem->stops[row - problem->type_count].id);
+    if (row < first_stop_row(problem))
+        return text_format(&json->arena, "site \"%.80s\"", problem->sites[row - fleet_rows(problem)].id);
+    const Stop *stop = &problem->stops[row - first_stop_row(problem)];
+    return text_format(&json->arena, "%sstop \"%.80s\"", stop->kind == STOP_PICKUP ? "the pickup of " : "",
+                       stop->id);
+}
+
+static bool check_size(Json *json, const Value *value, const Problem *problem)
+{
+    if ((int)value->count == problem->place_count)
+        return true;
+    bool pairs = false;
+    for (int i = 0; i < problem->stop_count; i++)
+        pairs |= problem->stops[i].kind == STOP_PICKUP;
+    return value_fail(json, value, "%d places, but the fleet has %d rows and there are %s%d stops%s",
+                      value->count, fleet_rows(problem),
+                      problem->site_count ? text_format(&json->arena, "%d sites and ", problem->site_count)
+                                          : "",
+                      problem->stop_count, pairs ? ", with each pickup before its delivery" : "");
 }
 
 /* A stop that is far from every road is left out. If a depot is, or most stops are, the map is wrong. */
@@ -33,13 +62,12 @@ static bool check_waypoints(Json *json, const Value *waypoints, Problem *problem
 {
     if (!value_as(json, waypoints, VALUE_LIST))
         return !json->error->status;
-    if ((int)waypoints->count != problem->place_count)
-        return value_fail(json, waypoints, "%d places, but the fleet and the stops have %d rows",
-                          waypoints->count, problem->place_count);
+    if (!check_size(json, waypoints, problem))
+        return false;
     int row = 0, off_road = 0;
     for (const Value *waypoint = value_first(problem->geometry == GEOMETRY_GLOBE ? waypoints : NULL);
          waypoint; waypoint = waypoint->next, row++) {
-        Stop *stop = row < problem->type_count ? NULL : &problem->stops[row - problem->type_count];
+        Stop *stop = row < first_stop_row(problem) ? NULL : &problem->stops[row - first_stop_row(problem)];
         if (stop && stop->bad_position)
             continue;
         double moved;
@@ -48,9 +76,10 @@ static bool check_waypoints(Json *json, const Value *waypoints, Problem *problem
         if (excess > SURELY_OTHER ||
             (excess > SURELY_SAME && fits_another_row(problem, road, moved + excess / 10)))
             return value_fail(json, waypoint,
-                              "place %d is %.0f m from %s; the table must list the fleet's rows, then the "
+                              "place %d is %.0f m from %s; the table must list the fleet's rows, then %sthe "
                               "stops, in file order",
-                              row + 1, apart, name_of_row(json, problem, row));
+                              row + 1, apart, name_of_row(json, problem, row),
+                              problem->site_count ? "the sites, then " : "");
         if (moved <= MAX_SNAP)
             continue;
         if (!stop || 2 * ++off_road > problem->stop_count)
@@ -70,10 +99,7 @@ static bool check_waypoints(Json *json, const Value *waypoints, Problem *problem
 static bool take_matrix(Json *json, const char *key, Problem *problem, MatrixKind kind)
 {
     const Value *value = value_as(json, value_at(json->root, key), VALUE_MATRIX);
-    if (value && (int)value->count != problem->place_count)
-        return value_fail(json, value, "%d places, but the fleet has %d rows and there are %d stops",
-                          value->count, problem->type_count, problem->stop_count);
-    if (value)
+    if (value && check_size(json, value, problem))
         SWAP(problem->profiles->matrices[kind], *value->matrix);
     return !json->error->status;
 }

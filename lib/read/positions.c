@@ -3,31 +3,48 @@
 #include "base/numbers.h"
 #include "read/book.h"
 
-static bool has_both(const Form *form, Field one, Field other)
+static int column_at(const Form *form, Where where, Field field)
 {
-    return form->plain[one] != NONE && form->plain[other] != NONE;
+    return form->plain[field_at(where, field)];
+}
+
+static bool has_both(const Form *form, Where where, Field one, Field other)
+{
+    return column_at(form, where, one) != NONE && column_at(form, where, other) != NONE;
 }
 
 /* The column with both degrees in one cell, or NONE. */
-static int pair_column(const Form *form)
+static int degrees_column(const Form *form, Where where)
 {
-    return form->plain[FIELD_LON_LAT] != NONE ? form->plain[FIELD_LON_LAT] : form->plain[FIELD_POSITION];
+    int reversed = column_at(form, where, FIELD_LON_LAT);
+    return reversed != NONE ? reversed : column_at(form, where, FIELD_POSITION);
+}
+
+static const int *address_columns(const Form *form, Where where)
+{
+    return form->address + (where == WHERE_PICKUP ? PART_COUNT : 0);
+}
+
+static bool has_address(const Form *form, Where where)
+{
+    return address_columns(form, where)[PART_ADDRESS] != NONE ||
+           address_columns(form, where)[PART_STREET] != NONE;
 }
 
 static bool has_degrees(const Form *form)
 {
-    return has_both(form, FIELD_LAT, FIELD_LON) || pair_column(form) != NONE || form->by_address;
+    return has_both(form, WHERE_ROW, FIELD_LAT, FIELD_LON) || degrees_column(form, WHERE_ROW) != NONE ||
+           form->by_address;
 }
 
 static bool has_plane(const Form *form)
 {
-    return has_both(form, FIELD_X, FIELD_Y);
+    return has_both(form, WHERE_ROW, FIELD_X, FIELD_Y);
 }
 
-static void disown(Form *form, Field field)
+static bool has_position(const Book *book, const Form *form)
 {
-    while (form->plain[field] != NONE)
-        form_assign(form, form->plain[field], OWN_COLUMN);
+    return book->problem->geometry == GEOMETRY_GLOBE ? has_degrees(form) : has_plane(form);
 }
 
 /* Blames the sheet that has no position. If they have different kinds, it is the one with x and y. */
@@ -43,39 +60,86 @@ static void check_columns(Form *form, const Form *other)
                      "the header needs %s; --column THEIRS=OURS says what a header means", lacks);
 }
 
+/* An origin that all rows share is the depot. */
+static void disown_shared_origin(Form *form)
+{
+    bool shared = true;
+    for (Field field = FIELD_PICKUP_LAT; field <= FIELD_PICKUP_LON_LAT; field++) {
+        int column = form->plain[field];
+        shared &=
+            column == NONE || (form->columns[column].rank >= RANK_GUESSED && !form_varies(form, column) &&
+                               key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]),
+                                            "origin source from start"));
+    }
+    for (Field field = FIELD_PICKUP_LAT; shared && field <= FIELD_PICKUP_LON_LAT; field++)
+        form_disown(form, field);
+}
+
+/* A pickup's position is of the same kind as the stop's, and its other columns are lost without it. */
+static void choose_pickups(Book *book, bool globe)
+{
+    Form *form = &book->stops;
+    disown_shared_origin(form);
+    Field one = globe ? FIELD_LAT : FIELD_X, other = globe ? FIELD_LON : FIELD_Y;
+    bool apart = has_both(form, WHERE_PICKUP, one, other);
+    bool placed = apart || (globe && degrees_column(form, WHERE_PICKUP) != NONE);
+    for (Field field = FIELD_LAT; placed && field <= FIELD_LON_LAT; field++)
+        if (apart ? field != one && field != other : field < FIELD_POSITION)
+            form_disown(form, field_at(WHERE_PICKUP, field));
+    book->has_pickups = placed || (globe && has_address(form, WHERE_PICKUP));
+    for (int i = 0; i < form->sheet.width && !placed; i++) {
+        Column column = form->columns[i];
+        bool of_position = column.field <= FIELD_PICKUP_LON_LAT;
+        if (!field_is_of_pickup(column.field) || (book->has_pickups && !of_position))
+            continue;
+        bool lost = of_position || column.rank < RANK_GUESSED || column.measure == MEASURE_CLOCK;
+        if (lost && form->filled[i]) {
+            form_refuse(form, i,
+                        "needs the pickup's position as %s; add that, say what else it means with --column",
+                        globe ? "pickup_lat and pickup_lon" : "pickup_x and pickup_y");
+            return;
+        }
+        form_assign(form, i, OWN_COLUMN);
+    }
+}
+
+static void choose_columns(Form *form, bool planar)
+{
+    if (has_both(form, WHERE_ROW, FIELD_LAT, FIELD_LON) || planar) {
+        form_disown(form, FIELD_POSITION);
+        form_disown(form, FIELD_LON_LAT);
+    }
+    form_find_address(form);
+    /* Half a position is a header that we do not know, not a sheet of addresses. */
+    form->by_address = has_address(form, WHERE_ROW) && form->plain[FIELD_LAT] == NONE &&
+                       form->plain[FIELD_LON] == NONE && degrees_column(form, WHERE_ROW) == NONE &&
+                       !has_plane(form);
+}
+
 void positions_choose(Book *book)
 {
     Form *stops = &book->stops, *fleet = &book->fleet;
-    for (Form *form = stops; form; form = form == stops ? fleet : NULL)
-        if (has_both(form, FIELD_LAT, FIELD_LON) || (has_plane(stops) && has_plane(fleet))) {
-            disown(form, FIELD_POSITION);
-            disown(form, FIELD_LON_LAT);
-        }
-    for (Form *form = stops; form; form = form == stops ? fleet : NULL) {
-        form_find_address(form);
-        /* Half a position is a header that we do not know, not a sheet of addresses. */
-        form->by_address = (form->address[PART_ADDRESS] != NONE || form->address[PART_STREET] != NONE) &&
-                           form->plain[FIELD_LAT] == NONE && form->plain[FIELD_LON] == NONE &&
-                           pair_column(form) == NONE && !has_plane(form);
-    }
-    bool plane = has_plane(stops) && has_plane(fleet), globe = has_degrees(stops) && has_degrees(fleet);
-    if (!plane && !globe) {
+    bool plane = has_plane(stops) && has_plane(fleet);
+    for (int i = 0; i < book->form_count; i++)
+        choose_columns(book->forms[i], plane);
+    bool globe = has_degrees(stops) && has_degrees(fleet), agreed = plane || globe;
+    if (!agreed) {
         check_columns(stops, fleet);
         check_columns(fleet, stops);
         globe = has_degrees(stops) || has_degrees(fleet);
-    } else {
-        for (int i = 0; i < 2; i++) { /* the other kind of position is carried along */
-            disown(i ? fleet : stops, globe ? FIELD_X : FIELD_LAT);
-            disown(i ? fleet : stops, globe ? FIELD_Y : FIELD_LON);
-        }
     }
     book->problem->geometry = globe ? GEOMETRY_GLOBE : GEOMETRY_EUCLID;
     book->problem->stretch = globe ? detour_of(book->options) : KILOMETRE;
-}
-
-bool positions_have_columns(const Book *book, const Form *form)
-{
-    return book->problem->geometry == GEOMETRY_GLOBE ? has_degrees(form) : has_plane(form);
+    for (int i = 0; agreed && i < book->form_count; i++) {
+        Form *form = book->forms[i];
+        if (!has_position(book, form))
+            mistakes_add(&form->mistakes, form->sheet.header_line,
+                         "the header needs %s, as in the other files", globe ? "lat and lon" : "x and y");
+        form_disown(form, globe ? FIELD_X : FIELD_LAT); /* the other kind of position is carried along */
+        form_disown(form, globe ? FIELD_Y : FIELD_LON);
+    }
+    if (agreed)
+        choose_pickups(book, globe);
 }
 
 /* What an address search leaves behind where it failed. */
@@ -84,12 +148,12 @@ static bool is_missing(const char *cell)
     return !*cell || (!is_digit(cell[*cell == '-']) && text_among(cell, "- ? n/a #n/a na nan null none"));
 }
 
-static Place read_pair(Form *form, int column)
+static Place read_degrees(Form *form, Where where, int column)
 {
     Place place;
     if (is_missing(cell_text(form, column)))
         return (Place){.x = NAN};
-    if (typed_position(cell_folded(form, column), column == form->plain[FIELD_LON_LAT], &place))
+    if (typed_position(cell_folded(form, column), column == column_at(form, where, FIELD_LON_LAT), &place))
         return place;
     cell_fail(form, column, "is not a position such as 52.09, 5.12");
     return (Place){.x = NAN};
@@ -100,14 +164,15 @@ static double read_coordinate(Form *form, int column)
     return is_missing(cell_text(form, column)) ? NAN : cell_signed(form, column, NAN);
 }
 
-Place positions_read(const Book *book, Form *form)
+Place positions_read(const Book *book, Form *form, Where where)
 {
     bool globe = book->problem->geometry == GEOMETRY_GLOBE;
-    int pair = globe ? pair_column(form) : NONE;
-    int up = form->plain[globe ? FIELD_LAT : FIELD_Y], across = form->plain[globe ? FIELD_LON : FIELD_X];
+    int both = globe ? degrees_column(form, where) : NONE;
+    int up = column_at(form, where, globe ? FIELD_LAT : FIELD_Y);
+    int across = column_at(form, where, globe ? FIELD_LON : FIELD_X);
     Place place = {0};
-    if (pair != NONE) {
-        place = read_pair(form, pair);
+    if (both != NONE) {
+        place = read_degrees(form, where, both);
     } else {
         place.y = read_coordinate(form, up);
         place.x = read_coordinate(form, across);
@@ -116,7 +181,7 @@ Place positions_read(const Book *book, Form *form)
         return (Place){.x = NAN};
     if (globe && !is_on_globe(place)) {
         cell_fail(form,
-                  pair != NONE         ? pair
+                  both != NONE         ? both
                   : fabs(place.y) > 90 ? up
                                        : across,
                   "is not on the globe; are latitude and longitude swapped?");
@@ -125,37 +190,57 @@ Place positions_read(const Book *book, Form *form)
     return globe ? place : (Place){place.x / KILOMETRE, place.y / KILOMETRE, 0};
 }
 
-const char *positions_address(const Book *book, Form *form, Place place)
+const char *positions_address(const Book *book, Form *form, Where where, Place place)
 {
     if (book->problem->geometry != GEOMETRY_GLOBE || !(isnan(place.x) || (place.x == 0 && place.y == 0)))
         return "";
     const char *cells[PART_COUNT];
     for (int part = 0; part < PART_COUNT; part++)
-        cells[part] = cell_text(form, form->address[part]);
+        cells[part] = cell_text(form, address_columns(form, where)[part]);
     return address_join(&form->sheet.arena, cells);
 }
 
-int positions_add(Book *book, Form *form, Place place)
+int positions_add(Book *book, Form *form, Where where, Place place)
 {
     Problem *problem = book->problem;
-    const char *address = positions_address(book, form, place);
+    const char *address = positions_address(book, form, where, place);
     if (*address && !problem->addresses) {
-        int rows = book->stops.sheet.row_count + book->fleet.sheet.row_count;
-        problem->addresses = ARENA_NEW(&problem->arena, const char *, rows);
-        for (int i = 0; i < rows; i++)
+        problem->addresses = ARENA_NEW(&problem->arena, const char *, book->place_capacity);
+        for (int i = 0; i < book->place_capacity; i++)
             problem->addresses[i] = "";
     }
     if (*address)
         problem->addresses[problem->place_count] = draft_keep(&book->draft, address);
-    problem->places[problem->place_count] = *address && form == &book->fleet ? (Place){.x = NAN} : place;
+    problem->places[problem->place_count] = *address && form != &book->stops ? (Place){.x = NAN} : place;
     return problem->place_count++;
+}
+
+int positions_add_depot(Book *book, Form *form)
+{
+    int mistakes = form->mistakes.count;
+    Place place = positions_read(book, form, WHERE_ROW);
+    if (isnan(place.x) && has_position(book, form) && !*positions_address(book, form, WHERE_ROW, place) &&
+        form->mistakes.count == mistakes)
+        mistakes_add(&form->mistakes, form->sheet.lines[form->row], "the %s's position is empty",
+                     form == &book->fleet ? "depot" : "site");
+    return positions_add(book, form, WHERE_ROW, place);
+}
+
+bool positions_has_pickup(const Book *book, Form *form)
+{
+    if (!book->has_pickups)
+        return false;
+    for (Field field = FIELD_PICKUP_LAT; field <= FIELD_PICKUP_LON_LAT; field++)
+        if (*cell_text(form, form->plain[field]) && !text_is(cell_text(form, form->plain[field]), "-"))
+            return true;
+    return *positions_address(book, form, WHERE_PICKUP, (Place){.x = NAN});
 }
 
 bool positions_given(const Book *book, Form *form)
 {
     Form trial = *form; /* takes the mistakes */
-    bool given = !isnan(positions_read(book, &trial).x) ||
-                 (form->by_address && *positions_address(book, &trial, (Place){.x = NAN}));
+    bool given = !isnan(positions_read(book, &trial, WHERE_ROW).x) ||
+                 (form->by_address && *positions_address(book, &trial, WHERE_ROW, (Place){.x = NAN}));
     form->sheet.arena = trial.sheet.arena;
     return given;
 }
@@ -179,7 +264,8 @@ static bool look_like_degrees(const Problem *problem)
     int count = 0, fine = 0, on_land = 0;
     for (int i = 0; i < problem->place_count; i++) {
         Place place = problem->places[i], swapped = {place.y, place.x, 0};
-        bool failed_search = isnan(place.x) || (i >= problem->type_count && place.x == 0 && place.y == 0);
+        bool failed_search = isnan(place.x) || (i >= problem->place_count - problem->stop_count &&
+                                                place.x == 0 && place.y == 0);
         if (failed_search)
             continue;
         if (!is_on_globe(place) && !is_on_globe(swapped))

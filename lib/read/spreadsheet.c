@@ -1,4 +1,4 @@
-/* A problem from two sheets: the stops and the fleet. See docs/spreadsheets.md. */
+/* A problem from sheets: the stops, the fleet and perhaps the sites. See docs/spreadsheets.md. */
 #include <stdlib.h>
 
 #include "read/book.h"
@@ -96,12 +96,27 @@ static bool could_be_one_order(const Form *form, int row, int other)
 {
     for (int i = 0; i < form->sheet.width; i++) {
         int field = form->columns[i].field;
-        if (((field >= FIELD_LAT && field <= FIELD_LON_LAT) ||
-             (field >= FIELD_WINDOW && field <= FIELD_WINDOW_END)) &&
-            !text_is(sheet_cell(&form->sheet, row, i), sheet_cell(&form->sheet, other, i)))
+        bool of_visit = (field >= FIELD_LAT && field <= FIELD_LON_LAT) ||
+                        (field >= FIELD_WINDOW && field <= FIELD_WINDOW_END) || field == FIELD_DATE ||
+                        (field_is_of_pickup(field) && form->columns[i].measure != MEASURE_TIME);
+        if (of_visit && !text_is(sheet_cell(&form->sheet, row, i), sheet_cell(&form->sheet, other, i)))
             return false;
     }
     return form->kind == SHEET_STOPS;
+}
+
+/* Whether two rows of the fleet may be one driver's, on two dates. */
+static bool could_be_one_driver(Form *form, int row, int other)
+{
+    for (int i = 0; form->kind == SHEET_FLEET && i < form->sheet.width; i++) {
+        const char *one = sheet_cell(&form->sheet, row, i), *two = sheet_cell(&form->sheet, other, i);
+        bool dated = form->columns[i].field == FIELD_DATE ||
+                     (form->columns[i].measure == MEASURE_CLOCK &&
+                      typed_date(text_fold(&form->sheet.arena, two), &(TypedDate){0}));
+        if (dated && !text_is(one, two))
+            return true;
+    }
+    return false;
 }
 
 static bool tells_rows_apart(Form *form, int column)
@@ -111,7 +126,8 @@ static bool tells_rows_apart(Form *form, int column)
     for (form->row = 0; apart && form->row < form->sheet.row_count; form->row++) {
         int first = names_add(&seen, cell_text(form, column), form->row);
         apart =
-            *cell_text(form, column) && (first == form->row || could_be_one_order(form, first, form->row));
+            *cell_text(form, column) && (first == form->row || could_be_one_order(form, first, form->row) ||
+                                         could_be_one_driver(form, first, form->row));
     }
     names_free(&seen);
     return apart;
@@ -151,18 +167,34 @@ static void keep_spelling(const Form *stops, Problem *problem)
     problem->decimal = comma && separator ? ',' : '\0';
 }
 
-static bool open_forms(Book *book, const Input *stops, const Input *fleet, Error *error)
+/* `inputs` are in the order of the book's forms. */
+static bool open_forms(Book *book, const Input *inputs[], Error *error)
 {
-    bool open = form_open(&book->stops, stops);
-    if (open && form_fits(&book->stops, SHEET_FLEET) > form_fits(&book->stops, SHEET_STOPS) + 1)
-        return error_input(error, "%s looks like a fleet; give the stops first, and this file as --fleet",
-                           stops->path);
-    if (!form_open(&book->fleet, fleet) || !open)
-        return false;
-    for (int i = 0; i < book->options->columns.count; i++)
-        if (!form_check_rename(&book->stops, &book->fleet, book->options->columns.items[i], error))
-            return false;
-    return true;
+    bool open = true;
+    for (int i = 0; i < book->form_count; i++) {
+        Form *form = book->forms[i];
+        form->renames = &book->options->columns;
+        form->mistakes.path = inputs[i]->path;
+        open &= form_open(form, inputs[i]);
+        if (open && form == &book->stops && form_fits(form, SHEET_FLEET) > form_fits(form, SHEET_STOPS) + 1)
+            return error_input(error, "%s looks like a fleet; give the stops first, and this file as --fleet",
+                               inputs[i]->path);
+    }
+    for (int i = 0; open && i < book->options->columns.count; i++)
+        open = form_check_rename(book->forms, book->form_count, book->options->columns.items[i], error);
+    return open;
+}
+
+static void open_draft(Book *book)
+{
+    Problem *problem = book->problem;
+    int stops = book_most_stops(book), types = book->fleet.sheet.row_count,
+        sites = book->sites.sheet.row_count;
+    draft_open(&book->draft, SOURCE_CSV, stops, types);
+    book->days = days_open(&book->draft, stops, sites, types);
+    book->place_capacity = stops + types + sites;
+    problem->places = ARENA_NEW(&problem->arena, Place, book->place_capacity);
+    problem->profiles[problem->profile_count++].name = "";
 }
 
 static void read_book(Book *book)
@@ -170,42 +202,64 @@ static void read_book(Book *book)
     Problem *problem = book->problem;
     Form *stops = &book->stops, *fleet = &book->fleet;
     positions_choose(book);
-    if (!prepare_rows(book, stops) || !prepare_rows(book, fleet))
-        return;
-    draft_open(&book->draft, SOURCE_CSV, stops->sheet.row_count, fleet->sheet.row_count);
-    problem->places = ARENA_NEW(&problem->arena, Place, stops->sheet.row_count + fleet->sheet.row_count);
-    problem->profiles[problem->profile_count++].name = "";
+    for (int i = 0; i < book->form_count; i++)
+        if (!prepare_rows(book, book->forms[i]))
+            return;
+    open_draft(book);
     loads_pair(book);
-    for (Form *form = stops; form; form = form == stops ? fleet : NULL) {
-        unread_check(form);
-        unread_report(form, problem);
+    dates_choose_order(book);
+    for (int i = 0; i < book->form_count; i++) {
+        unread_check(book->forms[i]);
+        unread_report(book->forms[i], problem);
     }
     if (stops->plain[FIELD_ID] == NONE)
         note("%s: no column serves as the id, so the rows are numbered from 1", stops->mistakes.path);
     book->skill_separators = lists_skills(stops) || lists_skills(fleet) ? LIST_MARKS : " \t\r\n";
+    site_rows_name(book);
     fleet_rows_read(book);
+    windows_find_night(book);
+    site_rows_read(book);
     stop_rows_read(book);
     fleet_price_waiting(book);
     positions_refuse_degrees(book);
     keep_spelling(stops, problem);
 }
 
-bool spreadsheet_read(const Input *stops, const Input *fleet, const ImportOptions *options, Problem *problem,
-                      Error *error)
+static void spread_over_days(Book *book, Error *error)
 {
-    Book book = {.draft = {.problem = problem, .error = &book.draft_error},
+    if (!days_spread(&book->days))
+        error_input(error, "%s and %s: %s", book->stops.mistakes.path, book->fleet.mistakes.path,
+                    book->draft_error.message);
+    if (book->date_is_unclear)
+        book->problem->first_day = 0;
+}
+
+bool spreadsheet_read(const Input *stops, const Input *fleet, const Input *sites,
+                      const ImportOptions *options, Problem *problem, Error *error)
+{
+    Book book = {.draft = {.problem = problem,
+                           .error = &book.draft_error,
+                           .under_way = options->start && options->now},
                  .problem = problem,
                  .options = options,
-                 .stops = {.kind = SHEET_STOPS, .renames = &options->columns, .mistakes.path = stops->path},
-                 .fleet = {.kind = SHEET_FLEET, .renames = &options->columns, .mistakes.path = fleet->path}};
-    if (open_forms(&book, stops, fleet, error))
+                 .stops.kind = SHEET_STOPS,
+                 .fleet.kind = SHEET_FLEET,
+                 .sites.kind = SHEET_SITES,
+                 .forms = {&book.stops, &book.fleet, &book.sites},
+                 .form_count = sites ? 3 : 2};
+    if (open_forms(&book, (const Input *[]){stops, fleet, sites}, error))
         read_book(&book);
-    mistakes_report(&book.stops.mistakes, error);
-    mistakes_report(&book.fleet.mistakes, error);
+    for (int i = 0; i < book.form_count; i++)
+        mistakes_report(&book.forms[i]->mistakes, error);
     if (!error->status && !globe_check(problem, error))
         error_within(error, "%s", fleet->path);
+    if (!error->status) {
+        globe_mark_positions(problem); /* before shifts without an end get one */
+        spread_over_days(&book, error);
+    }
+    days_close(&book.days);
     draft_close(&book.draft);
-    form_free(&book.stops);
-    form_free(&book.fleet);
+    for (int i = 0; i < book.form_count; i++)
+        form_free(book.forms[i]);
     return !error->status;
 }

@@ -1,7 +1,11 @@
 /* The columns that planning does not use: which of them are refused, and how the rest are made known. */
 #include "read/columns.h"
 
-typedef enum { IF_FILLED, IF_VARIED, IF_NOT_HOME } Harm; /* when ignoring the column would lose a rule */
+typedef enum {
+    IF_FILLED,
+    IF_VARIED_AND_UNDATED,
+    IF_NOT_HOME
+} Harm; /* when ignoring the column would lose a rule */
 
 /* Rules that we lack. A name that ends in '*' stands for all that start so. */
 static const struct {
@@ -10,25 +14,23 @@ static const struct {
     const char *names, *rule;
 } LACKING[] = {
     {SHEET_STOPS, IF_FILLED,
-     "pickup_lat* pickup_lon* pickup_lng pickup_x pickup_y pickup_position pickup_coord* pickup_location* "
-     "pickup_address pickup_window* pickup_time* pickup_service* pick_up_l* max_ride*",
-     "goods that go from one stop to another"},
-    {SHEET_STOPS, IF_VARIED, "origin_lat* origin_x source_lat* from_lat* start_lat*",
-     "goods that go from one stop to another"},
-    {SHEET_STOPS, IF_FILLED, "setup setup_time* setup_min*", "a setup time"},
-    {SHEET_STOPS, IF_FILLED, "one_of", "a choice among stops"},
+     "pickup_lat* pickup_lon* pickup_coord* pickup_window* pickup_time* pickup_service* max_ride*",
+     "a pickup other than by pickup_lat, pickup_lon, pickup_window, pickup_service and max_ride"},
     {SHEET_STOPS, IF_FILLED, "predecessor* successor* precedence depends_on must_follow must_precede",
      "an order among stops"},
     {SHEET_STOPS, IF_FILLED, "allowed_vehicle* forbidden_vehicle* excluded_vehicle*",
      "a list of vehicles, other than by skills"},
-    {SHEET_STOPS | SHEET_FLEET, IF_VARIED,
-     "date delivery_date service_date visit_date appointment_date shift_date delivery_day",
-     "several days in one plan"},
-    {SHEET_FLEET, IF_FILLED, "break breaks break_* break1* break2* break3* lunch*", "breaks"},
-    {SHEET_FLEET, IF_FILLED, "max_driving* max_drive* max_travel_time*", "a limit on driving time"},
-    {SHEET_FLEET, IF_FILLED, "reload_at unload_last", "reloading away from home"},
+    {SHEET_STOPS | SHEET_FLEET | SHEET_SITES, IF_VARIED_AND_UNDATED,
+     "day days weekday* day_of_week delivery_day* service_day* visit_day* collection_day* working_day* work_day*",
+     "days other than by a date such as 2027-01-04"},
+    {SHEET_FLEET, IF_FILLED, "break breaks break_* break1* break2* break3* lunch*",
+     "a break other than by break, break_window, break_after_driving and break_after_work"},
+    {SHEET_FLEET, IF_FILLED, "max_driving* max_drive* max_travel_time*",
+     "a limit other than max_driving_hours"},
+    {SHEET_SITES, IF_FILLED, "capacity* date", "a limit on a site other than its window"},
     {SHEET_FLEET, IF_FILLED, "cost_per_*", "such a price"},
-    {SHEET_FLEET, IF_NOT_HOME, "end_lat* end_lon* end_lng end_x end_y", "an end at a position of its own"},
+    {SHEET_FLEET, IF_NOT_HOME, "end_lat* end_lon* end_lng end_x end_y",
+     "an end away from home other than at one of --sites"},
 };
 
 static bool is_listed(const char *key, const char *names)
@@ -52,16 +54,11 @@ static bool is_home(const Form *form, int row, const char *cell)
 
 static bool does_harm(const Form *form, int column, Harm harm)
 {
-    const char *first = NULL;
+    if (harm == IF_VARIED_AND_UNDATED)
+        return form->plain[FIELD_DATE] == NONE && form_varies(form, column);
     for (int row = 0; row < form->sheet.row_count; row++) {
         const char *cell = sheet_cell(&form->sheet, row, column);
-        if (!*cell)
-            continue;
-        first = first ? first : cell;
-        size_t date = typed_date_length(cell); /* the time after a date does not count */
-        if (harm == IF_VARIED     ? strncmp(cell, first, date ? date : SIZE_MAX) != 0
-            : harm == IF_NOT_HOME ? !is_home(form, row, cell)
-                                  : !text_among(cell, "0 no false"))
+        if (*cell && (harm == IF_NOT_HOME ? !is_home(form, row, cell) : !text_among(cell, "0 no false")))
             return true;
     }
     return false;
@@ -90,6 +87,9 @@ static Column meant(Form *form, int column)
         if (placed && slip.field >= FIELD_LAT &&
             slip.field <= FIELD_LON_LAT) /* Flat is no slip for lat then */
             continue;
+        /* Nor is Rate or Gate one for date, or pickup_t for pickup_x. */
+        if (slip.field == FIELD_DATE || (slip.field >= FIELD_PICKUP_X && slip.field <= FIELD_PICKUP_Y))
+            continue;
         if (slip.field == NONE || form_find(form, (Field)slip.field, slip.suffix) == NONE)
             return slip;
     }
@@ -97,7 +97,7 @@ static Column meant(Form *form, int column)
 
 static bool has_periods(const Form *form)
 {
-    int first = form->kind == SHEET_STOPS ? FIELD_WINDOW : FIELD_SHIFT; /* its start and its end follow */
+    int first = form->kind == SHEET_FLEET ? FIELD_SHIFT : FIELD_WINDOW; /* its start and its end follow */
     for (int i = 0; i < form->sheet.width; i++)
         if (form->filled[i] && form->columns[i].field >= first && form->columns[i].field <= first + 2)
             return true;
@@ -128,7 +128,7 @@ static bool holds_ranges(Form *form, int column)
 
 static void check_own(Form *form, int column)
 {
-    const char *rule = lacking_rule(form, column), *period = form->kind == SHEET_STOPS ? "window" : "shift";
+    const char *rule = lacking_rule(form, column), *period = form->kind == SHEET_FLEET ? "shift" : "window";
     Column slip = meant(form, column);
     if (rule)
         form_refuse(form, column, "asks for %s, which we cannot plan; say what else it means with --column",
@@ -167,17 +167,15 @@ void unread_report(Form *form, Problem *problem)
         bool obvious = column.rank <= 0 || (column.measure == MEASURE_DEGREES && column.rank < RANK_GUESSED);
         if (column.field != NONE && !obvious && strlen(read) < LONG_LIST)
             read = text_format(arena, "%s, \"%.80s\" as %.80s", read, header, field_name(arena, column));
-        bool for_replanning = form->kind == SHEET_STOPS && text_among(header, "status");
         bool for_the_map = form->by_address && address_part(arena, header, NULL) != NONE;
-        if (column.field == NONE && form->filled[i] && !for_replanning && !for_the_map &&
+        /* The stops' own columns are carried, and the outputs name them. */
+        if (column.field == NONE && form->kind != SHEET_STOPS && form->filled[i] && !for_the_map &&
             !form_is_renamed(form, i) && strlen(ignored) < LONG_LIST)
             ignored = *header ? text_format(arena, "%s, \"%.80s\"", ignored, header)
                               : text_format(arena, "%s, column %d", ignored, i + 1);
     }
     if (*read)
         note("%s: read %s", form->mistakes.path, read + 2);
-    if (*ignored && form->kind == SHEET_STOPS) /* the outputs name them, as they are carried */
-        note("%s: ignored in planning: %s", form->mistakes.path, ignored + 2);
-    else if (*ignored)
+    if (*ignored)
         problem_warn(problem, "%s: ignored in planning: %s", basename(form->mistakes.path), ignored + 2);
 }

@@ -1,6 +1,7 @@
 #include "read/vocabulary.h"
 
-enum { STOPS = SHEET_STOPS, FLEET = SHEET_FLEET, PLAN = SHEET_PLAN, BOTH = STOPS | FLEET };
+enum { STOPS = SHEET_STOPS, FLEET = SHEET_FLEET, PLAN = SHEET_PLAN, SITES = SHEET_SITES };
+enum { BOTH = STOPS | FLEET, VISITED = STOPS | SITES, PLACED = BOTH | SITES };
 
 const FieldNames FIELDS[] = {
     {FIELD_ID, STOPS, MEASURE_TEXT, ALONE, 1,
@@ -10,34 +11,73 @@ const FieldNames FIELDS[] = {
     {FIELD_ID, FLEET, MEASURE_TEXT, ALONE, 1,
      "id vehicle_id vehicle name ~vehicle_no ~vehicle_number ~vehicle_code ~van ~truck ~plate ~registration ~driver "
      "~technician ~vehicle_type"},
+    {FIELD_ID, SITES, MEASURE_TEXT, ALONE, 1, "id site_id site name site_name ~hub ~tip ~yard ~facility"},
     {FIELD_ID, PLAN, MEASURE_TEXT, ALONE, 1, "id stop stop_id"},
-    {FIELD_LAT, STOPS, MEASURE_DEGREES, ALONE, 1, "lat latitude"},
-    {FIELD_LON, STOPS, MEASURE_DEGREES, ALONE, 1, "lon longitude lng long"},
+    {FIELD_LAT, VISITED, MEASURE_DEGREES, ALONE, 1, "lat latitude"},
+    {FIELD_LON, VISITED, MEASURE_DEGREES, ALONE, 1, "lon longitude lng long"},
     {FIELD_LAT, FLEET, MEASURE_DEGREES, ALONE, 1, "lat latitude depot_lat start_lat ~start_latitude"},
     {FIELD_LON, FLEET, MEASURE_DEGREES, ALONE, 1,
      "lon longitude lng long depot_lon depot_lng start_lon start_lng ~start_longitude"},
-    {FIELD_X, BOTH, MEASURE_LENGTH, ALONE, KILOMETRE, "x x_coord ~x_coordinate ~coord_x ~pos_x ~start_x"},
-    {FIELD_Y, BOTH, MEASURE_LENGTH, ALONE, KILOMETRE, "y y_coord ~y_coordinate ~coord_y ~pos_y ~start_y"},
-    {FIELD_POSITION, BOTH, MEASURE_TEXT, ALONE, 1,
+    {FIELD_X, PLACED, MEASURE_LENGTH, ALONE, KILOMETRE, "x x_coord ~x_coordinate ~coord_x ~pos_x ~start_x"},
+    {FIELD_Y, PLACED, MEASURE_LENGTH, ALONE, KILOMETRE, "y y_coord ~y_coordinate ~coord_y ~pos_y ~start_y"},
+    {FIELD_POSITION, PLACED, MEASURE_TEXT, ALONE, 1,
      "position ~lat_lon ~lat_lng ~lat_long ~latitude_longitude ~coordinates ~coords ?coordinate ?gps ?geolocation "
      "?geopoint ?geocode ?geo ?geometry ?geom ?the_geom ?wkt ?point ?location ?start_location ?depot"},
-    {FIELD_LON_LAT, BOTH, MEASURE_TEXT, ALONE, 1, "lon_lat lng_lat long_lat longitude_latitude"},
+    {FIELD_LON_LAT, PLACED, MEASURE_TEXT, ALONE, 1, "lon_lat lng_lat long_lat longitude_latitude"},
     {FIELD_SKILLS, BOTH, MEASURE_TEXT, ALONE, 1, "skills required_skills ~skill"},
+    {FIELD_DATE, STOPS, MEASURE_TEXT, ALONE, 1,
+     "date delivery_date service_date visit_date appointment_date ~job_date ~scheduled_date ~planned_date ~route_date "
+     "~collection_date ~pickup_date ~datum ?day ?delivery_day ?service_day ?visit_day ?collection_day"},
+    {FIELD_DATE, FLEET, MEASURE_TEXT, ALONE, 1,
+     "date shift_date ~work_date ~working_date ~route_date ~delivery_date ~datum ?day ?work_day ?working_day"},
+    /* These come before the load that is named `pickup`, as they start like it. */
+    {FIELD_PICKUP_LAT, STOPS, MEASURE_DEGREES, ALONE, 1,
+     "pickup_lat pickup_latitude ~collection_lat ~collection_latitude ~origin_lat ~origin_latitude ~from_lat "
+     "~from_latitude ~source_lat ~source_latitude ~start_lat ~start_latitude ~pickup_location_lat"},
+    {FIELD_PICKUP_LON, STOPS, MEASURE_DEGREES, ALONE, 1,
+     "pickup_lon pickup_longitude pickup_lng pickup_long ~collection_lon ~collection_lng ~collection_long "
+     "~collection_longitude ~origin_lon ~origin_lng ~origin_long ~origin_longitude ~from_lon ~from_lng ~from_long "
+     "~from_longitude ~source_lon ~source_lng ~source_long ~source_longitude ~start_lon ~start_lng ~start_long "
+     "~start_longitude ~pickup_location_lon ~pickup_location_lng"},
+    {FIELD_PICKUP_X, STOPS, MEASURE_LENGTH, ALONE, KILOMETRE, "pickup_x ~collection_x ~origin_x ~from_x"},
+    {FIELD_PICKUP_Y, STOPS, MEASURE_LENGTH, ALONE, KILOMETRE, "pickup_y ~collection_y ~origin_y ~from_y"},
+    {FIELD_PICKUP_POSITION, STOPS, MEASURE_TEXT, ALONE, 1,
+     "pickup_position ~pickup_lat_lon ~pickup_lat_lng ~pickup_coordinates ~pickup_coords ?pickup_location ?pickup_gps "
+     "?pickup_point ?pickup ?origin"},
+    {FIELD_PICKUP_LON_LAT, STOPS, MEASURE_TEXT, ALONE, 1, "pickup_lon_lat pickup_lng_lat"},
+    {FIELD_PICKUP_SERVICE, STOPS, MEASURE_TIME, ALONE, MINUTE,
+     "pickup_service pickup_service_time pickup_duration ~collection_service ?collection_duration ?loading_time"},
+    {FIELD_PICKUP_WINDOW, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "pickup_window pickup_time_window ~pickup_slot ~pickup_tw ~collection_window ~collection_slot ?pickup_time"},
+    {FIELD_PICKUP_WINDOW_START, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "pickup_window_start pickup_time_window_start pickup_tw_start ~pickup_window_from ~pickup_window_open "
+     "~pickup_time_from ~pickup_earliest ~earliest_pickup ?pickup_from ?pickup_start ?pickup_after ?pickup_ready "
+     "?collect_from ?collect_after ?collection_from"},
+    {FIELD_PICKUP_WINDOW_END, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "pickup_window_end pickup_time_window_end pickup_tw_end ~pickup_window_to ~pickup_window_close ~pickup_time_to "
+     "~pickup_latest ~latest_pickup ~pickup_deadline ?pickup_to ?pickup_end ?pickup_until ?pickup_before ?pickup_by "
+     "?collect_by ?collect_before ?collection_to"},
+    {FIELD_PICKUP_SETUP, STOPS, MEASURE_TIME, ALONE, MINUTE, "pickup_setup pickup_setup_time"},
+    {FIELD_MAX_RIDE, STOPS, MEASURE_TIME, ALONE, MINUTE,
+     "max_ride max_ride_time ~max_ride_duration ~ride_limit ~max_time_on_board ~max_time_in_vehicle ~+max_transit_time"},
+    {FIELD_SETUP, STOPS, MEASURE_TIME, ALONE, MINUTE, "setup setup_time ~setup_duration ?parking_time"},
+    {FIELD_ONE_OF, STOPS, MEASURE_TEXT, ALONE, 1, "one_of ~one_of_group ~alternative_group ~option_group"},
     {FIELD_DEMAND, STOPS, MEASURE_PLAIN, LOAD, 1, "demand weight load quantity qty volume"},
     {FIELD_PICKUP, STOPS, MEASURE_PLAIN, LOAD, 1, "pickup"},
-    {FIELD_SERVICE, STOPS, MEASURE_TIME, ALONE, MINUTE,
+    {FIELD_SERVICE, VISITED, MEASURE_TIME, ALONE, MINUTE,
      "service service_time service_duration stop_time duration ?stop_duration ?job_duration ?visit_duration "
-     "?task_duration ?unloading_time ?unload_time ?dwell_time ?dwell ?handling_time ?time_on_site ?time_at_stop"},
-    {FIELD_WINDOW, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+     "?task_duration ?unloading_time ?unload_time ?dwell_time ?dwell ?handling_time ?time_on_site ?time_at_stop "
+     "?tipping_time ?tip_time ?turnaround ?turnaround_time"},
+    {FIELD_WINDOW, VISITED, MEASURE_CLOCK, NUMBERED, 1,
      "window time_window delivery_window time_slot ~slot ~appointment ~appointment_time ~appointment_window "
      "~service_window ~tw ?opening_hours ?opening_times ?working_hours ?business_hours ?delivery_hours "
      "?delivery_time"},
-    {FIELD_WINDOW_START, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+    {FIELD_WINDOW_START, VISITED, MEASURE_CLOCK, NUMBERED, 1,
      "window_start time_window_start tw_start window_from window_open time_from from_time earliest ready_time "
      "start_time ~time_window_from ~time_window_open ~tw_from ~tw_open ~tw_early ~window_begin ~slot_start ~slot_from "
      "~appointment_start ~appointment_from ~earliest_arrival ~earliest_delivery ~earliest_start ~not_before "
      "?time_start ?open_time ?opening_time ?opens ?open ?available_from ?deliver_after ?from ?start"},
-    {FIELD_WINDOW_END, STOPS, MEASURE_CLOCK, NUMBERED, 1,
+    {FIELD_WINDOW_END, VISITED, MEASURE_CLOCK, NUMBERED, 1,
      "window_end time_window_end tw_end window_to window_close time_to to_time latest due_time deadline end_time "
      "~time_window_to ~time_window_close ~tw_to ~tw_close ~tw_late ~slot_end ~slot_to ~appointment_end "
      "~appointment_to ~latest_arrival ~latest_delivery ~latest_start ~not_after ?time_end ?close_time ?closing_time "
@@ -76,6 +116,31 @@ const FieldNames FIELDS[] = {
      "max_stops max_tasks max_orders ~max_jobs ~max_deliveries ~max_visits ~max_drops"},
     {FIELD_TRIPS, FLEET, MEASURE_PLAIN, ALONE, 1, "trips max_trips"},
     {FIELD_RELOAD, FLEET, MEASURE_TIME, ALONE, MINUTE, "reload reload_time"},
+    {FIELD_RELOAD_AT, FLEET, MEASURE_TEXT, ALONE, 1,
+     "reload_at ~reloads_at ~reload_site ~reload_sites ~unload_at ~unloads_at ~unload_site ~tip_at ~disposal_site"},
+    {FIELD_UNLOAD_LAST, FLEET, MEASURE_TEXT, ALONE, 1, "unload_last ~unload_at_end ~return_empty ~end_empty"},
+    {FIELD_MAX_DRIVING, FLEET, MEASURE_TIME, ALONE, HOUR,
+     "max_driving_hours +max_driving +max_driving_time +max_travel_time ~max_drive_hours ~+max_drive_time "
+     "~+driving_limit ~driving_hours"},
+    {FIELD_BREAK_WINDOW, FLEET, MEASURE_CLOCK, NUMBERED, 1,
+     "break_window break_time_window ~break_between ~lunch_window ~lunch_break_window ~lunch_between ~meal_window"},
+    {FIELD_BREAK_WINDOW_START, FLEET, MEASURE_CLOCK, NUMBERED, 1,
+     "break_window_start ~break_window_from ~break_earliest ~earliest_break ~lunch_window_start ~lunch_earliest"},
+    {FIELD_BREAK_WINDOW_END, FLEET, MEASURE_CLOCK, NUMBERED, 1,
+     "break_window_end ~break_window_to ~break_latest ~latest_break ~lunch_window_end ~lunch_latest"},
+    {FIELD_BREAK_PERIOD, FLEET, MEASURE_CLOCK, NUMBERED, 1,
+     "break_period ?break ?lunch ?lunch_break ?meal_break"},
+    {FIELD_BREAK_START, FLEET, MEASURE_CLOCK, NUMBERED, 1,
+     "break_start break_from ~lunch_start ~lunch_from ~lunch_break_start"},
+    {FIELD_BREAK_END, FLEET, MEASURE_CLOCK, NUMBERED, 1,
+     "break_end break_to ~break_until ~lunch_end ~lunch_to ~lunch_until ~lunch_break_end"},
+    {FIELD_BREAK_AFTER_DRIVING, FLEET, MEASURE_TIME, ALONE, HOUR,
+     "break_after_driving ~rest_after_driving ~max_continuous_driving ~max_driving_before_break"},
+    {FIELD_BREAK_AFTER_WORK, FLEET, MEASURE_TIME, ALONE, HOUR,
+     "break_after_work break_after_working ~rest_after_work ~max_continuous_work ~max_work_before_break"},
+    {FIELD_BREAK, FLEET, MEASURE_TIME, NUMBERED, MINUTE,
+     "break break_duration break_length ~break_time ~lunch ~lunch_break ~lunch_duration ~lunch_length ~lunch_time "
+     "~lunch_break_duration ~meal_break ~rest_break"},
     {FIELD_DELIVERIES_FIRST, FLEET, MEASURE_TEXT, ALONE, 1,
      "deliveries_first ~delivery_first ~deliver_first ~deliveries_before_pickups ~deliveries_before_collections"},
     {FIELD_FIXED_COST, FLEET, MEASURE_MONEY, NAMED, 1, "fixed_cost ~cost_per_day ~daily_cost"},

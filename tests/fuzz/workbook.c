@@ -56,7 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Input fleet = copied(FLEET, strlen(FLEET));
     Problem problem = {0};
     Error error = {0};
-    check_problem(spreadsheet_read(&stops, &fleet, &IMPORT_DEFAULTS, &problem, &error), &problem, &error);
+    check_problem(spreadsheet_read(&stops, &fleet, NULL, &IMPORT_DEFAULTS, &problem, &error), &problem,
+                  &error);
     input_close(&stops);
     input_close(&fleet);
     return 0;
