@@ -151,6 +151,6 @@ function drawPlan(pen, view, gridSpacing) {
   pen.globalAlpha = 1;
   for (const stop of own) drawStop(pen, view, stop, radius);
   drawBases(pen, view);
-  drawNumbers(pen, view, numbered);
   if (chosen.stop?.place) drawChoice(pen, view, chosen.stop);
+  drawNumbers(pen, view, numbered);
 }

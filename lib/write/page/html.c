@@ -212,6 +212,11 @@ static void put_summary(Emitter *json, const Report *report, Arena *arena)
     emit_number(json, "makespan", report->makespan);
     put_texts(json, "loads", problem->load_names, problem->load_count);
     put_texts(json, "columns", problem->column_names, problem->column_count);
+    Details details = details_new(arena, problem);
+    emit_open(json, "ends", '[');
+    for (int column = 0; column < problem->column_count; column++)
+        emit_number(json, NULL, details.columns[column].end);
+    emit_close(json, ']');
 }
 
 static void put_plan(FILE *out, const Report *report)

@@ -67,7 +67,7 @@ function startMap() {
 
   function fitting(places) {
     const [left, right] = extent(places.map((place) => place.u)), [top, bottom] = extent(places.map((place) => place.v));
-    const zoom = Math.min(Math.max(view.width - 80, 40) / (right - left), Math.max(view.height - 64, 40) / (bottom - top));
+    const zoom = Math.min(Math.max(view.width - 80, 40) / (right - left), Math.max(view.height - 84, 40) / (bottom - top));
     return {u: (left + right) / 2, v: (top + bottom) / 2, zoom};
   }
 

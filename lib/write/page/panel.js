@@ -21,7 +21,7 @@ function stopFacts(stop) {
   const step = stop.step;
   const facts = [
     ...ownFacts(stop),
-    ["Window", windowsText(stop)],
+    ["Window", windowTexts(stop).join("\n")],
     ["Arrive", step && stepClock(step, step.arrival)],
     ["Leave", step && stepClock(step, step.departure)],
     [stop.kind === "pickup" ? "Delivery" : "Pickup", partnerLink(stop)],
@@ -42,7 +42,7 @@ function stopItem(stop, ...line) {
   return make(open ? "div.item.chosen" : "div.item", toggle, open && stopFacts(stop));
 }
 
-const stopTitle = (stop) => make("p.clipped", make("b", stop.title || stop.id), " ", make("span.muted", stop.cells.find(Boolean)));
+const stopTitle = (stop) => make("p.clipped", make("b", stop.title || stop.id), " ", make("span.muted", headline(stop)));
 
 function stepItem(step) {
   const {stop, route} = step, time = make("span.number", stepClock(step));

@@ -6,6 +6,8 @@ const plan = JSON.parse(document.getElementById("plan").textContent);
 const COLOURS = ["#2f6fe4", "#f08a12", "#12a06f", "#a04fd6", "#0fa8c9", "#e0559f",
                  "#7f9c12", "#9a6238", "#5a55c9", "#cfa600", "#2b7f86", "#7d8aa0"];
 
+const STOP_KINDS = ["job", "pickup", "delivery"];
+
 // Every position on the map. A stop has none if its own is unknown or cannot be right.
 const known = [];
 
@@ -24,7 +26,7 @@ const stops = plan.stops.map(([id, position, windows, deliveries, pickups, cells
 
 // `standIn` is the option of its group that is served in its place.
 plan.stops.forEach(({6: ties}, index) => ties &&
-  Object.assign(stops[index], {kind: ["job", "pickup", "delivery"][ties[0]], partner: stops[ties[1]], standIn: stops[ties[2]]}));
+  Object.assign(stops[index], {kind: STOP_KINDS[ties[0]], partner: stops[ties[1]], standIn: stops[ties[2]]}));
 
 // One stop speaks for a pair or a group, and has their `title`.
 const unplanned = plan.unplanned.map(([stop, reason, title]) => Object.assign(stops[stop], {reason, title})).filter((stop) => stop.title);

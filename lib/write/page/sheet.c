@@ -52,9 +52,9 @@ static const char *windows_of(Sheet *sheet, const Step *step)
     const char *text = "";
     for (int i = span.first; i < span.first + span.count; i++) {
         Window window = problem->windows[i];
-        bool opens = window.open != midnight,
-             closes = isfinite(window.close) && fabs(window.close - last) > MINUTE;
-        if (window.close < midnight || window.open > last || !(opens || closes))
+        bool opens = window.open > 0 && window.open != midnight, closes = isfinite(window.close);
+        bool whole_day = problem->first_day && fabs(window.close - window.open - DAY) <= MINUTE;
+        if (window.close < midnight || window.open > last || whole_day || !(opens || closes))
             continue;
         text = words_print(&sheet->arena, "%s%s%s%s%s%s", text, *text ? "\n" : "", closes ? "" : "from ",
                            opens ? clock_of(sheet, window.open).text : "by ", opens && closes ? "–" : "",

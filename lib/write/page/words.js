@@ -59,20 +59,24 @@ function loadText(values, separator = ", ") {
   return values.map((value, load) => value && `${amount(value)} ${plan.loads[load]}`.trim()).filter(Boolean).join(separator);
 }
 
+// A window of a whole day is only the stop's date.
 function windowText([open, close], saidDay) {
-  const day = plan.firstDay ? Math.floor(open / DAY) : 0, from = clock(open, saidDay), opens = open > day * DAY;
-  if (close === null) return opens || day ? `from ${from}` : "";
-  if (plan.firstDay && !opens && Math.abs(close - (day + 1) * DAY) <= MINUTE) return day === saidDay ? "" : dayName(day);
-  return opens || day !== (saidDay ?? 0) ? `${from}–${clock(close, day)}` : `by ${clock(close, saidDay)}`;
+  const day = plan.firstDay ? Math.floor(open / DAY) : 0, from = clock(open, saidDay);
+  if (close === null) return open ? `from ${from}` : "";
+  if (plan.firstDay && Math.abs(close - open - DAY) <= MINUTE) return day === saidDay ? "" : dayName(day);
+  return open > day * DAY ? `${from}–${clock(close, day)}` : `by ${clock(close, saidDay)}`;
 }
 
-const windowsText = (stop, windows = stop.windows) =>
-  windows.map((window) => windowText(window, stop.step?.route.day ?? null)).filter(Boolean).join(", ");
+const windowTexts = (stop, windows = stop.windows) => windows.map((window) => windowText(window, stop.step?.route.day ?? null)).filter(Boolean);
 
 // A stop without a date of its own has its windows on each day.
-const windowsToday = ({stop, route}) =>
-  windowsText(stop, stop.windows.filter(([open, close]) => !plan.firstDay || (open <= route.end && (close ?? Infinity) > route.day * DAY) ||
-                                                           Math.floor(open / DAY) === route.day));
+function windowsToday({stop, route}) {
+  const isToday = ([open, close]) => open < Math.max(route.end, (route.day + 1) * DAY) && (close ?? Infinity) > route.day * DAY;
+  return windowTexts(stop, plan.firstDay ? stop.windows.filter(isToday) : stop.windows).join(", ");
+}
+
+// Its first cell. That of a pair's pickup is not the address to deliver to.
+const headline = (stop) => stop.cells.find((cell, column) => cell && (stop.kind === "job" || ["job", stop.kind].includes(STOP_KINDS[plan.ends[column]])));
 
 // The user's own columns, as [name, text].
 const ownFacts = (stop) => stop.cells.map((cell, column) => [plan.columns[column], cell]).filter(([, cell]) => cell);
