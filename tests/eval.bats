@@ -106,6 +106,15 @@ review() {
     refused "vehicle red breaks a hard rule" review
 }
 
+@test "--check counts a pair as one order, and a group as one" {
+    printf '%s\n' id,x,y,pickup_x,pickup_y,one_of,demand a,1,0,,,,1 sofa,2,0,3,0,,1 home,4,0,,,ann,1 work,5,0,,,ann,1 >stops.csv
+    printf '%s\n' vehicle,id red,a >plan.csv
+    run -0 review --max-unplanned 2
+    contains "$output" ", 2 unplanned"
+    run -3 --separate-stderr review --max-unplanned 1
+    [ "$(cut -d'(' -f1 <<<"$output" | xargs)" = "FAIL order sofa is unplanned FAIL order home or work is unplanned" ]
+}
+
 @test "--check does not pass for want of a plan" {
     refused "cut short" vc-eval --check < <(vrp-import stops.csv --fleet fleet.csv | head -c 100)
     refused "has no plan" vc-eval --check < <(vrp-import stops.csv --fleet fleet.csv)

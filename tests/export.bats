@@ -150,6 +150,15 @@ reason() {
     jq -e '.summary | .makespan == 2400 and .makespan_bound == 2400' plan.json
 }
 
+@test "the summary speaks of the fewest vehicles, and of balance" {
+    printf '%s\n' id,x,y a,10,0 b,-20,0 >stops.csv
+    printf '%s\n' id,x,y,speed,count van,0,0,60,3 >fleet.csv
+    run -0 vrp-run solve stops.csv --fleet fleet.csv --objective vehicles --rounds 5 --output plan.json
+    contains "$output" "Fewest vehicles found: 1 of 3"
+    run -0 vrp-run solve stops.csv --fleet fleet.csv --balance 5 --rounds 10 --output plan.json
+    contains "$output" "Balanced: the longest day is 40 min, for at most 5% more"
+}
+
 @test "a timed run is repeated from its JSON" {
     vrp-run solve "$TESTDATA/runner/day.vrp" --time 0.5 --workers 1 --output first.json
     vrp-run solve "$TESTDATA/runner/day.vrp" --replay first.json --workers 1 --output second.json

@@ -19,6 +19,16 @@ export_odd_day() {
         else . end' | vrp-dump --pack | vrp-export "$@"
 }
 
+# Monday has a pair, a group, and one of each that is too heavy. Tuesday has two loads for the tip.
+plan_week() {
+    local week=$TESTDATA/page/week
+    vrp-run solve "$week/stops.csv" --fleet "$week/fleet.csv" --sites "$week/sites.csv" --rounds 3 "$@"
+}
+
+plan_town() {
+    vrp-run solve "$1" --fleet "$2" --map "$TESTDATA/demo/town.osm" --rounds 0 "${@:3}"
+}
+
 # features KIND FILTER: the filter's results on those features of plan.geojson, on one line.
 features() {
     jq -c --arg kind "$1" "[.features[] | select(.properties.kind == \$kind) | $2]" plan.geojson
@@ -35,6 +45,8 @@ matrix_problem() {
     export_day --output plan.html
     export_odd_day --quiet --output odd.html
     matrix_problem | vrp-run solve - --rounds 3 --output matrix.html
+    plan_week --output week.html
+    plan_town "$TESTDATA/demo/addresses.csv" "$TESTDATA/demo/vans.csv" --output town.html
     timeout 120 python3 -B "$ROOT/tests/page/visit.py"
 }
 
@@ -42,6 +54,7 @@ matrix_problem() {
     export_day --output plan.html
     sed -n '/^<script id="plan"/,/^<\/script>/{//!p}' plan.html >data.json
     run ! grep '<' data.json
+    [ "$(grep -o '<script\|</script\|<!--\|<img' plan.html | sort | uniq -c | xargs)" = '4 </script 4 <script' ]
     [ "$(jq -r '.stops[0][0]' data.json)" = "</script><script>document.title='run'</script>" ]
 }
 
@@ -54,6 +67,53 @@ matrix_problem() {
     [ "$(features route .properties.cost)" = "$(jq -c '[.routes[].cost]' plan.json)" ]
     [ "$(features route .geometry | jq -c '.[1]')" = \
         '{"type":"LineString","coordinates":[[179.9,-16.8],[179.8,-16.95],[179.9,-16.8]]}' ]
+}
+
+@test "the text has dates, both ends of a pair, breaks and sites, and counts a pair or a group once" {
+    run -0 plan_week --output plan.txt
+    contains "$output" '4 orders at 5 stops on 2 routes over 2 days' 'breaks 1 h 00 min' \
+        $'2 orders unplanned\n  sofa: capacity' '  safe or vault: capacity'
+    [ "$(grep -c sofa plan.txt)" = 1 ]
+    contains "$(tr -s ' ' <plan.txt)" 'Vehicle van on Mon 2027-01-04: 3 stops' 'parcel (pickup) 08:' 'parcel (delivery)' \
+        '(break) 08:' '(reload at <tip>)' '(unload at <tip>)' 'van Tue 2027-01-05 2'
+    run -1 grep -E 'home|[23][0-9]:[0-9]{2}' plan.txt
+    run -0 plan_week --quiet --output plan.json
+    contains "$output" 'vrp-export: 2 orders unplanned'
+}
+
+@test "a driver's page has each day, and sends them to the right end of a pair" {
+    plan_week --output drivers/
+    [ "$(echo drivers/*)" = drivers/van.html ]
+    contains "$(cat drivers/van.html)" '#day0>Mon 2027-01-04' '#day1>Tue 2027-01-05' 'Break of 30 min' 'Unload at &#60;tip&#62;'
+    contains "$(grep 'pickup for stop' drivers/van.html)" '<strong>1 Near Road' 'geo:51.55,0.02' tel:07700900001
+    contains "$(grep 'delivery from stop 1' drivers/van.html)" '<strong>9 Far Road' 'geo:51.6,0.02'
+    run -1 grep -E 'Near.*Far|Far.*(Near|tel:)|Home Road|23:59|00:00' drivers/van.html
+}
+
+@test "GeoJSON has dates, pairs, sites and the options that were not needed" {
+    plan_week --output plan.geojson
+    [ "$(features route '.properties | [.date, .breaks]')" = '[["2027-01-04",1800],["2027-01-05",1800]]' ]
+    [ "$(features stop 'select(.properties.stop == "parcel") | [.properties.type, .geometry.coordinates[1]]')" = \
+        '[["pickup",51.55],["delivery",51.6]]' ]
+    [ "$(features alternative '.properties | [.stop, .served_instead]')" = '[["home","locker"]]' ]
+    for kind in site reload unload; do
+        [ "$(features $kind '[.properties.site, .geometry.coordinates]')" = '[["<tip>",[0,51.4]]]' ]
+    done
+}
+
+@test "a route keeps to the roads across a break, and on to its last unloading" {
+    printf '%s\n' id,address,pickup,service 'a,"8 Larch Street, Millbrook",1,10' >stops.csv
+    printf '%s\n' id,address 'tip,"9 Market Street, Millbrook"' >sites.csv
+    printf '%s\n' id,address,capacity,shift,reload_at,unload_last,speed 'van,"1 Brewery Street, Millbrook",9,08:00-12:00,tip,yes,10' >fleet.csv
+    plan_town stops.csv fleet.csv --sites sites.csv --output plan.geojson
+    features route .geometry >direct
+    sed -i '1s/$/,break,break_after_driving/; 2s/$/,5,0.17/' fleet.csv
+    plan_town stops.csv fleet.csv --sites sites.csv --output plan.geojson
+    features route .properties.breaks | jq -e '.[0] >= 300'
+    features route .geometry | cmp direct
+    jq -e --argjson tip "$(features unload .geometry.coordinates)" \
+        '.[0].coordinates | length > 10 and any(hypot(.[0] - $tip[0][0]; .[1] - $tip[0][1]) < 0.0005)' direct
+    jq -e '.attribution == "© OpenStreetMap contributors"' plan.geojson
 }
 
 @test "the summary and the text say what was assumed, and what was not read" {

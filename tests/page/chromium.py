@@ -61,6 +61,12 @@ class Browser:
         while not self.seen("Page.loadEventFired"):
             self.receive()
 
+    def check_quiet(self):
+        """The page has had no error, and has loaded nothing but itself."""
+        assert not self.seen("Runtime.exceptionThrown"), self.seen("Runtime.exceptionThrown")
+        assert not [log for log in self.seen("Log.entryAdded") if log["entry"]["level"] == "error"]
+        assert len(self.seen("Network.requestWillBeSent")) == 1
+
     def value(self, expression):
         """Of a JavaScript expression, once the page has been drawn."""
         code = f"{TWO_FRAMES}.then(() => {expression})"

@@ -5,7 +5,14 @@ from chromium import Browser
 SCRIPT = "</script><script>document.title='run'</script>"
 MAP, CHOSEN = "#map canvas", '.lane[aria-pressed="true"] .clipped'
 FIRST_ROUTE, SECOND_ROUTE = "2f6fe4", "f08a12"
-WAITING, LATE, RELOAD = "f0b429", "d42a35", "16a07a"
+WAITING, LATE, RELOAD, BREAK = "f0b429", "d42a35", "16a07a", "b45fd9"
+WATER, MAIN_ROAD, INK = "cbe2f4", "e6dcc3", "18202c"
+
+RECORD_LABELS = """{
+  const pens = CanvasRenderingContext2D.prototype, fillText = pens.fillText;
+  window.labels = new Set();
+  pens.fillText = function (text, ...where) { labels.add(text); fillText.call(this, text, ...where); };
+}"""
 
 # The points of a canvas that have the colour at full strength, on the screen.
 FIND_COLOUR = """{
@@ -121,14 +128,63 @@ def check_bad_position(page):
     assert "Position" not in page.each(".chosen dt")
 
 
+def check_days(page):
+    assert page.each("header dd")[2:4] == ["4", "2"]
+    assert page.each(".item b:not(.alarm)") == ["sofa", "safe or vault"]
+    assert page.each("#days button") == ["Mon 4 Jan 3 stops", "Tue 5 Jan 2 stops", "All days 5 stops"]
+    assert page.each("#rows .full") == ["30%"]
+    assert painted(page, "#rows canvas", BREAK) and not painted(page, "#rows canvas", RELOAD)
+    monday = middle(painted(page, MAP, FIRST_ROUTE))
+    page.click("#days button:nth-child(2)")
+    assert page.each(".fullness .number") == ["8 of 10"]
+    assert painted(page, "#rows canvas", RELOAD)
+    assert middle(painted(page, MAP, FIRST_ROUTE))[1] > monday[1] + 50
+    page.call("Page.printToPDF")
+    assert page.each(".sheet h1") == ["van Tue 2027-01-05"]
+    page.click("#days button:last-child")
+    assert page.each("#rows .clipped") == ["Mon 4 Jan van", "Tue 5 Jan van"]
+    assert all(tick < "11:00" for tick in page.each("#axis div span"))
+
+
+def check_pairs_and_groups(page):
+    page.click("#days button:nth-child(2)")
+    page.click("#search")
+    page.call("Input.insertText", text="parcel")
+    page.click("#matches button")
+    assert page.value("location.hash") == "#vehicle=van&date=2027-01-04"
+    assert page.each('#days [aria-pressed="true"]') == ["Mon 4 Jan 3 stops"]
+    assert page.each(".chosen .clipped") == ["parcel 1 Near Road"]
+    page.click(".chosen .link")
+    assert page.each(".chosen small") == ["delivery from stop 1"]
+    page.value("document.getElementById('search').value = ''")
+    page.click("#search")
+    page.call("Input.insertText", text="home")
+    page.click("#matches button")
+    assert page.each(".chosen small") == ["Not needed: locker is served instead"]
+
+
+def check_streets(page):
+    assert page.each("#credit") == ["© OpenStreetMap contributors"]
+    assert painted(page, MAP, WATER) and painted(page, MAP, MAIN_ROAD)
+    assert page.each("#panel h2")[:4] == ["Warnings", "Unplanned stops", "Fullest load", "Cost by term"]
+    page.value(RECORD_LABELS)
+    page.click("#search")
+    page.call("Input.insertText", text="10 Smith & Sons")
+    page.click("#matches button")
+    x, y = middle(painted(page, MAP, INK)[:1])
+    for _ in range(2):
+        page.mouse("Wheel", x, y, deltaX=0, deltaY=-200)
+        painted(page, MAP, INK)
+    labels = page.value("[...labels]")
+    assert "Millbrook" in labels and "Smith & Sons <Yard>" in labels, labels
+
+
 def visit(page, path, width, *checks):
     page.open(path, width, 640)
     for check in checks:
         check(page)
     assert page.value("document.title").endswith("Crosstown plan")
-    assert not page.seen("Runtime.exceptionThrown"), page.seen("Runtime.exceptionThrown")
-    assert not [log for log in page.seen("Log.entryAdded") if log["entry"]["level"] == "error"]
-    assert len(page.seen("Network.requestWillBeSent")) == 1
+    page.check_quiet()
 
 
 with Browser() as browser:
@@ -136,3 +192,5 @@ with Browser() as browser:
     visit(browser, "plan.html", 360, check_phone)
     visit(browser, "odd.html", 1280, check_remarks, check_bad_position)
     visit(browser, "matrix.html", 1280, check_no_coordinates)
+    visit(browser, "week.html", 1280, check_days, check_pairs_and_groups)
+    visit(browser, "town.html", 1280, check_streets)
