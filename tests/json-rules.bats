@@ -104,7 +104,7 @@ CAUSES='.steps | map(.violations | map(.cause) | join(" "))'
     plan "$sites | .vehicles[0] += {trips: 2, reload_at: \"any\"} | .sites[1].time_windows = [[0, 70]] | $steps"
     shows '[{"cause":"delay","duration":30}]' .summary.violations
     fails '.vehicles[0].reload_at = "tip"' 'there is no site "tip"'
-    fails '.sites = [{id: "Home", location_index: 0}]' 'a meaning of its own'
+    fails '.sites = [{id: "Home", location_index: 0}]' 'a word of ours'
     fails '.sites = [{id: 1}]' 'a "location_index" is missing'
 }
 
@@ -113,4 +113,24 @@ CAUSES='.steps | map(.violations | map(.cause) | join(" "))'
     shows '[[],[]]' '[.unassigned, .summary.violations]'
     plan '(.jobs[0], .shipments[0]).one_of = 5'
     shows '["one_of"]' '.summary.violations | map(.cause)'
+}
+
+@test "a date's times count from its midnight" {
+    local days='del(.vehicles[0].steps) | .vehicles[0].time_window = [28800, 60000]
+        | .jobs[0] += {date: "2027-01-04", time_windows: [[30000, 30000]]} | .shipments[0].date = "2027-01-06"'
+    day "$days"
+    vrp-run solve day.json --rounds 2 --quiet --output plan.json
+    shows '[[1,"2027-01-04","job",30000],[1,"2027-01-06","pickup",201800]]' '.routes | map([.vehicle, .date, (.steps[1] | .type, .arrival)])'
+    plan "$days"' | .vehicles += [.vehicles[0] + {date: "2027-01-06", steps: [{type: ("pickup", "delivery"), id: 1}]}]'
+    shows '[["2027-01-06"],[]]' '[(.routes | map(.date)), .summary.violations]'
+    fails "$days"' | route("job 1")' 'the vehicle needs a date'
+    fails '.jobs[0].date = "4/1/2027"' 'is not a date such as 2027-01-04'
+    fails '.jobs[0].date = "2027-02-30"' 'is not a date'
+    fails '.jobs[0] += {date: "2027-01-04", time_windows: [[1799050000, 1799060000]]}' 'look like timestamps'
+}
+
+@test "vehicles that share an index keep their own locations" {
+    plan '.vehicles[0] += {start: [5, 52], end: [6, 53]}
+        | .vehicles += [{id: 2, start_index: 0, start: [7, 54], capacity: [9], steps: [{type: "job", id: 1}]}] | route("pickup 1", "delivery 1")'
+    shows '[[5,6],[7,null]]' '.routes | map([.steps[0, -1].location[0]])'
 }

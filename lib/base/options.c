@@ -12,7 +12,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-enum { HELP = 'h', VERSION = 'V', FIRST_OPTION = 256 };
+enum { HELP = 'h', VERSION = 'v', FIRST_OPTION = 256 };
 
 static void print_help(const Usage *usage, int count)
 {
@@ -20,7 +20,9 @@ static void print_help(const Usage *usage, int count)
            usage->operands ? " " : "", usage->operands ? usage->operands : "", usage->about);
     for (int i = 0; i < count; i++) {
         const Option *option = &usage->options[i];
-        int width = printf("  --%s %s", option->name, option->value ? option->value : "");
+        int width = printf("  --%s", option->name);
+        width += option->letter ? printf(", -%c", option->letter) : 0;
+        width += printf(" %s", option->value ? option->value : "");
         printf("%*s  %s\n", width < 26 ? 26 - width : 0, "", option->help);
     }
     printf("  %-24s  %s\n  %-24s  %s\n", "--help", "show this help", "--version", "show the version");
@@ -80,43 +82,56 @@ static bool set_option(const Option *option, const char *value, Error *error)
     return true;
 }
 
-int options_parse(const Usage *usage, int argc, char **argv)
+int options_read(const Usage *usage, int argc, char **argv, Error *error)
 {
     file_guard_streams();
     int count = 0;
     while (usage->options && usage->options[count].name)
         count++;
     struct option table[count + 3];
+    char letters[2 * count + 4], *next = stpcpy(letters, ":h");
     for (int i = 0; i < count; i++) {
+        if (usage->options[i].letter)
+            next += sprintf(next, "%c%s", usage->options[i].letter, usage->options[i].flag ? "" : ":");
         int argument = usage->options[i].flag ? optional_argument : required_argument;
         table[i] = (struct option){usage->options[i].name, argument, NULL, FIRST_OPTION + i};
     }
+    if (letters[2])
+        stpcpy(next, "v");
     table[count] = (struct option){"help", no_argument, NULL, HELP};
     table[count + 1] = (struct option){"version", no_argument, NULL, VERSION};
     table[count + 2] = (struct option){0};
 
-    Error error = {0};
     const char *tool = program_invocation_short_name;
-    for (int found; !error.status && (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+    for (int found; !error->status && (found = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+        for (int i = 0; i < count; i++)
+            found = found == usage->options[i].letter ? FIRST_OPTION + i : found;
         if (found == HELP)
             print_help(usage, count);
         else if (found == VERSION)
             printf("%s (Crosstown) %s\n", tool, CROSSTOWN_VERSION);
         else if (found == ':')
-            error_input(&error, "%s needs a value", argv[optind - 1]);
+            error_input(error, "%s needs a value", argv[optind - 1]);
         else if (found < FIRST_OPTION || found >= FIRST_OPTION + count)
-            error_input(&error, "unknown option %s; see %s --help", argv[optind - 1], tool);
+            error_input(error, "unknown option %s; see %s --help", argv[optind - 1], tool);
         else
-            set_option(&usage->options[found - FIRST_OPTION], optarg, &error);
+            set_option(&usage->options[found - FIRST_OPTION], optarg, error);
         if (found == HELP || found == VERSION)
             exit(STATUS_OK);
     }
     if (argc - optind < usage->min_operands)
-        error_input(&error, "needs %s; see %s --help", usage->operands, tool);
+        error_input(error, "needs %s; see %s --help", usage->operands, tool);
     if (argc - optind > usage->max_operands)
-        error_input(&error, "unexpected argument '%s'; see %s --help", argv[optind + usage->max_operands],
+        error_input(error, "unexpected argument '%s'; see %s --help", argv[optind + usage->max_operands],
                     tool);
+    return optind;
+}
+
+int options_parse(const Usage *usage, int argc, char **argv)
+{
+    Error error = {0};
+    int first = options_read(usage, argc, argv, &error);
     if (error.status)
         exit(error_report(&error));
-    return optind;
+    return first;
 }

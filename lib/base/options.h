@@ -1,7 +1,7 @@
 /* Command-line options, declared as a table that also makes --help. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/error.h"
 
 typedef struct {
     const char **items;
@@ -21,6 +21,7 @@ typedef struct {
     TextList *list;             /* may be repeated */
     double low, high;           /* the range of an integer or number, if high > low */
     const char *const *choices; /* NULL-terminated words; `integer` gets the index */
+    char letter;                /* of a short form; with any, -v is --version */
 } Option;
 
 typedef struct {
@@ -33,3 +34,5 @@ typedef struct {
 /* Fills the targets and returns the index in argv of the first operand.
  * Exits after --help and --version, and with status 2 after a mistake. */
 int options_parse(const Usage *usage, int argc, char **argv);
+/* The same, but a mistake is left in `error` for the caller to report. */
+int options_read(const Usage *usage, int argc, char **argv, Error *error);

@@ -172,6 +172,8 @@ static bool check_type(const Problem *problem, const VehicleType *type, Error *e
     REQUIRE(amount(type->reload_time) && (type->slow_length == 0 || problem->geometry == GEOMETRY_GLOBE));
     REQUIRE(amount(type->shift_start) && limit(type->shift_end) && type->shift_start <= type->shift_end);
     REQUIRE(limit(type->max_duration) && limit(type->max_overtime));
+    REQUIRE(isnan(type->start_x) || (amount(fabs(type->start_x)) && amount(fabs(type->start_y))));
+    REQUIRE(isnan(type->end_x) || (amount(fabs(type->end_x)) && amount(fabs(type->end_y))));
     REQUIRE(limit(type->max_driving) && limit(type->max_distance));
     for (int term = 0; term < RATE_COUNT; term++)
         REQUIRE(term == TERM_OVERTIME ? limit(type->rates[term]) : amount(type->rates[term]));

@@ -36,6 +36,8 @@ static int compare_types(const Problem *problem, const Exact *exact, int a, int 
         return 0;
     VehicleType left = problem->types[a], right = problem->types[b];
     left.skills = right.skills;
+    left.start_x = left.start_y = left.end_x = left.end_y = 0; /* only outputs show these */
+    right.start_x = right.start_y = right.end_x = right.end_y = 0;
     left.breaks.first = right.breaks.first;
     left.reload_sites.first = right.reload_sites.first;
     int order = compare_bytes(&left, &right, 1, sizeof left);

@@ -263,6 +263,8 @@ typedef struct {
     /* A break of `rest_time` falls due after so much driving, or so much driving and work at stops and sites,
      * since the start or the last break of that length. */
     double rest_time, rest_after_driving, rest_after_work;
+    /* For outputs, as in a Stop: its own positions where it shares places with others; else each x is NAN. */
+    double start_x, start_y, end_x, end_y;
     double rates[RATE_COUNT];
     double extra_rates[MAX_EXTRAS];
     double capacity[MAX_LOADS];
@@ -283,6 +285,8 @@ typedef struct {
                    .rest_after_work = INFINITY,                          \
                    .max_driving = INFINITY,                              \
                    .max_distance = INFINITY,                             \
+                   .start_x = NAN,                                       \
+                   .end_x = NAN,                                         \
                    .rates = {[TERM_TRAVEL] = 1, [TERM_OVERTIME] = HARD}, \
                    .capacity = {[0 ... MAX_LOADS - 1] = INFINITY},       \
                    .overload_cost = {[0 ... MAX_LOADS - 1] = HARD}})

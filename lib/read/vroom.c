@@ -66,6 +66,19 @@ Span vroom_windows(Vroom *vroom, const Value *list)
     return windows;
 }
 
+int vroom_date(Vroom *vroom, const Value *value)
+{
+    Json *json = &vroom->json;
+    const char *text = value ? text_fold(&json->arena, value_text(json, value, "")) : "";
+    TypedDate date = {NONE, NONE};
+    if (*text &&
+        (text[typed_date(text, &date)] || date.day_first == NONE || date.day_first != date.month_first))
+        value_fail(json, value, "\"%.40s\" is not a date such as 2027-01-04", text);
+    if (*text && !vroom->dated)
+        vroom->dated = value;
+    return json->error->status ? NONE : date.day_first;
+}
+
 static bool count_loads(Vroom *vroom, const Value *vehicles, int stop_count)
 {
     Problem *problem = vroom->problem;
@@ -117,6 +130,7 @@ static bool make_room(Vroom *vroom, const Top *top)
     if (json->error->status)
         return false;
     draft_open(&vroom->draft, SOURCE_JSON, stops, types);
+    vroom->days = days_open(&vroom->draft, stops, sites, types);
     names_reserve(&vroom->stop_ids[STOP_JOB], count_items(json, top->jobs));
     problem->numeric_ids = true;
     problem->column_names = DESCRIPTION;
@@ -128,13 +142,26 @@ static bool make_room(Vroom *vroom, const Top *top)
            count_loads(vroom, top->vehicles, stops);
 }
 
-static void keep_lists(Vroom *vroom)
+/* The latest time at which a window or a shift opens. */
+static double last_opening(const Problem *problem)
+{
+    double last = 0;
+    for (int i = 0; i < problem->window_count; i++)
+        last = MAX(last, problem->windows[i].open);
+    for (int i = 0; i < problem->type_count; i++)
+        last = MAX(last, problem->types[i].shift_start);
+    return last;
+}
+
+static bool spread_days(Vroom *vroom)
 {
     Problem *problem = vroom->problem;
     problem->breaks = ARENA_NEW(&problem->arena, Break, problem->break_count = vroom->breaks.count);
     COPY(problem->breaks, vroom->breaks.items, problem->break_count);
-    problem->site_lists = ARENA_NEW(&problem->arena, int, problem->site_list_count = vroom->site_lists.count);
-    COPY(problem->site_lists, vroom->site_lists.items, problem->site_list_count);
+    if (vroom->dated && last_opening(problem) > MAX_DAYS * DAY)
+        return value_fail(&vroom->json, vroom->dated,
+                          "with dates, times count from midnight, but these look like timestamps");
+    return days_spread(&vroom->days);
 }
 
 static bool read_problem(Vroom *vroom, GivenSteps *steps, Plan *plan)
@@ -147,15 +174,14 @@ static bool read_problem(Vroom *vroom, GivenSteps *steps, Plan *plan)
         !read_each(vroom, top.vehicles, vroom_read_vehicle) || !read_each(vroom, top.jobs, vroom_read_job) ||
         !read_each(vroom, top.shipments, vroom_read_shipment))
         return false;
-    keep_lists(vroom);
-    int type = 0, vehicle = 0;
-    for (const Value *object = value_first(top.vehicles); object; object = object->next) {
-        while (vehicle < problem->vehicle_count && problem->vehicles[vehicle].type < type)
-            vehicle++;
-        if (!vroom_check_travel(vroom, object, &problem->types[type++]) ||
-            !vroom_read_steps(vroom, object, vehicle, steps))
+    const VehicleType *type = problem->types;
+    for (const Value *object = value_first(top.vehicles); object; object = object->next)
+        if (!vroom_check_travel(vroom, object, type++))
             return false;
-    }
+    Vehicle *read = ARENA_NEW(&json->arena, Vehicle, problem->vehicle_count);
+    COPY(read, problem->vehicles, problem->vehicle_count);
+    if (!spread_days(vroom) || !vroom_read_steps(vroom, top.vehicles, read, steps))
+        return false;
     given_steps_plan(steps, plan);
     return globe_check(problem, json->error) &&
            (plan_check_shape(problem, plan, json->error) || error_within(json->error, "steps"));
@@ -167,14 +193,12 @@ static bool read_input(Vroom *vroom, const Input *input, GivenSteps *steps, Plan
     bool parsed = json_parse(input, &vroom->json, error);
     vroom->json.allows_slips = vroom->plain;
     bool ok = parsed && read_problem(vroom, steps, plan);
+    days_close(&vroom->days);
     draft_close(&vroom->draft);
     names_free(&vroom->crews);
-    names_free(&vroom->groups);
-    names_free(&vroom->site_ids);
     for (int kind = 0; kind < STOP_KIND_COUNT; kind++)
         names_free(&vroom->stop_ids[kind]);
     free(vroom->breaks.items);
-    free(vroom->site_lists.items);
     json_free(&vroom->json);
     return ok;
 }
@@ -194,6 +218,7 @@ bool vroom_request_read(const Input *input, VroomRequest *request, Error *error)
     Vroom vroom = {.problem = &request->problem, .plain = true};
     bool ok = read_input(&vroom, input, &request->steps, &request->plan, error);
     request->indexed = vroom.indexed;
+    request->located = !vroom.unplaced && !vroom.off_globe;
     return ok;
 }
 

@@ -1,22 +1,23 @@
 /* What the parts of the JSON reader share. Private to lib/read. */
 #pragma once
 
-#include "read/draft.h"
+#include "read/days.h"
 #include "read/json.h"
 #include "read/vroom_request.h"
 
 typedef struct {
     Json json;
     Draft draft;
+    Days days;
     Problem *problem;
     bool plain;                     /* only VROOM's own keys count */
     const Value *matrices, *matrix; /* by profile, and the older key for the default one */
     bool indexed;                   /* some vehicle has a matrix, so a place is a row of it */
     /* For messages: the first place with no position, and the first that is off the globe. */
     const Value *unplaced, *off_globe;
-    Names crews, groups, site_ids, stop_ids[STOP_KIND_COUNT];
+    const Value *dated; /* the first date */
+    Names crews, stop_ids[STOP_KIND_COUNT];
     LIST(Break) breaks;
-    LIST(int) site_lists;
     int noted_per_km;
 } Vroom;
 
@@ -43,6 +44,7 @@ void vroom_amounts(Vroom *vroom, const Value *list, double *amounts); /* an empt
 void vroom_skills(Vroom *vroom, const Value *list, Span *skills);
 Window vroom_window(Json *json, const Value *pair);
 Span vroom_windows(Vroom *vroom, const Value *list);
+int vroom_date(Vroom *vroom, const Value *value); /* in days since 1970, or NONE */
 
 /* vroom_fleet.c and vroom_tasks.c: one item of each list. */
 bool vroom_read_site(Vroom *vroom, const Value *object);
@@ -52,8 +54,9 @@ bool vroom_read_shipment(Vroom *vroom, const Value *object);
 
 int vroom_site(Vroom *vroom, const Value *id); /* its index; NONE after a failure */
 
-/* vroom_steps.c: appends the `steps` of a vehicle's object. */
-bool vroom_read_steps(Vroom *vroom, const Value *object, int vehicle, GivenSteps *steps);
+/* vroom_steps.c: the `steps` of all vehicles, once the days are spread. `read` holds the vehicles as they
+ * were before that. */
+bool vroom_read_steps(Vroom *vroom, const Value *vehicles, const Vehicle *read, GivenSteps *steps);
 
 /* vroom_travel.c */
 

@@ -9,7 +9,7 @@
     X(profile) X(description) X(time_window) X(breaks) X(speed_factor) X(max_tasks) X(max_travel_time) \
     X(max_distance) X(steps)
 #define FURTHER_VEHICLE(X) X(count) X(speed) X(max_duration) X(max_overtime) X(trips) X(reload) X(reload_at) \
-    X(unload_last) X(deliveries_first) X(max_driving_hours) X(break_after_driving) X(break_after_work)
+    X(unload_last) X(deliveries_first) X(max_driving_hours) X(break_after_driving) X(break_after_work) X(date)
 #define COSTS(X) X(fixed) X(per_hour) X(per_task_hour) X(per_km)
 #define FURTHER_COSTS(X) X(per_paid_hour) X(per_wait_hour) X(per_overtime_hour) X(overload)
 #define BREAK(X) X(id) X(time_windows) X(service) X(description) X(max_load)
@@ -36,36 +36,27 @@ static const char *read_own_id(Vroom *vroom, const Value *object, const Value *i
 bool vroom_read_site(Vroom *vroom, const Value *object)
 {
     Json *json = &vroom->json;
-    Problem *problem = vroom->problem;
     Yard yard;
     const char *id = READ_MEMBERS(vroom, object, Yard, &yard) ? read_own_id(vroom, object, yard.id) : NULL;
-    if (!id)
+    Site *site = id ? draft_site(&vroom->draft, id) : NULL;
+    if (!site)
         return false;
-    if (text_among(id, "home any"))
-        return value_fail(json, yard.id, "\"%s\" has a meaning of its own in reload_at", id);
-    if (names_add(&vroom->site_ids, id, problem->site_count) != problem->site_count)
-        return value_fail(json, object, "the id \"%.80s\" is repeated", id);
-    Site site = {id, vroom_needed_place(vroom, object, yard.location, yard.location_index),
-                 vroom_windows(vroom, yard.time_windows), value_amount(json, yard.service, 0)};
+    site->place = vroom_needed_place(vroom, object, yard.location, yard.location_index);
+    site->service = value_amount(json, yard.service, 0);
+    site->windows = vroom_windows(vroom, yard.time_windows);
     if (yard.time_window)
-        draft_window(&vroom->draft, &site.windows, vroom_window(json, yard.time_window));
-    draft_merge_windows(&vroom->draft, &site.windows);
-    problem->sites[problem->site_count++] = site;
+        draft_window(&vroom->draft, &site->windows, vroom_window(json, yard.time_window));
+    draft_merge_windows(&vroom->draft, &site->windows);
     return !json->error->status;
 }
 
 int vroom_site(Vroom *vroom, const Value *id)
 {
     const char *name = value_id(&vroom->json, id);
-    int site = name ? names_find(&vroom->site_ids, name) : NONE;
+    int site = name ? draft_find_site(&vroom->draft, name) : NONE;
     if (name && site == NONE)
         value_fail(&vroom->json, id, "there is no site \"%.80s\"", name);
     return site;
-}
-
-static bool is_word(const Value *value, const char *word)
-{
-    return value && value->kind == VALUE_TEXT && text_among(value->text, word);
 }
 
 static void read_costs(Vroom *vroom, const Value *object, VehicleType *type)
@@ -111,7 +102,7 @@ static int read_end(Vroom *vroom, const Van *van)
 {
     if (vroom->plain || !van->end || (van->end->kind != VALUE_TEXT && van->end->kind != VALUE_NUMBER))
         return vroom_place(vroom, van->end, van->end_index);
-    if (is_word(van->end, "any"))
+    if (van->end->kind == VALUE_TEXT && text_is(van->end->text, "any"))
         return ANY_DEPOT;
     int site = vroom_site(vroom, van->end);
     return site == NONE ? NONE : vroom->problem->sites[site].place;
@@ -121,6 +112,14 @@ static void read_ends(Vroom *vroom, const Value *object, const Van *van, Vehicle
 {
     type->start = vroom_place(vroom, van->start, van->start_index);
     type->end = read_end(vroom, van);
+    if (vroom->indexed) { /* others may share the index */
+        Place start = value_position(&vroom->json, van->start);
+        Place end = value_position(&vroom->json, van->end && van->end->kind == VALUE_LIST ? van->end : NULL);
+        type->start_x = start.x;
+        type->start_y = start.y;
+        type->end_x = end.x;
+        type->end_y = end.y;
+    }
     type->reload_at = type->start != NONE ? type->start : type->end;
     if (type->reload_at < 0)
         value_fail(&vroom->json, object, "a vehicle needs a \"start\" or an \"end\"");
@@ -130,20 +129,14 @@ static void read_ends(Vroom *vroom, const Value *object, const Van *van, Vehicle
 static void read_reload_places(Vroom *vroom, const Value *places, VehicleType *type)
 {
     bool listed = places->kind == VALUE_LIST, home = listed && !places->count;
-    type->reload_sites.first = vroom->site_lists.count;
+    int own = type->reload_at;
     for (const Value *item = listed ? places->first : places; item; item = listed ? item->next : NULL) {
-        home |= is_word(item, "home any");
-        if (is_word(item, "any")) {
-            vroom->site_lists.count = type->reload_sites.first;
-            for (int site = 0; site < vroom->problem->site_count; site++)
-                PUSH(vroom->site_lists, site);
-            break;
-        }
-        if (!is_word(item, "home"))
-            PUSH(vroom->site_lists, vroom_site(vroom, item));
+        const char *name = value_id(&vroom->json, item);
+        if (name && !draft_reload_at(&vroom->draft, type, name))
+            value_blame(&vroom->json, item);
+        home |= name && text_among(name, "home any");
     }
-    type->reload_sites.count = vroom->site_lists.count - type->reload_sites.first;
-    type->reload_at = home ? type->reload_at : NONE;
+    type->reload_at = home ? own : NONE;
 }
 
 static void read_trips(Vroom *vroom, const Van *van, VehicleType *type)
@@ -261,30 +254,48 @@ static void read_limits(Json *json, const Van *van, VehicleType *type)
     type->max_overtime = value_amount(json, van->max_overtime, 2 * HOUR);
 }
 
+/* The type of as many vehicles as the object stands for; NULL after a failure. */
+static VehicleType *add_vehicles(Vroom *vroom, const Value *object, const Van *van)
+{
+    Json *json = &vroom->json;
+    Problem *problem = vroom->problem;
+    const char *id = vroom_id(vroom, object, van->id),
+               *description = value_text(json, van->description, NULL);
+    int first = problem->vehicle_count, count = value_whole(json, van->count, 0, MAX_VEHICLES, 1);
+    /* VROOM lets vehicles share an id, as the shifts of one driver may. */
+    const char *unique = vroom->plain ? text_numeral(&json->arena, first) : id;
+    VehicleType *type =
+        id ? days_add_vehicles(&vroom->days, unique, count, count, vroom_date(vroom, van->date)) : NULL;
+    if (!type)
+        return NULL;
+    if (count > vroom->days.duties[problem->type_count - 1].vehicles.count)
+        value_fail(json, object, "of the vehicles with one id, the first must have the largest count");
+    if (vroom->plain)
+        problem->vehicles[first].id = draft_keep(&vroom->draft, id);
+    problem->numeric_ids &= count <= 1;
+    description = description ? draft_keep(&vroom->draft, description) : NULL;
+    for (int i = first; i < problem->vehicle_count; i++)
+        problem->vehicles[i].description = description;
+    return type;
+}
+
 bool vroom_read_vehicle(Vroom *vroom, const Value *object)
 {
     Json *json = &vroom->json;
     Problem *problem = vroom->problem;
     Van van;
-    if (!READ_MEMBERS(vroom, object, Van, &van))
-        return false;
-    const char *id = vroom_id(vroom, object, van.id), *crew = value_text(json, van.type, NULL);
-    int count = value_whole(json, van.count, 0, MAX_VEHICLES, 1);
-    VehicleType *type = id ? draft_vehicles(&vroom->draft, id, count) : NULL;
+    VehicleType *type = READ_MEMBERS(vroom, object, Van, &van) ? add_vehicles(vroom, object, &van) : NULL;
     if (!type)
         return false;
-    problem->numeric_ids &= count <= 1;
-    const char *description = value_text(json, van.description, NULL);
-    description = description ? draft_keep(&vroom->draft, description) : NULL;
-    for (int i = problem->vehicle_count - count; i < problem->vehicle_count; i++)
-        problem->vehicles[i].description = description;
+    const char *crew = value_text(json, van.type, NULL);
     type->profile = vroom_profile(vroom, object);
     type->crew = crew ? names_add(&vroom->crews, crew, vroom->crews.count) : NONE;
     read_limits(json, &van, type);
     memset(type->capacity, 0, (size_t)problem->load_count * sizeof(double));
     vroom_amounts(vroom, van.capacity, type->capacity);
     if (problem->load_count && !van.capacity)
-        note("vehicle %.80s has no capacity while others have, so it carries nothing", id);
+        note("vehicle %.80s has no capacity while others have, so it carries nothing",
+             value_id(json, van.id));
     vroom_skills(vroom, van.skills, &type->skills);
     read_ends(vroom, object, &van, type);
     read_trips(vroom, &van, type);

@@ -21,6 +21,7 @@ typedef struct {
     GivenSteps steps; /* by vehicle */
     Plan plan;        /* their stops, which may break rules */
     bool indexed;     /* it came with matrices */
+    bool located;     /* every place has a longitude and a latitude */
 } VroomRequest;
 
 /* Keys that VROOM lacks are named on stderr and ignored, as a client may use them for labels of its own. The

@@ -57,17 +57,45 @@ static bool read_step(Vroom *vroom, const Value *object, GivenStep *step)
            value_fail(json, object, "there is no %s \"%.80s\"", type, id ? id : "");
 }
 
-bool vroom_read_steps(Vroom *vroom, const Value *object, int vehicle, GivenSteps *steps)
+/* Of the vehicles with one id, which start at `first`, the one that works on that date. */
+static int vehicle_on(const Problem *problem, int first, int date)
+{
+    int found = NONE, count = 0;
+    for (int i = first;
+         i >= 0 && i < problem->vehicle_count && problem->vehicles[i].id == problem->vehicles[first].id; i++)
+        if (date == NONE || problem_type(problem, i)->day == date - problem->first_day) {
+            found = i;
+            count++;
+        }
+    return count == 1 ? found : NONE;
+}
+
+bool vroom_read_steps(Vroom *vroom, const Value *vehicles, const Vehicle *read, GivenSteps *steps)
 {
     Json *json = &vroom->json;
-    const Value *first = value_first(value_as(json, value_at(object, "steps"), VALUE_LIST));
-    if (first && !vroom->plain)
-        value_whole(json, value_at(object, "count"), 1, 1, 1);
-    for (const Value *item = first; item && !json->error->status; item = item->next) {
-        GivenStep step = {.vehicle = vehicle};
-        if (read_step(vroom, item, &step))
-            PUSH(*steps, step);
+    const Problem *problem = vroom->problem;
+    Names firsts = {0};
+    for (int i = 0; vroom->dated && i < problem->vehicle_count; i++)
+        names_add(&firsts, problem->vehicles[i].id, i);
+    const Duty *duty = vroom->days.duties;
+    for (const Value *object = value_first(vehicles); object && !json->error->status;
+         object = object->next, duty++) {
+        const Value *list = value_as(json, value_at(object, "steps"), VALUE_LIST);
+        if (!value_first(list))
+            continue;
+        int vehicle = duty->count == 1 ? duty->vehicles.first : NONE;
+        if (vehicle != NONE && vroom->dated)
+            vehicle = vehicle_on(problem, names_find(&firsts, read[vehicle].id), duty->date);
+        if (vehicle == NONE)
+            value_fail(json, list, "are for one route, so the vehicle needs %s",
+                       duty->count == 1 ? "a date" : "a count of 1");
+        for (const Value *item = list->first; item && !json->error->status; item = item->next) {
+            GivenStep step = {.vehicle = vehicle};
+            if (read_step(vroom, item, &step))
+                PUSH(*steps, step);
+        }
     }
+    names_free(&firsts);
     return !json->error->status;
 }
 

@@ -8,7 +8,7 @@
     X(setup_per_type) X(service_per_type)
 #define FURTHER_TASK(X) X(late_cost_per_hour)
 #define REQUEST(X) X(delivery) X(pickup) X(amount) X(skills) X(priority)
-#define FURTHER_REQUEST(X) X(unmet_skill_cost) X(unplanned_cost) X(vehicle) X(one_of)
+#define FURTHER_REQUEST(X) X(unmet_skill_cost) X(unplanned_cost) X(vehicle) X(one_of) X(date)
 #define JOB(X) TASK(X) REQUEST(X)
 #define FURTHER_JOB(X) FURTHER_TASK(X) FURTHER_REQUEST(X) X(release)
 #define FURTHER_SHIPMENT(X) FURTHER_REQUEST(X) X(max_ride)
@@ -103,7 +103,9 @@ static bool read_request(Vroom *vroom, const Request *request, int index)
     stop->unplanned_cost = value_amount(json, request->unplanned_cost, HARD);
     vroom_skills(vroom, request->skills, &stop->skills);
     const char *pin = value_id(json, request->vehicle), *group = value_id(json, request->one_of);
-    stop->group = group ? names_add(&vroom->groups, group, index) : NONE;
+    stop->group = group ? draft_group(&vroom->draft, group, index) : NONE;
+    int date = vroom_date(vroom, request->date);
+    vroom->days.stops[index] = (Dating){date, .confined = date != NONE, .release_date = NONE};
     return (!pin || draft_pin(&vroom->draft, stop, pin)) && !json->error->status;
 }
 
@@ -144,6 +146,7 @@ bool vroom_read_shipment(Vroom *vroom, const Value *object)
     Stop *pickup = &problem->stops[first], *delivery = pickup + 1;
     pickup->partner = first + 1;
     delivery->partner = first;
+    vroom->days.stops[first + 1] = vroom->days.stops[first];
     delivery->priority = pickup->priority;
     delivery->skills = pickup->skills;
     delivery->pin = pickup->pin;

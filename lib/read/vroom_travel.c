@@ -42,7 +42,8 @@ static bool add_profile(Vroom *vroom, const Value *vehicle, const Value **tables
         tables[MATRIX_DURATION] = vroom->matrix;
     for (int kind = 0; kind < MATRIX_KINDS; kind++)
         tables[kind] = value_as(json, tables[kind], VALUE_MATRIX);
-    if (vehicle && (vroom->matrices || vroom->matrix) && !tables[MATRIX_DURATION] && !tables[MATRIX_DISTANCE])
+    if (vehicle && !vroom->plain && (vroom->matrices || vroom->matrix) && !tables[MATRIX_DURATION] &&
+        !tables[MATRIX_DISTANCE])
         note("the profile \"%.80s\" has no matrix, so its travel is estimated from the locations", name);
     return !json->error->status;
 }

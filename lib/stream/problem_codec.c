@@ -100,7 +100,11 @@ static const Table TYPES = {"types",
                              OF(breaks, BLOCK_I32),
                              OF(rest_time, BLOCK_F64),
                              OF(rest_after_driving, BLOCK_F64),
-                             OF(rest_after_work, BLOCK_F64)}};
+                             OF(rest_after_work, BLOCK_F64),
+                             OF(start_x, BLOCK_F64),
+                             OF(start_y, BLOCK_F64),
+                             OF(end_x, BLOCK_F64),
+                             OF(end_y, BLOCK_F64)}};
 #undef OF
 #define OF(member, type) COLUMN(Vehicle, member, type)
 static const Table VEHICLES = {"vehicles",

@@ -100,6 +100,14 @@ void emit_number(Emitter *json, const char *key, double value)
     emit_raw(json, key, value == 0 ? "0" : isfinite(value) ? say_number(value).text : "null");
 }
 
+void emit_exact(Emitter *json, const char *key, double value)
+{
+    char text[32] = "null";
+    for (int digits = 15; isfinite(value) && (digits == 15 || strtod(text, NULL) != value); digits++)
+        snprintf(text, sizeof text, "%.*g", digits, value);
+    emit_raw(json, key, text);
+}
+
 void emit_numbers(Emitter *json, const char *key, const double *values, int count)
 {
     emit_open(json, key, '[');

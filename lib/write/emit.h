@@ -23,5 +23,6 @@ void emit_text(Emitter *json, const char *key, const char *text);
 void emit_utf8(Emitter *json, const char *text, size_t length); /* a key or a value, known to be valid */
 void emit_raw(Emitter *json, const char *key, const char *literal);
 void emit_number(Emitter *json, const char *key, double value); /* null unless it is finite */
+void emit_exact(Emitter *json, const char *key, double value);  /* the same, with digits for every bit */
 void emit_numbers(Emitter *json, const char *key, const double *values, int count);
 void emit_id(Emitter *json, const char *key, const Problem *problem, const char *id); /* a number or a text */

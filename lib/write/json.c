@@ -134,9 +134,9 @@ static bool has_matrix(const Problem *problem)
     return false;
 }
 
-static void put_place(Emitter *json, const Problem *problem, int place, int visit)
+static void put_place(Emitter *json, const Problem *problem, int place, Place own)
 {
-    Place at = visit == RELOAD ? problem->places[place] : problem_position(problem, visit);
+    Place at = isnan(own.x) ? problem->places[place] : own;
     if (!isnan(at.x))
         emit_numbers(json, "location", (double[]){at.x, at.y}, 2);
     if (problem->source != SOURCE_CSV && has_matrix(problem))
@@ -166,15 +166,6 @@ static void put_break(Emitter *json, const Problem *problem, const Break *pause)
         emit_text(json, "description", pause->description);
 }
 
-/* The step whose place it shows: for an open start or end, the nearest that has one. */
-static const Step *placed_step(const Step *step)
-{
-    int direction = step->kind == STEP_START ? 1 : -1;
-    while (step->place == NONE)
-        step += direction;
-    return step;
-}
-
 static void put_step(Emitter *json, const Report *report, const RouteReport *route, const Step *step,
                      int stops)
 {
@@ -191,8 +182,10 @@ static void put_step(Emitter *json, const Report *report, const RouteReport *rou
         emit_id(json, "site", problem, problem->sites[step->site].id);
     if (step->pause != NONE)
         put_break(json, problem, &problem->breaks[step->pause]);
-    if (step->kind != STEP_BREAK)
-        put_place(json, problem, placed_step(step)->place, placed_step(step)->visit);
+    if (step->kind != STEP_BREAK) {
+        const Step *shown = step_with_place(step);
+        put_place(json, problem, shown->place, step_own_position(problem, route->vehicle, shown));
+    }
     emit_number(json, "arrival", step->arrival);
     emit_number(json, "waiting_time", step->wait);
     emit_number(json, "setup", step->setup);
@@ -238,7 +231,7 @@ static void put_omission(Emitter *json, const Problem *problem, const Omission *
     emit_break(json);
     emit_open(json, NULL, '{');
     put_stop(json, problem, omission->stop);
-    put_place(json, problem, problem->stops[omission->stop].place, omission->stop);
+    put_place(json, problem, problem->stops[omission->stop].place, problem_position(problem, omission->stop));
     emit_number(json, "cost", omission->cost);
     emit_text(json, "rule", omission->rule);
     emit_text(json, "reason", omission->reason);
@@ -259,12 +252,8 @@ static void put_exact_numbers(Emitter *json, const char *key, const double *valu
 {
     emit_break(json);
     emit_open(json, key, '[');
-    for (int i = 0; i < count; i++) {
-        char text[32] = "null";
-        if (isfinite(values[i]))
-            snprintf(text, sizeof text, "%.17g", values[i]);
-        emit_raw(json, NULL, text);
-    }
+    for (int i = 0; i < count; i++)
+        emit_exact(json, NULL, values[i]);
     emit_close(json, ']');
 }
 

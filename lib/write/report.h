@@ -101,6 +101,26 @@ static inline bool step_has_moved(const RouteReport *route, const Step *step, co
 
 /* Where it reloads, unloads or ends; NULL if that is no site. */
 const Site *step_site(const Problem *problem, const Step *step);
+/* The step whose place it shows: for the open start or end of a route, the nearest that has one. */
+static inline const Step *step_with_place(const Step *step)
+{
+    int direction = step->kind == STEP_START ? 1 : -1;
+    while (step->place == NONE)
+        step += direction;
+    return step;
+}
+
+/* The coordinates that its stop or vehicle came with beside a matrix's index; x is NAN if there are none. */
+static inline Place step_own_position(const Problem *problem, int vehicle, const Step *step)
+{
+    const VehicleType *type = problem_type(problem, vehicle);
+    if (step->kind == STEP_STOP)
+        return (Place){problem->stops[step->visit].x, problem->stops[step->visit].y, 0};
+    if (step->site != NONE)
+        return (Place){NAN, 0, 0};
+    return step->kind == STEP_END || type->start == NONE ? (Place){type->end_x, type->end_y, 0}
+                                                         : (Place){type->start_x, type->start_y, 0};
+}
 
 /* When its work begins. A reload may wait both before that, for a site to open, and after it, for goods. */
 double step_begin(const Problem *problem, const Step *step);
