@@ -1,8 +1,9 @@
 /* A stored plan, read in the terms of a problem that may have changed since. See docs/replanning.md. */
 #pragma once
 
-#include "model/timetable.h"
+#include "model/freeze/timetable.h"
 #include "read/import.h"
+#include "read/typed.h"
 
 /* Starts zeroed. */
 typedef struct {
@@ -20,6 +21,10 @@ typedef struct {
 /* Reads a plan in any format that we write. The caller frees the result, also after a failure. */
 bool itinerary_read(const Input *input, const Problem *problem, Itinerary *itinerary, Error *error);
 void itinerary_free(Itinerary *itinerary);
+
+/* Of the ways to read a date, the one that is nearest to the problem's days. NONE if it is impossible, or if
+ * both are among those days. */
+int itinerary_date(const Problem *problem, TypedDate date);
 
 /* In the new plan, the status of a stop that had failed. */
 #define STATUS_RETRY "retry"

@@ -11,15 +11,22 @@ static bool has_matrices(const Problem *problem)
     return problem_chunk_count(problem) > 0;
 }
 
+static int find_vehicle(Matcher *matcher, const Problem *old, int vehicle)
+{
+    return matcher_vehicle(matcher, old->vehicles[vehicle].id,
+                           old->first_day ? old->first_day + problem_type(old, vehicle)->day : NONE);
+}
+
 /* Moves a route's stops and depots to their places in today's problem. A stop that is gone keeps its place if
  * `same_places`, and else is taken to lie at the one before it. */
 static void move_route(Matcher *matcher, Problem *old, const Route *route, bool same_places)
 {
     const Problem *problem = matcher->problem;
-    const char *id = old->vehicles[route->vehicle].id;
-    int vehicle = matcher_vehicle(matcher, id);
-    const VehicleType *today =
-        problem_type(problem, vehicle < problem->vehicle_count ? vehicle : timetable_stand_in(problem, id));
+    int vehicle = find_vehicle(matcher, old, route->vehicle), former = vehicle - problem->vehicle_count;
+    const VehicleType *today = problem_type(
+        problem, former < 0
+                     ? vehicle
+                     : timetable_stand_in(problem, matcher->itinerary->timetable.formers.items[former]));
     VehicleType *type = &old->types[old->vehicles[route->vehicle].type];
     type->profile = today->profile;
     if (!same_places && (type->start != NONE || type->end != NONE)) {
@@ -28,10 +35,10 @@ static void move_route(Matcher *matcher, Problem *old, const Route *route, bool 
         type->reload_at = MAX(today->reload_at, 0);
     }
     for (int i = 0, place = MAX(type->start, 0); i < route->count; i++) {
-        if (route->visits[i] == RELOAD)
+        if (!is_stop(route->visits[i]))
             continue;
         Stop *stop = &old->stops[route->visits[i]];
-        int same = names_find(&matcher->stops, stop->id);
+        int same = matcher_find_stop(matcher, stop->id, stop->kind);
         place = stop->place = same != NONE ? problem->stops[same].place : same_places ? stop->place : place;
     }
 }
@@ -48,12 +55,16 @@ static Problem with_todays_matrices(Matcher *matcher, Problem *old)
         return timed;
     bool same_places = old->place_count == problem->place_count;
     for (const Stop *stop = old->stops; stop < old->stops + old->stop_count; stop++) {
-        int same = names_find(&matcher->stops, stop->id);
+        int same = matcher_find_stop(matcher, stop->id, stop->kind);
         same_places &= same == NONE || problem->stops[same].place == stop->place;
     }
     /* What no route uses needs only to be in range. */
     for (Stop *stop = old->stops; !same_places && stop < old->stops + old->stop_count; stop++)
         stop->place = 0;
+    for (Site *site = old->sites; site < old->sites + old->site_count; site++) {
+        int same = site_of_reload(matcher_reload(matcher, site->id));
+        site->place = same != NONE ? problem->sites[same].place : same_places ? site->place : 0;
+    }
     for (VehicleType *type = old->types; type < old->types + old->type_count; type++) {
         type->profile = 0;
         if (!same_places) {
@@ -75,44 +86,60 @@ static Problem with_todays_matrices(Matcher *matcher, Problem *old)
 
 static bool has_same_ids(const Problem *old, const Problem *problem)
 {
-    bool same = old->stop_count == problem->stop_count && old->vehicle_count == problem->vehicle_count;
+    bool same = old->stop_count == problem->stop_count && old->vehicle_count == problem->vehicle_count &&
+                old->site_count == problem->site_count && old->first_day == problem->first_day;
     for (int i = 0; same && i < old->stop_count; i++)
-        same = text_is(old->stops[i].id, problem->stops[i].id);
+        same =
+            text_is(old->stops[i].id, problem->stops[i].id) && old->stops[i].kind == problem->stops[i].kind;
     for (int i = 0; same && i < old->vehicle_count; i++)
-        same = text_is(old->vehicles[i].id, problem->vehicles[i].id);
+        same = text_is(old->vehicles[i].id, problem->vehicles[i].id) &&
+               problem_type(old, i)->day == problem_type(problem, i)->day;
+    for (int i = 0; same && i < old->site_count; i++)
+        same = text_is(old->sites[i].id, problem->sites[i].id);
     return same;
+}
+
+static void take_break(Matcher *matcher, const Problem *old, Call call, const Step *step)
+{
+    call.break_id = step->pause == NONE ? "" : old->breaks[step->pause].id;
+    call.arrival = step->arrival + step->wait;
+    call.departure = step->departure;
+    matcher_add(matcher, STEP_BREAK, call, 0, 0);
 }
 
 /* Without a pricer, the calls have no times. */
 static void take_route(Matcher *matcher, const Problem *old, Pricer *pricer, const Route *route)
 {
     const Vehicle *vehicle = &old->vehicles[route->vehicle];
-    const Step *steps =
-        pricer ? route_evaluate(pricer, route->vehicle, route->visits, route->count).steps : NULL;
-    Call call = CALL_DEFAULTS;
-    call.vehicle = matcher_vehicle(matcher, vehicle->id);
-    call.trip_start = vehicle->begun.count ? vehicle->left_at : NAN;
-    matcher_begin_route(matcher, call.vehicle, 0);
-    for (int i = 0; i < route->count; i++) {
-        if (route->visits[i] == RELOAD) {
-            call.trip++;
-            call.trip_start = NAN;
-            continue;
-        }
-        call.stop = matcher_stop(matcher, old->stops[route->visits[i]].id);
-        if (steps) {
-            call.trip_start = steps[i].visit == RELOAD ? steps[i].departure : call.trip_start;
-            call.arrival = steps[i + 1].arrival;
-            call.departure = steps[i + 1].departure;
-            call.back = steps[i + 2].visit == RELOAD ? steps[i + 2].arrival : NAN;
-        }
-        matcher_add(matcher, call, 0, 0);
+    Evaluation timed =
+        pricer ? route_evaluate(pricer, route->vehicle, route->visits, route->count) : (Evaluation){0};
+    Call trip = CALL_DEFAULTS;
+    trip.vehicle = find_vehicle(matcher, old, route->vehicle);
+    trip.trip_start = timed.steps ? timed.steps->departure : vehicle->begun.count ? vehicle->left_at : NAN;
+    matcher_begin_route(matcher, trip.vehicle, 0);
+    for (int i = 0, taken = 0; i < MAX(route->count, timed.step_count - 1); i++) {
+        while (taken < timed.break_count && timed.breaks[taken].before == i + 1)
+            take_break(matcher, old, trip, &timed.breaks[taken++]);
+        StepKind kind = i >= route->count ? STEP_END : is_stop(route->visits[i]) ? STEP_STOP : STEP_RELOAD;
+        trip.trip += kind == STEP_RELOAD;
+        trip.trip_start = kind == STEP_RELOAD ? NAN : trip.trip_start;
+        Call call = trip;
+        if (kind == STEP_STOP)
+            call.stop =
+                matcher_stop(matcher, old->stops[route->visits[i]].id, old->stops[route->visits[i]].kind);
+        if (kind == STEP_RELOAD && route->visits[i] != RELOAD)
+            call.reload = matcher_reload(matcher, old->sites[site_of_reload(route->visits[i])].id);
+        call.arrival = timed.steps ? timed.steps[i + 1].arrival : NAN;
+        call.departure = timed.steps ? timed.steps[i + 1].departure : NAN;
+        matcher_add(matcher, kind, call, 0, 0);
     }
 }
 
 static void take_checkpoint(Matcher *matcher, Problem *old)
 {
     Itinerary *itinerary = matcher->itinerary;
+    itinerary->timetable.lists_breaks = true;
+    matcher_count_from(matcher, old->first_day);
     Problem timed = has_matrices(old) ? with_todays_matrices(matcher, old) : *old;
     Pricer *pricer = timed.exact ? pricer_new(&timed) : NULL;
     for (int r = 0; r < itinerary->checkpoint.route_count; r++)

@@ -13,44 +13,56 @@ static Mark mark_of(Matcher *matcher, Json *json, const Value *step)
     return mark;
 }
 
+/* `trip` has what the steps before have said of the vehicle and its trip. */
+static bool read_step(Matcher *matcher, Json *json, const Value *item, Call *trip)
+{
+    const Value *step = value_as(json, item, VALUE_OBJECT);
+    const char *type = value_text(json, value_at(step, "type"), ""),
+               *id = value_id(json, value_at(step, "id"));
+    int stop_kind, kind = *type ? matcher_step_kind(type, &stop_kind) : NONE;
+    if (kind == NONE || (kind == STEP_STOP && !id))
+        return value_fail(
+            json, item,
+            "expected a start, a job, pickup or delivery with its id, a break, a reload, an unload or an end");
+    trip->trip += kind == STEP_RELOAD;
+    Call call = *trip;
+    call.arrival = value_amount(json, value_at(step, "arrival"), NAN);
+    call.departure = value_amount(json, value_at(step, "departure"), NAN);
+    if (kind == STEP_START) { /* it has two times, which are equal until one of them is edited */
+        trip->trip_start = fmax(call.arrival, call.departure);
+        return true;
+    }
+    double start = call.arrival + value_amount(json, value_at(step, "waiting_time"), 0);
+    if (isnan(call.departure)) /* as VROOM writes a step */
+        call.departure = start + value_amount(json, value_at(step, "setup"), 0) +
+                         value_amount(json, value_at(step, "service"), NAN);
+    call.mark = mark_of(matcher, json, step);
+    if (kind == STEP_STOP)
+        call.stop = matcher_stop(matcher, id, stop_kind);
+    if (kind == STEP_BREAK) {
+        call.break_id = id ? id : "";
+        call.arrival = call.mark == MARK_FAILED ? NAN : start;
+    }
+    if (kind == STEP_RELOAD) {
+        const char *site = value_id(json, value_at(step, "site"));
+        call.reload = site ? matcher_reload(matcher, site) : RELOAD;
+        trip->trip_start = NAN;
+    }
+    return matcher_add(matcher, (StepKind)kind, call, 0, item->line);
+}
+
 static bool read_route(Matcher *matcher, Json *json, const Value *route)
 {
     const char *vehicle = value_id(json, value_at(value_as(json, route, VALUE_OBJECT), "vehicle"));
     const Value *steps = vehicle ? value_as(json, value_at(route, "steps"), VALUE_LIST) : NULL;
     if (!steps)
         return value_fail(json, route, "a route needs a \"vehicle\" and \"steps\"");
-    Call call = CALL_DEFAULTS;
-    call.vehicle = matcher_vehicle(matcher, vehicle);
-    if (!matcher_begin_route(matcher, call.vehicle, route->line))
-        return false;
-    bool after_job = false;
-    for (const Value *item = value_first(steps); item; item = item->next) {
-        const Value *step = value_as(json, item, VALUE_OBJECT);
-        const char *type = value_text(json, value_at(step, "type"), ""),
-                   *id = value_id(json, value_at(step, "id"));
-        call.arrival = value_amount(json, value_at(step, "arrival"), NAN);
-        call.departure = value_amount(json, value_at(step, "departure"), NAN);
-        if (after_job && text_among(type, "reload end"))
-            matcher->rows[matcher->row_count - 1].call.back = call.arrival;
-        call.trip += text_is(type, "reload");
-        if (text_is(type, "start")) /* it has two times, which are equal until one of them is edited */
-            call.trip_start = fmax(call.arrival, call.departure);
-        if (text_is(type, "reload"))
-            call.trip_start = call.departure;
-        after_job = !text_among(type, "start reload end");
-        if (!after_job)
-            continue;
-        if (!text_is(type, "job") || !id)
-            return value_fail(json, item, "expected a start, a job with its id, a reload or an end");
-        if (isnan(call.departure)) /* as VROOM writes a step */
-            call.departure = call.arrival + value_amount(json, value_at(step, "waiting_time"), 0) +
-                             value_amount(json, value_at(step, "setup"), 0) +
-                             value_amount(json, value_at(step, "service"), NAN);
-        call.stop = matcher_stop(matcher, id);
-        call.mark = mark_of(matcher, json, step);
-        if (!matcher_add(matcher, call, 0, item->line))
-            return false;
-    }
+    Call trip = CALL_DEFAULTS;
+    trip.vehicle = matcher_vehicle(
+        matcher, vehicle, matcher_date(matcher, value_text(json, value_at(route, "date"), ""), route->line));
+    bool ok = !matcher->error->status && matcher_begin_route(matcher, trip.vehicle, route->line);
+    for (const Value *item = value_first(steps); ok && item; item = item->next)
+        ok = read_step(matcher, json, item, &trip);
     return !json->error->status;
 }
 
@@ -60,8 +72,11 @@ static void read_unassigned(Matcher *matcher, Json *json, const Value *list)
         Call call = CALL_DEFAULTS;
         call.mark = item->kind == VALUE_OBJECT ? mark_of(matcher, json, item) : MARK_NONE;
         const char *id = call.mark ? value_id(json, value_at(item, "id")) : NULL;
-        call.stop = id ? names_find(&matcher->stops, id) : NONE;
-        matcher_add(matcher, call, 0, item->line);
+        int kind = NONE;
+        if (id)
+            matcher_step_kind(value_text(json, value_at(item, "type"), ""), &kind);
+        call.stop = id ? matcher_find_stop(matcher, id, kind) : NONE;
+        matcher_add(matcher, STEP_STOP, call, 0, item->line);
     }
 }
 
@@ -73,6 +88,10 @@ bool itinerary_read_json(Matcher *matcher, const Input *input)
     const Value *routes = ok ? value_as(&json, value_at(json.root, "routes"), VALUE_LIST) : NULL;
     if (!routes)
         error_input(matcher->error, "no \"routes\"; --start takes a .csv, .json, .sol or checkpoint");
+    const char *first_date = routes ? value_text(&json, value_at(json.root, "first_date"), "") : "";
+    if (*first_date)
+        matcher_count_from(matcher, matcher_date(matcher, first_date, json.root->line));
+    matcher->itinerary->timetable.lists_breaks = true;
     for (const Value *route = value_first(routes); route; route = route->next)
         if (!read_route(matcher, &json, route))
             break;

@@ -4,8 +4,9 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
-#include "model/freeze.h"
+#include "model/freeze/freeze.h"
 #include "read/draft.h"
+#include "write/words.h"
 
 /* Half way through the annealing, the search mends a plan without melting it. */
 static const double GENTLE = 0.5;
@@ -91,23 +92,47 @@ static Mark *gather_marks(Itinerary *itinerary, Problem *problem, bool retry)
 }
 
 /* As Call.vehicle. An earlier re-plan may have named it already. */
-static int unknown_vehicle(Timetable *timetable, const Problem *problem)
+static int unknown_vehicle(Timetable *timetable, const Problem *problem, double now)
 {
+    Former unknown = {UNKNOWN_VEHICLE, problem->first_day ? (int)MIN(now / DAY, 9999.0) : 0};
     int former = 0;
-    while (former < timetable->former_count && !text_is(timetable->former_ids[former], UNKNOWN_VEHICLE))
+    while (former < timetable->formers.count && !(text_is(timetable->formers.items[former].id, unknown.id) &&
+                                                  timetable->formers.items[former].day == unknown.day))
         former++;
-    if (former == timetable->former_count) {
-        int capacity = former;
-        APPEND(timetable->former_ids, timetable->former_count, capacity, UNKNOWN_VEHICLE);
-    }
+    if (former == timetable->formers.count)
+        PUSH(timetable->formers, unknown);
     return problem->vehicle_count + former;
+}
+
+/* A delivery that is done was picked up. If the plan does not have the two in one trip, it says nothing of
+ * how. */
+static void mark_pickups(Timetable *timetable, const Problem *problem, Mark *marks)
+{
+    Call **call_of = NEW(Call *, problem->stop_count);
+    for (Call *call = timetable->calls; call < timetable->calls + timetable->count; call++)
+        if (call->stop != NONE && call->vehicle != NONE)
+            call_of[call->stop] = call;
+    for (int stop = 0; stop < problem->stop_count; stop++) {
+        if (problem->stops[stop].kind != STOP_DELIVERY || marks[stop] != MARK_DONE)
+            continue;
+        marks[problem->stops[stop].partner] = MARK_DONE;
+        Call *pickup = call_of[problem->stops[stop].partner], *delivery = call_of[stop];
+        if (timetable_ride_together(problem->vehicle_count, pickup, delivery))
+            continue;
+        if (pickup)
+            pickup->stop = NONE;
+        if (delivery)
+            delivery->stop = NONE;
+    }
+    free(call_of);
 }
 
 /* Gives each call its stop's mark. A stop that is done without one gets a call that ends now. */
 static void apply_marks(Timetable *timetable, const Problem *problem, Mark *marks, double now)
 {
+    mark_pickups(timetable, problem, marks);
     Call *calls = NEW(Call, timetable->count + problem->stop_count);
-    int count = 0, unknown = unknown_vehicle(timetable, problem);
+    int count = 0, unknown = unknown_vehicle(timetable, problem, now);
     for (int pass = 0; pass < 2; pass++) { /* the unknown vehicle's calls go last, to meet its new ones */
         for (const Call *call = timetable->calls; call < timetable->calls + timetable->count; call++) {
             if (call->vehicle == NONE || (call->vehicle == unknown) != pass)
@@ -119,12 +144,33 @@ static void apply_marks(Timetable *timetable, const Problem *problem, Mark *mark
             }
         }
     }
-    for (int stop = 0; stop < problem->stop_count; stop++)
-        if (marks[stop] == MARK_DONE)
-            calls[count++] = (Call){unknown, stop, INT_MAX, RELOAD, MARK_DONE, now, now, now, now, true};
+    for (int deliveries = 0; deliveries < 2; deliveries++)
+        for (int stop = 0; stop < problem->stop_count; stop++)
+            if (marks[stop] == MARK_DONE && (problem->stops[stop].kind == STOP_DELIVERY) == deliveries)
+                calls[count++] =
+                    (Call){unknown, stop, UNKNOWN_TRIP, RELOAD, MARK_DONE, now, now, now, now, true, NULL};
     free(timetable->calls);
     timetable->calls = calls;
     timetable->count = count;
+}
+
+/* A pin to a vehicle that has left the fleet is harmless only once its stop is served. */
+static bool check_lost_pins(const Problem *problem, Error *error)
+{
+    bool *begun = NEW(bool, problem->stop_count);
+    for (const Vehicle *vehicle = problem->vehicles; vehicle < problem->vehicles + problem->vehicle_count;
+         vehicle++)
+        for (int i = vehicle->begun.first; i < vehicle->begun.first + vehicle->begun.count; i++)
+            if (is_stop(problem->begun[i]))
+                begun[problem->begun[i]] = true;
+    for (int stop = 0; problem->lost_pins && stop < problem->stop_count; stop++)
+        if (problem->lost_pins[stop] && !begun[stop])
+            error_input(
+                error,
+                "stop %.80s is not served yet, and the fleet has no vehicle \"%.80s\"; clear or change its `vehicle`",
+                problem->stops[stop].id, problem->lost_pins[stop]);
+    free(begun);
+    return !error->status;
 }
 
 bool start_freeze(Itinerary *itinerary, double now, Problem *problem, Plan *plan, Error *error)
@@ -138,17 +184,18 @@ bool start_freeze(Itinerary *itinerary, double now, Problem *problem, Plan *plan
                      "a status such as \"%s\" is neither done nor failed, so the plan's times decide",
                      itinerary->odd_status);
     for (const Call *call = timetable->calls; call < timetable->calls + timetable->count; call++) {
-        if (call->vehicle < problem->vehicle_count || call->mark || !isnan(call->arrival))
+        if (call->vehicle < problem->vehicle_count || call->stop == NONE || call->mark ||
+            !isnan(call->arrival))
             continue;
         problem_warn(
             problem,
             "the plan has no times for vehicle %.80s, which has left the fleet, so what it has served "
             "is an estimate; mark its stops as done or failed",
-            timetable->former_ids[call->vehicle - problem->vehicle_count]);
+            timetable->formers.items[call->vehicle - problem->vehicle_count].id);
         break;
     }
     timetable->precision = problem->source == SOURCE_VRPLIB ? 1e-3 : 1;
-    return freeze(problem, timetable, now, plan, error);
+    return freeze(problem, timetable, now, plan, error) && check_lost_pins(problem, error);
 }
 
 /* Without --now nothing is frozen, and what has happened would be planned again. */
@@ -166,21 +213,43 @@ static bool check_nothing_begun(const char *path, Itinerary *itinerary, Problem 
     return !error->status;
 }
 
-/* A clock time, or a number in the units of a JSON or VRPLIB file. */
+/* A clock time after a date, which a problem of several days needs. A date alone is its midnight. */
+static bool read_moment(const char *text, const char *folded, const Problem *problem, double *now,
+                        Error *error)
+{
+    TypedDate typed;
+    size_t dated = typed_date(folded, &typed);
+    const char *clock = folded + dated + (dated ? strspn(folded + dated, "t ,") : 0);
+    *now = dated && !*clock ? 0 : typed_clock(clock);
+    if (isnan(*now))
+        return error_input(error, "--now: \"%.40s\" is not a clock time such as 10:30", text);
+    bool several_days = false;
+    for (int type = 0; type < problem->type_count; type++)
+        several_days |= problem->types[type].day > 0;
+    if (!problem->first_day || (!dated && !several_days)) {
+        *now += is_after_midnight(night_of(problem), *now) ? DAY : 0;
+        return true;
+    }
+    int date = dated ? itinerary_date(problem, typed) : NONE;
+    *now = MAX(*now + (double)(date - problem->first_day) * DAY, 0.0);
+    return date != NONE || error_input(error, "--now: \"%.40s\" must say which day, as in \"%s 10:30\"", text,
+                                       say_date(problem, 0).text);
+}
+
+/* That, or a number in the units of a JSON or VRPLIB file. */
 static bool read_now(const char *text, const Problem *problem, double *now, Error *error)
 {
     const char *end = problem->source == SOURCE_CSV ? NULL : decimal_scan(text, now);
     if (end && !*end)
         return (*now >= 0 && *now <= MAX_MAGNITUDE) ||
                error_input(error, "--now: %.40s is not from 0 to 1e12", text);
-    Window night = night_of(problem);
-    if (problem->source == SOURCE_VRPLIB || (problem->source == SOURCE_JSON && night.open > DAY))
+    if (problem->source == SOURCE_VRPLIB ||
+        (problem->source == SOURCE_JSON && !problem->first_day && night_of(problem).open > DAY))
         return error_input(error, "--now: \"%.40s\" must be a number, like the input's times", text);
     Arena scratch = {0};
-    *now = typed_clock(text_fold(&scratch, text));
+    bool ok = read_moment(text, text_fold(&scratch, text), problem, now, error);
     arena_free(&scratch);
-    *now += is_after_midnight(night, *now) ? DAY : 0;
-    return !isnan(*now) || error_input(error, "--now: \"%.40s\" is not a clock time such as 10:30", text);
+    return ok;
 }
 
 static bool is_ascii(const Input *input)
@@ -227,11 +296,11 @@ bool start_apply(const ImportOptions *options, Problem *problem, Plan *plan, boo
         ok = read_start(options, &itinerary, problem, plan, error);
     else if (ok && options->now)
         list_calls(plan, problem, &itinerary.timetable);
-    if (ok && itinerary.timetable.former_count)
+    if (ok && itinerary.timetable.formers.count)
         note(
             "%s: the input does not have some of its vehicles, such as \"%.80s\"; what they have not served is "
             "planned anew",
-            options->start, itinerary.timetable.former_ids[0]);
+            options->start, itinerary.timetable.formers.items[0].id);
     if (ok && options->now && itinerary.bad_time.status)
         ok = error_input(error, "%s: %s", options->start, itinerary.bad_time.message);
     if (ok && options->now)

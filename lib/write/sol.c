@@ -1,4 +1,6 @@
 /* CVRPLIB's solution format. */
+#include <string.h>
+
 #include "write/text.h"
 #include "write/words.h"
 #include "write/writers.h"
@@ -10,6 +12,15 @@ static int node(const Problem *problem, Visit visit, int place)
     return problem->source == SOURCE_VRPLIB ? place : visit + 1;
 }
 
+/* A re-plan may have given a vehicle its own copy of a site, which has the number of the original. */
+static Visit visit_of(const Problem *problem, const Step *step)
+{
+    int site = step->site == NONE ? NONE : 0;
+    while (site < step->site && strcmp(problem->sites[site].id, problem->sites[step->site].id) != 0)
+        site++;
+    return step->kind == STEP_STOP ? step->visit : reload_at_site(site);
+}
+
 void write_sol(FILE *out, const Report *report)
 {
     const Problem *problem = report->problem;
@@ -17,9 +28,7 @@ void write_sol(FILE *out, const Report *report)
         fprintf(out, "Route #%d:", route->vehicle + 1);
         for (const Step *step = route->steps; step < route->steps + route->step_count; step++)
             if (step->kind == STEP_STOP || step->kind == STEP_RELOAD)
-                fprintf(out, " %d",
-                        node(problem, step->kind == STEP_STOP ? step->visit : reload_at_site(step->site),
-                             step->place));
+                fprintf(out, " %d", node(problem, visit_of(problem, step), step->place));
         fputc('\n', out);
     }
     fprintf(out, "Cost %s\n", say_number(report->totals.cost).text);

@@ -1,5 +1,5 @@
 /* --now on random routes under random mixes of all rules. */
-#include "model/freeze.h"
+#include "model/freeze/freeze.h"
 #include <string.h>
 
 #include "check.h"
@@ -53,16 +53,16 @@ static void check_futures(Sample *sample, Pricer *pricer, double now, const Step
 }
 
 /* Of vehicle 0, without times. */
-static Timetable list_calls(const Step *steps, int count, Call *calls)
+static Timetable list_calls(const Step *steps, int count)
 {
-    Timetable timetable = {calls, .precision = 1e-3};
+    Timetable timetable = {NEW(Call, count), .precision = 1e-3};
     for (const Step *step = steps + 1; step <= steps + count; step++) {
         Call call = CALL_DEFAULTS;
         call.vehicle = 0;
         call.stop = step->visit;
         call.trip = step->trip;
         if (step->visit != RELOAD)
-            calls[timetable.count++] = call;
+            timetable.calls[timetable.count++] = call;
     }
     return timetable;
 }
@@ -78,8 +78,7 @@ static void check_freezing(Sample *sample, Coverage *coverage)
     Step *past = CLONE(before.steps, before.step_count);
     double now = past[pick(sample, 0, count + 1)].departure + minutes(sample, 0, 3);
     Error error = {0};
-    Call calls[SAMPLE_VISITS];
-    Timetable timetable = list_calls(past, count, calls);
+    Timetable timetable = list_calls(past, count);
     if (freeze(problem, &timetable, now, &plan, &error)) {
         int begun = MIN(problem->vehicles[0].begun.count, count);
         assert_int_equal(begun > 0, past[0].departure < now);
@@ -96,6 +95,7 @@ static void check_freezing(Sample *sample, Coverage *coverage)
     } else {
         assert_true(before.price.broken >> RULE_UNREACHABLE & 1);
     }
+    timetable_free(&timetable);
     free(past);
     pricer_free(pricer);
     plan_free(&plan);
@@ -180,11 +180,12 @@ TEST(whatever_the_times_a_stop_that_is_done_is_in_the_past)
     {
         Sample sample;
         sample_draw(&sample, current_seed = seed, 6, 2);
-        Call calls[SAMPLE_VISITS], told[SAMPLE_VISITS];
-        Timetable timetable = {calls, 0, (const char *[]){"gone"}, 1, 1e-3};
+        Call told[SAMPLE_VISITS];
+        Timetable timetable = {NEW(Call, SAMPLE_VISITS), .precision = 1e-3};
+        PUSH(timetable.formers, (Former){"gone", 0});
         double now = draw_calls(&sample, &timetable);
         int count = timetable.count;
-        COPY(told, calls, count);
+        COPY(told, timetable.calls, count);
         Plan plan = {0};
         Error error = {0};
         if (freeze(&sample.problem, &timetable, now, &plan, &error)) {
@@ -193,6 +194,7 @@ TEST(whatever_the_times_a_stop_that_is_done_is_in_the_past)
         } else {
             assert_non_null(strstr(error.message, "unreachable"));
         }
+        timetable_free(&timetable);
         plan_free(&plan);
         problem_free(&sample.problem);
     }

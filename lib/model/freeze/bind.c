@@ -1,0 +1,135 @@
+/* What a vehicle under way is bound to do: its begun visits, and then the deliveries of the parcels aboard.
+ * That route must be legal, since a plan can always fall back on it. */
+#include "model/freeze/freezer.h"
+
+/* Of the route's first `count` visits, the deliveries that they lead to, and the way home. */
+static Evaluation evaluate_bound(Freezer *freezer, const Route *route, int count)
+{
+    const Stop *stops = freezer->problem->stops;
+    count = MIN(count, route->count);
+    int length = count -= !is_stop(route->visits[count - 1]);
+    COPY(freezer->visits, route->visits, count);
+    for (int i = 0; i < route->count && (i < count || is_stop(route->visits[i])); i++) {
+        Visit visit = route->visits[i];
+        if (!is_stop(visit))
+            continue;
+        freezer->index_of[visit] = i;
+        if (i >= count && stops[visit].kind == STOP_DELIVERY &&
+            freezer->index_of[stops[visit].partner] < count)
+            freezer->visits[length++] = visit;
+    }
+    Evaluation evaluation = route_evaluate(freezer->pricer, route->vehicle, freezer->visits, length);
+    evaluation.price.broken &= ~(1U << RULE_BEGUN);
+    return evaluation;
+}
+
+/* A begun route does not say where its next reload is. So a vehicle that is on its last way back, and has
+ * sites, makes more trips only if the place that it is driving to can be made the only one. */
+static void limit_reloads(Freezer *freezer, const Route *route, const Step *last)
+{
+    VehicleType *type = own_type(freezer, route->vehicle);
+    const Step *next = last + 1;
+    bool unloads = next->kind == STEP_UNLOAD;
+    bool there = unloads ? next->departure >= freezer->now || next->place == type->end
+                         : next->place == type->reload_at && next->place != NONE;
+    for (int i = 0; i < route->count; i++)
+        there &= is_stop(route->visits[i]) || route->visits[i] == reload_at_site(next->site);
+    if (!there) {
+        type->max_trips = MIN(type->max_trips, last->trip + 1);
+        return;
+    }
+    type->reload_sites.count = 0;
+    type->reload_at = next->site == NONE ? type->reload_at : NONE;
+    lists_allow_reload(freezer, route->vehicle, reload_at_site(next->site));
+}
+
+/* `last` is the step of the last stop that it has left. */
+static void bind_return(Freezer *freezer, const Route *route, const Step *last)
+{
+    VehicleType *type = own_type(freezer, route->vehicle);
+    if (last[1].kind == STEP_UNLOAD || (last[1].kind == STEP_END && type->reload_sites.count))
+        limit_reloads(freezer, route, last);
+    if (is_shift_over(type, freezer->now))
+        type->max_trips = MIN(type->max_trips, last->trip + 1);
+    double back =
+        last[1].kind == STEP_UNLOAD || type->end == type->reload_at ? last[1].arrival : last->departure;
+    freezer->idle |= last->trip + 1 < type->max_trips && back < freezer->now;
+}
+
+/* A vehicle with a choice of sites is bound to the one that it is driving to, by the stop that follows.
+ * Where roads are one-way or a detour is quicker, turning home may break a rule that carrying on does not.
+ * The vehicle is then bound to carry on. */
+static void extend_begun(Freezer *freezer, const Route *route, Span *begun)
+{
+    if (begun->count <= route->count && !is_stop(route->visits[begun->count - 1]))
+        begun->count += own_type(freezer, route->vehicle)->reload_sites.count > 0;
+    unsigned whole = evaluate_bound(freezer, route, route->count).price.broken;
+    unsigned avoidable = whole ? ~whole & 1U << RULE_UNREACHABLE : ~0U;
+    while (evaluate_bound(freezer, route, begun->count).price.broken & avoidable)
+        begun->count++;
+}
+
+void bind_vehicle(Freezer *freezer, const Route *route)
+{
+    Problem *problem = freezer->problem;
+    Vehicle *vehicle = &problem->vehicles[route->vehicle];
+    int from = vehicle->begun.count;
+    extend_begun(freezer, route, &vehicle->begun);
+    int count = vehicle->begun.count;
+    const Step *steps = evaluate_bound(freezer, route, route->count).steps;
+    double left = vehicle->left_at;
+    for (int i = 0; i < MIN(count, route->count); i++) {
+        if (!is_stop(route->visits[i]))
+            continue;
+        Stop *stop = &problem->stops[route->visits[i]];
+        if (i && !is_stop(route->visits[i - 1]))
+            left = stop->release = i < from ? stop->release : MAX(steps[i].departure, freezer->now);
+        stop->release = MIN(stop->release, left);
+        freezer->carrier[route->visits[i]] = route->vehicle;
+        if (stop->kind != STOP_PICKUP)
+            continue;
+        Stop *delivery = &problem->stops[stop->partner];
+        delivery->pin = (Span){route->vehicle, 1};
+        delivery->aboard = true;
+        delivery->release = 0;
+        freezer->carrier[stop->partner] = route->vehicle;
+    }
+    if (count > route->count || !is_stop(route->visits[count - 1]))
+        bind_return(freezer, route, &steps[count - 1]);
+}
+
+/* Returns whether the route broke any rule. */
+static bool excuse_route(Freezer *freezer, Route *route, int round, Error *error)
+{
+    Problem *problem = freezer->problem;
+    const Vehicle *vehicle = &problem->vehicles[route->vehicle];
+    Evaluation evaluation =
+        vehicle->begun.count ? evaluate_bound(freezer, route, vehicle->begun.count) : (Evaluation){0};
+    unsigned broken = evaluation.price.broken;
+    if (!broken)
+        return false;
+    const char *rule = RULE_NAMES[broken >> RULE_UNREACHABLE & 1 ? RULE_UNREACHABLE : __builtin_ctz(broken)];
+    if (broken >> RULE_UNREACHABLE & 1 || round == RELAXING_ROUNDS) {
+        error_input(error, "--now: vehicle %.80s has begun a route with a leg that is %s", vehicle->id,
+                    broken >> RULE_UNREACHABLE & 1 ? rule : "impossible");
+        return true;
+    }
+    if (!round && route->vehicle < freezer->fleet_size)
+        problem_warn(
+            problem,
+            "vehicle %.80s has already broken a hard rule (%s), which gives way for what it has begun",
+            vehicle->id, rule);
+    relax_rules(freezer, route, &evaluation, round);
+    return true;
+}
+
+bool bind_excuse(Freezer *freezer, Plan *plan, Error *error)
+{
+    for (int round = 0;; round++) {
+        bool any = false;
+        for (int r = 0; r < plan->route_count; r++)
+            any |= excuse_route(freezer, &plan->routes[r], round, error);
+        if (!any || error->status || !problem_restore(freezer->problem, error))
+            return !error->status;
+    }
+}
