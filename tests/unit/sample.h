@@ -11,6 +11,7 @@
 #include "model/plan.h"
 
 enum { SAMPLE_STOPS = 64, SAMPLE_VISITS = 2 * SAMPLE_STOPS, SAMPLE_VEHICLES = 8 };
+enum { SAMPLE_SITES = 2, SAMPLE_BREAKS = 2 /* of one vehicle */ };
 enum { LAST_OPENING = 150 }; /* no window opens, and no goods come, after this minute */
 
 typedef enum {
@@ -46,8 +47,23 @@ typedef enum {
     HAS_EARLY_LEAVING,
     HAS_BAD_POSITIONS,
     HAS_DELIVERIES_FIRST,
+    HAS_PAIRS, /* from here on, the rules of particular trades */
+    HAS_RIDES,
+    HAS_GROUPS,
+    HAS_SITES,
+    HAS_UNLOADING,
+    HAS_BREAKS,
+    HAS_RESTS,
+    HAS_DAYS,
+    HAS_FEWEST_VEHICLES,
     FEATURE_COUNT
 } Trait;
+
+/* The rules of trades that a test's random mixes may have: a bit for each Trait. */
+#define ALL_TRADES (~0ULL << HAS_PAIRS)
+#ifndef SAMPLE_TRADES
+#define SAMPLE_TRADES 0
+#endif
 
 /* The most of each. */
 typedef struct {
@@ -262,6 +278,8 @@ static inline void sample_fleet(Sample *sample)
         problem->vehicles[i] = (Vehicle){.id = numbered(sample, "v", i), .type = i % problem->type_count};
 }
 
+#include "sample_trades.h"
+
 static inline void sample_finish(Sample *sample)
 {
     Error error = {0};
@@ -269,19 +287,44 @@ static inline void sample_finish(Sample *sample)
         exit(error_report(&error));
 }
 
-/* Up to `most` of the stops from `first` on, in any order, cut into trips. Returns the number of visits. */
+static inline Visit sample_reload(Sample *sample)
+{
+    return sample->problem.site_count ? reload_at_site(pick(sample, NONE, SAMPLE_SITES - 1)) : RELOAD;
+}
+
+/* Up to `most` of the stops from `first` on, in any order, cut into trips. In most routes the pairs are
+ * whole. Returns the number of visits. */
 static inline int sample_visits(Sample *sample, int first, int most, int visits[SAMPLE_VISITS])
 {
     int stops[SAMPLE_STOPS], count = 0;
     for (int i = 0; i < most; i++)
         stops[i] = first + i;
     random_shuffle(&sample->random, stops, most);
-    for (int i = 0, wanted = pick(sample, 1, most); i < wanted; i++) {
-        if (i && gets(sample, HAS_TRIPS, 30))
-            visits[count++] = RELOAD;
-        visits[count++] = stops[i];
+    const Stop *all = sample->problem.stops;
+    bool whole = has(sample, HAS_PAIRS) && pick(sample, 0, 9), aboard[SAMPLE_STOPS] = {false};
+    for (int i = 0, open = 0, wanted = pick(sample, 1, most); i < most; i++) {
+        int stop = stops[i], partner = whole ? all[stop].partner : NONE;
+        bool closes = partner != NONE && aboard[partner - first];
+        if (i >= wanted && !closes)
+            continue;
+        if (i && !open && gets(sample, HAS_TRIPS, 30))
+            visits[count++] = sample_reload(sample);
+        aboard[stop - first] = true;
+        open += partner == NONE ? 0 : closes ? -1 : 1;
+        visits[count++] = partner != NONE && (all[stop].kind == STOP_DELIVERY) != closes ? partner : stop;
     }
     return count;
+}
+
+static inline bool repeats_a_group(const Problem *problem, const Visit *visits, int count)
+{
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < i; j++)
+            if (is_stop(visits[i]) && is_stop(visits[j]) && problem->stops[visits[i]].group != NONE &&
+                problem->stops[visits[i]].group == problem->stops[visits[j]].group &&
+                problem->stops[visits[i]].partner != visits[j])
+                return true;
+    return false;
 }
 
 /* Puts vehicles under way, each on a route that keeps the rules, and some on their way back. */
@@ -293,7 +336,9 @@ static inline void sample_begin(Sample *sample)
     for (int v = 0; v < problem->vehicle_count && 2 * v + 2 <= problem->stop_count; v++) {
         int *visits = problem->begun + problem->begun_count, count = sample_visits(sample, 2 * v, 2, visits);
         Evaluation evaluation = route_evaluate(pricer, v, visits, count);
-        if (evaluation.price.broken || !gets(sample, HAS_BEGUN, 70))
+        if (evaluation.price.broken || !gets(sample, HAS_BEGUN, 70) ||
+            fmod(evaluation.steps[0].departure, sample->minute) ||
+            repeats_a_group(problem, problem->begun, problem->begun_count + count))
             continue;
         if (pick(sample, 0, 3) == 0)
             visits[count++] = RELOAD;
@@ -319,7 +364,9 @@ static inline void sample_lists(Sample *sample)
     problem->stops = ARENA_NEW(&problem->arena, Stop, problem->stop_count);
     problem->deliveries = ARENA_NEW(&problem->arena, double, MAX_LOADS * problem->stop_count);
     problem->pickups = ARENA_NEW(&problem->arena, double, MAX_LOADS * problem->stop_count);
-    problem->windows = ARENA_NEW(&problem->arena, Window, sample->shape.windows * problem->stop_count);
+    problem->windows = ARENA_NEW(&problem->arena, Window,
+                                 sample->shape.windows * problem->stop_count +
+                                     2 * (SAMPLE_SITES + SAMPLE_BREAKS * problem->vehicle_count));
     problem->task_times = ARENA_NEW(&problem->arena, TaskTime, problem->stop_count);
 }
 
@@ -329,15 +376,17 @@ static inline void sample_draw_shape(Sample *sample, int seed, Shape shape)
 {
     *sample = (Sample){.random = random_seeded((uint64_t)seed, 0), .shape = shape};
     Problem *problem = &sample->problem;
-    for (int feature = 0, percent = pick(sample, 5, 80); feature < FEATURE_COUNT; feature++)
+    for (int feature = 0, percent = pick(sample, 5, 80); feature < HAS_PAIRS; feature++)
         sample->features |= (uint64_t)(pick(sample, 1, 100) <= (feature == HAS_WINDOWS    ? 70
                                                                 : feature == HAS_MAKESPAN ? 15
                                                                                           : percent))
                             << feature;
-    sample->features = shape.features ? shape.features : sample->features;
-    sample->features &= (uint64_t)setting("FEATURES", -1);
+    sample->features = shape.features ? shape.features : sample->features | sample_trade_mix(seed);
+    sample->features &= getenv("FEATURES") ? strtoull(getenv("FEATURES"), NULL, 0) : UINT64_MAX;
     sample->minute = (double[]){60, 1, 0.125}[pick(sample, 0, 2)];
     sample->dawn = pick(sample, 0, 4) == 0 && sample->minute == 60 ? 1.8e9 : 0;
+    if (has(sample, HAS_DAYS) && sample->minute == 60)
+        sample->dawn = 86400 - 20 * 60; /* so that some shifts start on the second day */
     sample->depots = has(sample, HAS_DEPOTS) ? 3 : 1;
     problem->name = "sample";
     problem->objective = has(sample, HAS_MAKESPAN) ? OBJECTIVE_MAKESPAN : OBJECTIVE_COST;
@@ -350,6 +399,7 @@ static inline void sample_draw_shape(Sample *sample, int seed, Shape shape)
     sample_fleet(sample);
     for (int i = 0; i < problem->stop_count; i++)
         sample_stop(sample, i);
+    sample_trades(sample, seed);
     sample_finish(sample);
     if (has(sample, HAS_BEGUN))
         sample_begin(sample);
@@ -378,6 +428,7 @@ static inline void sample_draw_long(Sample *sample, int seed, int most_stops)
     }
     /* The first stops may be begun, and so keep their times. */
     for (int stop = 2 * problem->vehicle_count; stop < problem->stop_count; stop++) {
+        problem->stops[stop].max_ride *= factor;
         Span span = problem->stops[stop].windows;
         for (Window *window = problem->windows + span.first; span.count--; window++) {
             window->open += (window->open - sample->dawn) * (factor - 1);

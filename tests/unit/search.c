@@ -1,4 +1,5 @@
 /* The search on random mixes of all rules, against the patcher, the simulation and exhaustive search. */
+#define SAMPLE_TRADES ALL_TRADES
 #include "exhaustive.h"
 #include "generate/generate.h"
 #include "simulation.h"
@@ -10,18 +11,34 @@ static void replay_best(const Sample *sample, const Solving *solving)
 {
     const Problem *problem = &sample->problem;
     double cost = 0, scale = problem->exact->scales.cost;
-    int *route_of = plan_route_of_stops(problem, &solving->best);
-    for (int stop = 0; stop < problem->stop_count; stop++)
-        if (route_of[stop] == NONE && !problem_requires(problem, stop))
-            cost += problem->stops[stop].unplanned_cost;
+    int *route_of = plan_route_of_stops(problem, &solving->best), served[SAMPLE_STOPS] = {0};
+    for (int stop = 0; stop < problem->stop_count; stop++) {
+        int group = problem->stops[stop].kind == STOP_DELIVERY ? NONE : problem->stops[stop].group;
+        assert_false(group != NONE && route_of[stop] != NONE && served[group]++);
+        if (request_is_missed(problem, route_of, stop) && request_proxy(problem, stop) == stop)
+            cost += score_unplanned_cost(problem, stop);
+    }
     free(route_of);
+    Pricer *pricer = pricer_new(problem);
     for (int r = 0; r < solving->best.route_count; r++) {
         const Route *route = &solving->best.routes[r];
-        Played day = simulate(sample, route->vehicle, route->visits, route->count);
+        Evaluation evaluation = route_evaluate(pricer, route->vehicle, route->visits, route->count);
+        Played day = replay(sample, route, &evaluation);
         assert_int_equal(day.broken, 0);
         cost += day.cost;
     }
-    assert_near((double)solving->best_score.cost / scale, cost);
+    pricer_free(pricer);
+    assert_true(fabs((double)solving->best_score.cost / scale - cost) < 1e-4);
+}
+
+/* Sites multiply the routes to try, and breaks the time that each takes. */
+static void draw_tiny(Sample *sample, int seed)
+{
+    sample_draw(sample, seed, EXHAUSTIVE_STOPS, 3);
+    if (!has(sample, HAS_SITES) && !has(sample, HAS_BREAKS) && !has(sample, HAS_RESTS))
+        return;
+    problem_free(&sample->problem);
+    sample_draw(sample, seed, EXHAUSTIVE_STOPS - 2, 3);
 }
 
 TEST(small_plans_equal_the_simulation)
@@ -33,7 +50,7 @@ TEST(small_plans_equal_the_simulation)
         Solving solving = solving_open(&sample.problem, (Plan){.seed = seed});
         solving_run(&solving, 3, 0, 1);
         replay_best(&sample, &solving);
- assert_int_equal(solving.reruns, 0);
+        assert_int_equal(solving.reruns, 0);
         solving_free(&solving);
         problem_free(&sample.problem);
     }
@@ -49,7 +66,7 @@ static bool reaches(const Problem *problem, int seed, int rounds, Score best)
     /* Each route's cost is rounded, so equal plans can differ by a step a route. */
     if (llabs(found.cost - best.cost) <= problem->vehicle_count)
         found.cost = best.cost;
- found.duration = best.duration; /* see ties_go_to_the_plan_with_less_time_out */
+    found.duration = best.duration; /* see ties_go_to_the_plan_with_less_time_out */
     assert_true(score_compare(found, best) >= 0);
     return score_compare(found, best) == 0;
 }
@@ -61,7 +78,7 @@ TEST(tiny_plans_equal_exhaustive_search)
     EACH_SEED(seed, 100)
     {
         Sample sample;
-        sample_draw(&sample, current_seed = seed, EXHAUSTIVE_STOPS, 3);
+        draw_tiny(&sample, current_seed = seed);
         Score best = exhaustive_score(&sample.problem);
         if (!reaches(&sample.problem, seed, 10, best)) {
             bool reached = reaches(&sample.problem, seed, 500, best);
@@ -99,7 +116,9 @@ TEST(ties_go_to_the_plan_with_less_time_out)
 /* Under AddressSanitizer, an array that is sized by the wrong count shows here. */
 TEST(extreme_shapes_stay_legal)
 {
-    static const Shape SHAPES[] = {{14, 250, 2, 2, 3, 0}, {3, 120, 2, 2, 3, 0}, {20, 80, MAX_PROFILES, 2, 3, 0}, {30, 4, 1, MAX_LOADS, 3, 0}, {30, 4, 2, 2, 30, 0}, {60, 1, 1, 1, 1, 0}};
+    static const Shape SHAPES[] = {
+        {14, 250, 2, 2, 3, 0},       {3, 120, 2, 2, 3, 0}, {20, 80, MAX_PROFILES, 2, 3, 0},
+        {30, 4, 1, MAX_LOADS, 3, 0}, {30, 4, 2, 2, 30, 0}, {60, 1, 1, 1, 1, 0}};
     EACH_SEED(seed, 120)
     {
         Sample sample;
@@ -120,8 +139,9 @@ static bool solve_in_pieces(Problem *problem, Plan start, int size)
     Score first = solving.score;
     solving_run(&solving, 3, size, 1);
     /* A rerun doubles the work in silence. Only a frozen run that moves to a slower vehicle may cause one. */
- if (solving.reruns && !(size && problem->exact->uses.windows && problem->type_count > 1)) fail_msg("%d neighbourhoods were solved twice", solving.reruns);
- bool improved = score_compare(solving.best_score, first) < 0;
+    if (solving.reruns && !(size && problem->exact->uses.windows && problem->type_count > 1))
+        fail_msg("%d neighbourhoods were solved twice", solving.reruns);
+    bool improved = score_compare(solving.best_score, first) < 0;
     solving_free(&solving);
     problem_free(problem);
     return improved;
@@ -168,7 +188,7 @@ TEST(generated_problems_stay_legal)
                          .seed = seed,
                          .stops = 13 + random_below(&random, 188),
                          .objective = seed % 5 ? NONE : OBJECTIVE_MAKESPAN,
-                         .rules = WITH_RANDOM};
+                         .rules = WITH_RANDOM | (seed % 2 ? WITH_RANDOM_TRADES : 0)};
         Problem problem = {0};
         Error error = {0};
         assert_done(generate_problem(&recipe, &problem, &error), error);
@@ -194,8 +214,8 @@ int main(int argc, char **argv)
         cmocka_unit_test_teardown(small_plans_equal_the_simulation, name_seed),
         cmocka_unit_test_teardown(tiny_plans_equal_exhaustive_search, name_seed),
         cmocka_unit_test_teardown(ties_go_to_the_plan_with_less_time_out, name_seed),
-cmocka_unit_test_teardown(extreme_shapes_stay_legal, name_seed),
-cmocka_unit_test_teardown(stretches_of_long_routes_stay_legal, name_seed),
+        cmocka_unit_test_teardown(extreme_shapes_stay_legal, name_seed),
+        cmocka_unit_test_teardown(stretches_of_long_routes_stay_legal, name_seed),
         cmocka_unit_test_teardown(generated_problems_stay_legal, name_seed),
     };
     if (argc > 1)

@@ -1,315 +1,358 @@
-/* The virtual cost again, the slow and plain way: a day is played by the minute, once for every minute at
- * which the vehicle could leave. It reads only the input's values, and shares no code with lib/model. */
+/* A route's day, played move by move. `replay` follows the timetable that lib/model reports. `simulate` finds
+ * the best one by trying every minute at which to leave, to take each break and to start each pickup. */
 #pragma once
 
-#include "sample.h"
+#include "drive.h"
+
+#define SLACK 1e-4 /* minutes: what doubles lose at a date's magnitude */
+
+/* With rests, a few routes have too many ways to try. The best of so many stands for them all. */
+enum { MOST_MOMENTS = 50000 };
+
+/* How far a day has got. Times are in minutes. */
+typedef struct {
+    int visit, next_break; /* the next of each */
+    double to_go;          /* driving, up to that visit */
+    double leave, clock, waited, rested;
+    double driven, worked; /* since the last rest */
+    double late_cost;
+    unsigned broken;
+} Moment;
 
 typedef struct {
-    unsigned broken; /* a bit for each Rule */
-    double terms[TERM_COUNT], cost;
-    int leave, end, starts[SAMPLE_VISITS]; /* minutes; a reload starts when the vehicle leaves again */
-} Played;
+    Drive drive;
+    unsigned waived;              /* a bit for RULE_RIDE or RULE_BREAK, to play without them */
+    Moment left[SAMPLE_VISITS];   /* when each visit so far was over */
+    bool too_soon[SAMPLE_VISITS]; /* a ride from there was too long, with waiting in it */
+    int busy[SAMPLE_VISITS + 1];  /* from the arrival at each visit to the end, without waiting or breaks */
+    double latest[SAMPLE_VISITS + 1]; /* a later arrival misses some hard window */
+    int moments;                      /* that have been explored */
+    Played best;
+} Simulation;
 
-typedef struct {
-    double distance, toll;
-    int minutes;
-    bool closed;
-} Road;
-
-/* What does not depend on the time of day. */
-typedef struct {
-    const Sample *sample;
-    const VehicleType *type;
-    const int *visits;
-    int count;
-    int legs[SAMPLE_VISITS + 1], work[SAMPLE_VISITS]; /* into each visit and the end; at each visit */
-    double quantities[RATE_COUNT];
-    Played played;
-} Drive;
-
-static inline int whole_minutes(const Sample *sample, double duration)
+static inline double to_minutes(const Sample *sample, double time)
 {
-    return (int)lround(CLAMP(duration / sample->minute, -1e6, 1e6));
+    return (time - sample->dawn) / sample->minute;
 }
 
-static inline int minute_of(const Sample *sample, double time)
+static inline bool takes_breaks(const Simulation *day)
 {
-    return whole_minutes(sample, time - sample->dawn);
+    return !(day->waived >> RULE_BREAK & 1);
 }
 
-static inline Road road(const Drive *drive, int from, int to)
+static inline bool takes_rests(const Simulation *day)
 {
-    const Problem *problem = &drive->sample->problem;
-    if (from == NONE || to == NONE)
-        return (Road){0};
-    const Matrix *matrices = problem->profiles[drive->type->profile].matrices;
-    Place a = problem->places[from], b = problem->places[to];
-    double values[MATRIX_KINDS] = {fabs(a.x - b.x) + fabs(a.y - b.y)};
-    for (int kind = 0; kind < MATRIX_KINDS; kind++) {
-        if (matrices[kind].present)
-            values[kind] =
-                matrix_get(&matrices[kind], (size_t)from * (size_t)problem->place_count + (size_t)to);
-        else if (kind == MATRIX_DURATION)
-            values[kind] = values[MATRIX_DISTANCE];
-        if (isinf(values[kind]))
-            return (Road){.closed = true};
+    return takes_breaks(day) && day->drive.type->rest_time > 0;
+}
+
+static inline const Break *break_number(const Simulation *day, int number)
+{
+    Span breaks = day->drive.type->breaks;
+    return takes_breaks(day) && number < breaks.count
+               ? &day->drive.sample->problem.breaks[breaks.first + number]
+               : NULL;
+}
+
+/* The minutes until one of the windows is open or, below 0, since the last one closed. */
+static inline double until_open(const Sample *sample, Span windows, double clock)
+{
+    double ahead = 0;
+    for (int i = 0; i < windows.count; i++) {
+        Window window = sample->problem.windows[windows.first + i];
+        ahead = to_minutes(sample, window.close) - clock;
+        if (ahead >= -SLACK)
+            return MAX(to_minutes(sample, window.open) - clock, 0.0);
     }
-    return (Road){values[MATRIX_DISTANCE], values[MATRIX_COST],
-                  whole_minutes(drive->sample, drive->type->pace * values[MATRIX_DURATION]), false};
+    return ahead;
 }
 
-/* Sets the terms of the rates, and returns their sum with the extras. */
-static inline double charge(const Drive *drive, const double *quantities, double *terms)
+static inline Span windows_at(const Drive *drive, int index)
 {
-    const Problem *problem = &drive->sample->problem;
-    double sum = 0;
-    for (int term = 0; term < RATE_COUNT; term++)
-        sum += terms[term] =
-            drive->type->rates[term] == HARD ? 0 : drive->type->rates[term] * quantities[term];
-    for (int i = 0; i < problem->extra_count; i++)
-        sum += drive->type->extra_rates[i] * quantities[problem->extras[i].basis];
-    return sum;
+    if (is_stop(drive->visits[index]))
+        return stop_at(drive, index)->windows;
+    return site_at(drive, index) ? site_at(drive, index)->windows : (Span){0};
 }
 
-/* To any depot means to the cheapest, and then the quickest. */
-static inline Road road_home(const Drive *drive, int from)
+/* The moves. Each notes the rules that it breaks. */
+
+static inline Moment set_out(const Simulation *day, double leave)
 {
-    const Problem *problem = &drive->sample->problem;
-    if (drive->type->end != ANY_DEPOT)
-        return road(drive, from, drive->type->end);
-    Road best = {0};
-    double least = INFINITY, terms[TERM_COUNT];
-    for (const VehicleType *other = problem->types; other < problem->types + problem->type_count; other++) {
-        Road way = road(drive, from, other->start);
-        double time = way.minutes * drive->sample->minute;
-        double quantities[RATE_COUNT] = {[TERM_DISTANCE] = way.distance,
-                                         [TERM_DRIVING] = time,
-                                         [TERM_TRAVEL] = way.toll,
-                                         [TERM_PAID] = time};
-        double cost = way.closed ? 1e9 : charge(drive, quantities, terms) + 1e-6 * way.minutes;
-        if (other->start != NONE && cost < least - 1e-9) {
-            least = cost;
-            best = way;
-        }
+    const Sample *sample = day->drive.sample;
+    Moment now = {.to_go = day->drive.legs[0], .leave = leave, .clock = leave};
+    for (const Break *pause; (pause = break_number(day, now.next_break)) && pause->skippable &&
+                             leave >= to_minutes(sample, sample->problem.windows[pause->windows.first].open);)
+        now.next_break++;
+    return now;
+}
+
+static inline Moment wait_for(Moment now, double span)
+{
+    now.clock += MAX(span, 0.0);
+    now.waited += MAX(span, 0.0);
+    return now;
+}
+
+static inline Moment toil(const Simulation *day, Moment now, double driving, double work)
+{
+    const VehicleType *type = day->drive.type;
+    double minute = day->drive.sample->minute;
+    now.to_go -= driving;
+    now.clock += driving + work;
+    if (!takes_rests(day))
+        return now;
+    now.driven += driving;
+    now.worked += driving + work;
+    if (now.driven > type->rest_after_driving / minute + SLACK ||
+        now.worked > type->rest_after_work / minute + SLACK)
+        now.broken |= 1U << RULE_BREAK;
+    return now;
+}
+
+static inline Moment pause_for(const Simulation *day, Moment now, double duration)
+{
+    now.clock += duration / day->drive.sample->minute;
+    if (duration >= day->drive.type->rest_time)
+        now.driven = now.worked = 0;
+    return now;
+}
+
+static inline Moment take_rest(const Simulation *day, Moment now)
+{
+    now.rested += day->drive.type->rest_time / day->drive.sample->minute;
+    return pause_for(day, now, day->drive.type->rest_time);
+}
+
+static inline Moment take_break(const Simulation *day, Moment now)
+{
+    const Drive *drive = &day->drive;
+    const Break *pause = break_number(day, now.next_break++);
+    bool allowed = fabs(until_open(drive->sample, pause->windows, now.clock)) <= SLACK;
+    for (int load = 0; load < drive->sample->problem.load_count; load++)
+        allowed &= drive->aboard[now.visit][load] <= pause->max_load[load] + 1e-9;
+    now.broken |= (unsigned)!allowed << RULE_BREAK;
+    return pause_for(day, now, pause->duration);
+}
+
+/* A reload is not over until the next trip's goods are there. */
+static inline Moment serve(Simulation *day, Moment now)
+{
+    const Drive *drive = &day->drive;
+    int i = now.visit, boards = drive->boards[i];
+    double minute = drive->sample->minute, ahead = until_open(drive->sample, windows_at(drive, i), now.clock);
+    if (ahead < 0 && is_stop(drive->visits[i]) && stop_at(drive, i)->late_cost != HARD)
+        now.late_cost -= ahead * minute * stop_at(drive, i)->late_cost;
+    else if (fabs(ahead) > SLACK)
+        now.broken |= 1U << RULE_WINDOW;
+    if (boards != NONE && !(day->waived >> RULE_RIDE & 1) &&
+        now.clock - day->left[boards].clock > stop_at(drive, i)->max_ride / minute + SLACK) {
+        now.broken |= 1U << RULE_RIDE;
+        day->too_soon[boards] |= now.waited > day->left[boards].waited;
     }
-    return best;
+    now = toil(day, now, 0, drive->work[i]);
+    if (!is_stop(drive->visits[i]))
+        now = wait_for(now, goods_come(drive, i + 1) - now.clock);
+    day->left[i] = now;
+    now.to_go = drive->legs[++now.visit];
+    return now;
 }
 
-static inline void forbid(Played *played, Rule rule, bool happened)
+static inline bool owes_a_break(const Simulation *day, Moment end)
 {
-    played->broken |= (unsigned)happened << rule;
+    const Sample *sample = day->drive.sample;
+    for (const Break *pause; (pause = break_number(day, end.next_break)); end.next_break++)
+        if (!pause->skippable || until_open(sample, pause->windows, end.clock) < 0)
+            return true;
+    return false;
 }
 
-static inline int work_at(const Drive *drive, const Stop *stop, int from)
+/* The bill, if it drives on from here without any more waiting, lateness or breaks. */
+static inline Played settle(const Simulation *day, Moment now)
 {
-    TaskTime time = {0, stop->service, stop->setup};
-    for (int i = 0; i < stop->task_times.count; i++)
-        if (drive->sample->problem.task_times[stop->task_times.first + i].crew == drive->type->crew)
-            time = drive->sample->problem.task_times[stop->task_times.first + i];
-    return whole_minutes(drive->sample, time.service + (from == stop->place ? 0 : time.setup));
-}
-
-static inline void follow_roads(Drive *drive)
-{
-    const VehicleType *type = drive->type;
-    double *sums = drive->quantities;
-    int trips = 1;
-    for (int i = 0, at = type->start; i <= drive->count; i++) {
-        Road way = road_home(drive, at);
-        if (i < drive->count && drive->visits[i] == RELOAD) {
-            way = road(drive, at, type->reload_at);
-            at = type->reload_at;
-            trips++;
-        } else if (i < drive->count) {
-            const Stop *stop = &drive->sample->problem.stops[drive->visits[i]];
-            way = road(drive, at, stop->place);
-            drive->work[i] = work_at(drive, stop, at);
-            sums[TERM_SERVICE] += drive->work[i] * drive->sample->minute;
-            at = stop->place;
-        }
-        drive->legs[i] = way.minutes;
-        sums[TERM_DISTANCE] += way.distance;
-        sums[TERM_DRIVING] += way.minutes * drive->sample->minute;
-        sums[TERM_TRAVEL] += way.toll;
-        forbid(&drive->played, RULE_UNREACHABLE, way.closed);
-    }
-    sums[TERM_FIXED] = 1;
-    forbid(&drive->played, RULE_TRIPS, trips > type->max_trips);
-    forbid(&drive->played, RULE_STOP_LIMIT, drive->count - (trips - 1) > type->max_stops);
-    forbid(&drive->played, RULE_DISTANCE, sums[TERM_DISTANCE] > type->max_distance);
-    forbid(&drive->played, RULE_DRIVING, sums[TERM_DRIVING] > type->max_driving);
-}
-
-static inline int trip_end(const Drive *drive, int first)
-{
-    while (first < drive->count && drive->visits[first] != RELOAD)
-        first++;
-    return first;
-}
-
-/* Before each stop, and after the last, it holds the deliveries still to make and the pickups made. */
-static inline void weigh_trip(Drive *drive, int first, int load)
-{
-    const Problem *problem = &drive->sample->problem;
-    double peak = 0;
-    for (int next = first, end = trip_end(drive, first); next <= end; next++) {
-        double aboard = 0;
-        for (int i = first; i < end; i++)
-            aboard += (i < next ? problem->pickups
-                                : problem->deliveries)[drive->visits[i] * problem->load_count + load];
-        peak = MAX(peak, aboard);
-    }
-    double excess = peak - drive->type->capacity[load], price = drive->type->overload_cost[load];
-    forbid(&drive->played, RULE_CAPACITY, excess > 1e-9 && price == HARD);
-    if (excess > 1e-9 && price != HARD)
-        drive->played.terms[TERM_OVERLOAD] += price * excess;
-}
-
-static inline bool carries(const Drive *drive, const double *amounts, int index)
-{
-    const Problem *problem = &drive->sample->problem;
-    double sum = 0;
-    for (int load = 0; load < problem->load_count; load++)
-        sum += amounts[drive->visits[index] * problem->load_count + load];
-    return sum > 0;
-}
-
-static inline void order_trip(Drive *drive, int first)
-{
-    const Problem *problem = &drive->sample->problem;
-    int last_delivery = NONE, first_collection = INT_MAX;
-    for (int i = first; i < trip_end(drive, first); i++) {
-        last_delivery = carries(drive, problem->deliveries, i) ? i : last_delivery;
-        first_collection = carries(drive, problem->pickups, i) ? MIN(first_collection, i) : first_collection;
-    }
-    forbid(&drive->played, RULE_ORDER, drive->type->deliveries_first && first_collection < last_delivery);
-    forbid(&drive->played, RULE_ORDER,
-           drive->type->deliveries_first == COLLECT_AFTER_SOME_DELIVERY && last_delivery == NONE &&
-               first_collection < INT_MAX);
-}
-
-static inline void match_stop(Drive *drive, int vehicle, const Stop *stop)
-{
-    const int *skills = drive->sample->problem.skills;
-    int met = 0;
-    for (int i = 0; i < stop->skills.count; i++)
-        for (int j = 0; j < drive->type->skills.count; j++)
-            met += skills[stop->skills.first + i] == skills[drive->type->skills.first + j];
-    forbid(&drive->played, RULE_SKILL, met < stop->skills.count && stop->skill_cost == HARD);
-    if (met < stop->skills.count && stop->skill_cost != HARD)
-        drive->played.terms[TERM_SKILLS] += stop->skill_cost;
-    forbid(&drive->played, RULE_POSITION, stop->bad_position);
-    forbid(&drive->played, RULE_PIN,
-           stop->pin.count && (vehicle < stop->pin.first || vehicle >= stop->pin.first + stop->pin.count));
-}
-
-static inline bool goods_are_in(const Drive *drive, int first, int clock)
-{
-    for (int i = first; i < trip_end(drive, first); i++)
-        if (clock < minute_of(drive->sample, drive->sample->problem.stops[drive->visits[i]].release))
-            return false;
-    return true;
-}
-
-/* Negative while the stop is shut and will open again; else the minutes since it last closed, or 0. */
-static inline int lateness_at(const Sample *sample, const Stop *stop, int clock)
-{
-    int late = 0;
-    for (int i = 0; i < stop->windows.count; i++) {
-        Window window = sample->problem.windows[stop->windows.first + i];
-        late = clock - minute_of(sample, window.close);
-        if (late <= 0)
-            return clock >= minute_of(sample, window.open) ? 0 : -1;
-    }
-    return late;
-}
-
-static inline Played play(const Drive *drive, int leave)
-{
+    const Drive *drive = &day->drive;
     const Sample *sample = drive->sample;
     const VehicleType *type = drive->type;
-    Played day = drive->played;
-    int clock = day.leave = leave, waited = 0;
-    for (int i = 0; i < drive->count; i++) {
-        clock += drive->legs[i];
-        if (drive->visits[i] == RELOAD) {
-            for (clock += whole_minutes(sample, type->reload_time); !goods_are_in(drive, i + 1, clock);
-                 clock++)
-                waited++;
-        } else {
-            const Stop *stop = &sample->problem.stops[drive->visits[i]];
-            for (; lateness_at(sample, stop, clock) < 0; clock++)
-                waited++;
-            int late = lateness_at(sample, stop, clock);
-            forbid(&day, RULE_WINDOW, late && stop->late_cost == HARD);
-            if (stop->late_cost != HARD)
-                day.terms[TERM_LATENESS] += stop->late_cost * late * sample->minute;
-        }
-        day.starts[i] = clock;
-        clock += drive->work[i];
-    }
-    day.end = clock + drive->legs[drive->count];
-    int overtime = MAX(day.end - minute_of(sample, type->shift_end),
-                       day.end - leave - whole_minutes(sample, type->max_duration));
-    forbid(&day, RULE_SHIFT,
-           overtime > (type->rates[TERM_OVERTIME] == HARD ? 0 : whole_minutes(sample, type->max_overtime)));
-    double quantities[RATE_COUNT];
+    Played played = drive->played;
+    played.broken |= now.broken;
+    played.leave = now.leave;
+    played.end = now.clock + now.to_go + day->busy[now.visit];
+    played.rested = now.rested;
+    double out = played.end - now.leave, quantities[RATE_COUNT];
+    double overtime =
+        MAX(played.end - to_minutes(sample, type->shift_end), out - type->max_duration / sample->minute);
+    forbid(&played, RULE_SHIFT,
+           overtime > SLACK + (type->rates[TERM_OVERTIME] == HARD ? 0 : type->max_overtime / sample->minute));
     COPY(quantities, drive->quantities, RATE_COUNT);
-    quantities[TERM_PAID] = (day.end - leave) * sample->minute;
-    quantities[TERM_WAITING] = waited * sample->minute;
-    quantities[TERM_OVERTIME] = MAX(overtime, 0) * sample->minute;
-    day.cost = charge(drive, quantities, day.terms) + day.terms[TERM_OVERLOAD] + day.terms[TERM_LATENESS] +
-               day.terms[TERM_SKILLS];
-    return day;
+    quantities[TERM_PAID] = out * sample->minute;
+    quantities[TERM_WAITING] = now.waited * sample->minute;
+    quantities[TERM_OVERTIME] = MAX(overtime, 0.0) * sample->minute;
+    played.terms[TERM_LATENESS] = now.late_cost;
+    played.cost = charge(drive, quantities, played.terms) + played.terms[TERM_OVERLOAD] + now.late_cost +
+                  played.terms[TERM_SKILLS];
+    return played;
 }
 
-/* The shorter day wins a tie in cost, unless vehicles are to leave early. */
-static inline bool beats(const Problem *problem, const Played *day, const Played *best)
+static inline void simulation_open(Simulation *day, const Sample *sample, const Route *route, Visit unloading)
 {
-    unsigned timing = 1U << RULE_WINDOW | 1U << RULE_SHIFT;
-    if ((day->broken | best->broken) & timing)
-        return !(day->broken & timing);
-    return day->cost < best->cost - 1e-7 ||
-           ((problem->objective == OBJECTIVE_MAKESPAN || !problem->leave_early) &&
-            day->cost < best->cost + 1e-7 && day->end - day->leave < best->end - best->leave);
+    const Drive *drive = &day->drive;
+    drive_open(&day->drive, sample, route, unloading);
+    day->waived = 0;
+    day->moments = 0;
+    day->busy[drive->count] = 0;
+    day->latest[drive->count] = INFINITY;
+    for (int i = drive->count - 1; i >= 0; i--) {
+        Span windows = windows_at(drive, i);
+        day->busy[i] = drive->work[i] + drive->legs[i + 1] + day->busy[i + 1];
+        day->latest[i] = day->latest[i + 1] - drive->work[i] - drive->legs[i + 1];
+        if (windows.count && (!is_stop(drive->visits[i]) || stop_at(drive, i)->late_cost == HARD))
+            day->latest[i] =
+                MIN(day->latest[i],
+                    to_minutes(sample, sample->problem.windows[windows.first + windows.count - 1].close));
+    }
 }
 
-static inline Played simulate(const Sample *sample, int vehicle, const int *visits, int count)
+/* What the evaluation's timetable really comes to. RULE_COUNT stands for a timetable that contradicts itself
+ * or the roads. */
+static inline Played replay(const Sample *sample, const Route *route, const Evaluation *evaluation)
+{
+    Simulation day;
+    const Drive *drive = &day.drive;
+    const Step *steps = evaluation->steps, *pause = evaluation->breaks;
+    simulation_open(&day, sample, route, reload_at_site(steps[evaluation->step_count - 2].site));
+    Moment now = set_out(&day, to_minutes(sample, steps->departure));
+    bool sound = evaluation->step_count == drive->count + 2 && now.leave >= drive->earliest - SLACK &&
+                 (!drive->begun || now.leave <= drive->earliest + SLACK);
+    for (const Step *last = steps, *step; sound && last->kind != STEP_END; last = step) {
+        bool pauses = pause < evaluation->breaks + evaluation->break_count && pause->before == now.visit + 1;
+        step = pauses ? pause++ : &steps[now.visit + 1];
+        double driving = (step->driving - last->driving) / sample->minute;
+        now = toil(&day, now, driving, 0);
+        sound = driving >= 0 && (pauses ? now.to_go >= -SLACK : fabs(now.to_go) <= SLACK) &&
+                fabs(now.clock - to_minutes(sample, step->arrival)) <= SLACK && step->wait >= 0;
+        for (int load = 0; pauses && load < sample->problem.load_count; load++)
+            sound &= fabs(step->load[load] - drive->aboard[now.visit][load]) < 1e-9;
+        if (step->kind == STEP_STOP || pauses)
+            now = wait_for(now, step->wait / sample->minute);
+        else if (step->kind != STEP_END)
+            now = wait_for(now, until_open(sample, windows_at(drive, now.visit), now.clock));
+        if (pauses && step->pause == NONE)
+            now = take_rest(&day, now);
+        else if (pauses &&
+                 (sound &= break_number(&day, now.next_break) == &sample->problem.breaks[step->pause]))
+            now = take_break(&day, now);
+        else if (!pauses && step->kind != STEP_END)
+            now = serve(&day, now);
+        sound &= fabs(now.clock - to_minutes(sample, step->departure)) <= SLACK;
+    }
+    Played played = settle(&day, now);
+    forbid(&played, RULE_BREAK, owes_a_break(&day, now));
+    forbid(&played, RULE_COUNT, !sound || pause != evaluation->breaks + evaluation->break_count);
+    return played;
+}
+
+/* Rests are charged as waiting here, or the best day would take one wherever it waits. The shorter day wins a
+ * tie in cost, unless vehicles are to leave early. */
+static inline bool beats(const Sample *sample, int vehicle, const Played *day, const Played *best)
 {
     const Problem *problem = &sample->problem;
-    Drive drive = {
-        .sample = sample, .type = problem_type(problem, vehicle), .visits = visits, .count = count};
-    Span begun = problem->vehicles[vehicle].begun;
-    for (int i = 0; i < begun.count; i++)
-        forbid(&drive.played, RULE_BEGUN,
-               problem->begun[begun.first + i] != (i < count ? visits[i] : RELOAD));
-    if (count == 0)
-        return drive.played;
-    follow_roads(&drive);
-    for (int first = 0; first < count; first = trip_end(&drive, first) + 1) {
-        order_trip(&drive, first);
-        for (int load = 0; load < problem->load_count; load++)
-            weigh_trip(&drive, first, load);
-    }
-    for (int i = 0; i < count; i++)
-        if (visits[i] != RELOAD)
-            match_stop(&drive, vehicle, &problem->stops[visits[i]]);
-    int leave = minute_of(sample, begun.count ? problem->vehicles[vehicle].left_at : drive.type->shift_start);
-    if (begun.count) {
-        forbid(&drive.played, RULE_BEGUN, !goods_are_in(&drive, 0, leave));
-        for (int first = trip_end(&drive, 0) + 1; first < begun.count && first < count;
-             first = trip_end(&drive, first) + 1)
-            forbid(&drive.played, RULE_BEGUN,
-                   !goods_are_in(&drive, first, minute_of(sample, problem->stops[visits[first]].release)));
-        return play(&drive, leave);
-    }
-    while (!goods_are_in(&drive, 0, leave))
-        leave++;
-    Played best = play(&drive, leave);
-    while (leave++ < LAST_OPENING) {
-        Played day = play(&drive, leave);
-        if (beats(problem, &day, &best))
-            best = day;
+    if (!day->broken != !best->broken || ((day->broken | best->broken) & TIME_RULES))
+        return !(day->broken & TIME_RULES) && (!day->broken || best->broken & TIME_RULES);
+    double rate = problem_type(problem, vehicle)->rates[TERM_WAITING] * sample->minute;
+    double dearer = day->cost - best->cost + rate * (day->rested - best->rested);
+    return dearer < -1e-3 || ((problem->objective == OBJECTIVE_MAKESPAN || !problem->leave_early) &&
+                              dearer < 1e-3 && day->end - day->leave < best->end - best->leave - 1e-3);
+}
+
+static inline uint64_t mix_in(uint64_t key, double value)
+{
+    return (key + (uint64_t)(int64_t)value) * 0x9E3779B97F4A7C15 ^ key >> 29;
+}
+
+/* Whether this departure has been at the same point before, no later and no worse off. A forgetful cache. */
+static inline bool is_explored(const Simulation *day, Moment now, uint64_t departure)
+{
+    enum { KEPT = 16 };
+    static struct {
+        uint64_t key;
+        int count;
+        Moment moments[KEPT];
+    } cache[1 << 12], *seen;
+    uint64_t key = mix_in(mix_in(mix_in(departure, now.visit), now.next_break), now.to_go);
+    for (int i = now.visit; i < day->drive.count; i++)
+        if (day->drive.boards[i] != NONE && day->drive.boards[i] < now.visit)
+            key = mix_in(key, day->left[day->drive.boards[i]].clock);
+    seen = &cache[key >> 52];
+    seen->count = seen->key == key ? seen->count : 0;
+    seen->key = key;
+    for (const Moment *old = seen->moments; old < seen->moments + MIN(seen->count, KEPT); old++)
+        if (old->clock <= now.clock && old->driven <= now.driven && old->worked <= now.worked &&
+            old->late_cost <= now.late_cost)
+            return true;
+    seen->moments[seen->count++ % KEPT] = now;
+    return false;
+}
+
+static inline void explore(Simulation *day, Moment now, uint64_t departure);
+
+/* A pickup is put off by one more minute for as long as that could shorten a ride that is too long. */
+static inline void explore_visit(Simulation *day, Moment now, uint64_t departure)
+{
+    const Drive *drive = &day->drive;
+    do {
+        now = wait_for(now, until_open(drive->sample, windows_at(drive, now.visit), now.clock));
+        day->too_soon[now.visit] = false;
+        explore(day, serve(day, now), departure);
+        now = wait_for(now, 1);
+    } while (day->too_soon[now.visit] && now.visit >= drive->begun && now.clock <= LAST_OPENING);
+}
+
+static inline void explore(Simulation *day, Moment now, uint64_t departure)
+{
+    const Drive *drive = &day->drive;
+    const Break *pause = break_number(day, now.next_break);
+    bool chooses = pause || takes_rests(day);
+    if (now.broken || now.clock + now.to_go > day->latest[now.visit] ||
+        ((chooses || drive->has_rides) && is_explored(day, now, departure)))
+        return;
+    if (takes_rests(day) && ++day->moments > MOST_MOMENTS)
+        return;
+    Played hope = settle(day, now);
+    if (!beats(drive->sample, drive->vehicle, &hope, &day->best))
+        return;
+    double ahead = pause ? until_open(drive->sample, pause->windows, now.clock) : 0;
+    if (ahead < 0) /* it has missed the break */
+        return;
+    if (now.to_go > 0)
+        explore(day, toil(day, now, chooses ? 1 : now.to_go, 0), departure);
+    else if (now.visit < drive->count)
+        explore_visit(day, now, departure);
+    else if (!owes_a_break(day, now))
+        day->best = hope;
+    if (pause)
+        explore(day, take_break(day, wait_for(now, ahead)), departure);
+    if (takes_rests(day) && now.worked > 0)
+        explore(day, take_rest(day, now), departure);
+}
+
+/* Of equally good days, that which leaves first. If none keeps the rules of time, all of those count as
+ * broken. `waived` is as in Simulation. The route is not empty. */
+static inline Played simulate(const Sample *sample, const Route *route, unsigned waived)
+{
+    static uint64_t departures;
+    const Problem *problem = &sample->problem;
+    Played best = {.broken = TIME_RULES};
+    bool unloads = ends_loaded(problem, route);
+    for (int site = NONE; site < (unloads ? problem->site_count : 0); site++) {
+        if (unloads && !may_reload(problem, problem_type(problem, route->vehicle), reload_at_site(site)))
+            continue;
+        Simulation day;
+        simulation_open(&day, sample, route, reload_at_site(site));
+        day.waived = waived;
+        day.best = (Played){.broken = TIME_RULES};
+        int first = day.drive.earliest, last = day.drive.begun ? first : MAX(first, LAST_OPENING);
+        for (int leave = first; leave <= last; leave++)
+            explore(&day, set_out(&day, leave), ++departures << 20);
+        if (beats(sample, route->vehicle, &day.best, &best))
+            best = day.best;
     }
     return best;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const Problem *problem;
     Plan plan, best;
     Score score, best_score;
- int reruns;
+    int reruns;
 } Solving;
 
 #define assert_done(call, error)             \
@@ -74,7 +74,7 @@ static inline bool has_frozen_stops(const Neighbourhood *part, const Patch *patc
     int frozen = 0;
     for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++)
         for (int i = 0; i < route->count; i++) {
-            frozen += route->visits[i] != RELOAD;
+            frozen += is_stop(route->visits[i]);
             for (int k = 0; k < part->stop_count; k++)
                 frozen -= part->stops[k] == route->visits[i];
         }
@@ -115,7 +115,7 @@ static inline void solving_round(Solving *solving, Workers *pool, const Neighbou
     for (int i = 0; i < parts->count; i++) {
         assert_true(outcomes[i].last.route_count || !parts->items[i].vehicle_count);
         Cost before = patcher.score.cost;
- solving->reruns += outcomes[i].reruns;
+        solving->reruns += outcomes[i].reruns;
         solving_apply(&patcher, &outcomes[i].last, plan_anneals(&solving->plan));
         solving_compare_change(problem, &parts->items[i], &outcomes[i], before, patcher.score.cost);
     }
