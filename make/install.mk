@@ -11,7 +11,8 @@ MAN_PAGES := $(COMMANDS:%=man1/%.1) man7/crosstown.7
 # The tools look for these at ../share/crosstown from their own executable.
 SHARED := $(wildcard pipelines/* models/*)
 SHARED_STAGES = $(shell find $(SHARED) -perm -u+x)
-MANUAL := README.md CHANGELOG.md $(wildcard docs/*.*) $(wildcard testdata/demo/*.csv) testdata/demo/town.osm
+MANUAL := README.md CHANGELOG.md $(wildcard docs/*.*) testdata/demo/town.osm \
+          $(wildcard $(patsubst %,testdata/%/*.csv,demo grocer technicians courier waste))
 
 INSTALLED := $(COMMANDS:%=bin/%) $(COMMANDS:%=share/bash-completion/completions/%) \
              $(MAN_PAGES:%=share/man/%) $(SHARED:%=share/crosstown/%) $(MANUAL:%=share/doc/crosstown/%)

@@ -62,6 +62,8 @@ static bool read_pause(Form *form, const BreakColumns *at, int date, const Vehic
     if (column == NONE || pause->duration == 0 ||
         !cell_periods(form, window != NONE ? at->window : at->period, &given, 1))
         return false;
+    if (period != NONE && isnan(given.close))
+        given.close = given.open + pause->duration;
     if (isnan(given.open + given.close))
         return cell_fail(form, column, "needs both ends, as in 12:00-13:30");
     double length = given.close - given.open;

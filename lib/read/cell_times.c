@@ -128,7 +128,7 @@ static int read_ranges(Form *form, int column, Period *periods, int most)
         char *text = (char *)text_trim(range, &length);
         text[length] = '\0';
         /* An appointment may be a moment. Under `window`, one time could be either end. */
-        bool appointment = meaning->rank >= RANK_GUESSED &&
+        bool appointment = (meaning->rank >= RANK_GUESSED || meaning->by_word) &&
                            (meaning->field == FIELD_WINDOW || meaning->field == FIELD_PICKUP_WINDOW);
         double moment = appointment ? typed_clock(text) : NAN;
         Window times = {moment, moment};

@@ -55,6 +55,7 @@ static Column match_header(Form *form, SheetKind kind, const char *header, int i
         PART_COUNT) /* pickup_street is no load */
         return OWN_COLUMN;
     Column column = ours ? field_named(&form->sheet.arena, kind, ours) : OWN_COLUMN;
+    column.by_word = column.rank >= RANK_GUESSED;
     column.rank = -1;
     if (column.field != NONE || (ours && keeps_own(&form->sheet.arena, ours)))
         return column;

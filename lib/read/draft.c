@@ -35,8 +35,7 @@ void draft_close(Draft *draft)
     SETTLE(skills, skill_count);
     SETTLE(skill_names, skill_name_count);
     SETTLE(task_times, task_time_count);
-    if (draft->site_list_capacity)
-        SETTLE(site_lists, site_list_count);
+    SETTLE(site_lists, site_list_count);
     names_free(&draft->site_ids);
     names_free(&draft->group_names);
     names_free(&draft->stop_ids);
@@ -152,9 +151,9 @@ bool draft_reload_at(Draft *draft, VehicleType *type, const char *name)
     return true;
 }
 
-int draft_group(Draft *draft, const char *name, int stop)
+int draft_group(Draft *draft, const char *name)
 {
-    return names_add(&draft->group_names, text_fold(&draft->scratch, name), stop);
+    return names_add(&draft->group_names, text_fold(&draft->scratch, name), draft->group_names.count);
 }
 
 bool draft_skill(Draft *draft, Span *skills, const char *name)

@@ -23,7 +23,7 @@ typedef struct {
     Names stop_ids, skill_names, positions;
     Names fleet_names; /* folded, to an index in `pins` */
     Names site_ids;    /* folded */
-    Names group_names; /* folded, to the group's first stop */
+    Names group_names; /* folded, to the group's number */
     Span *pins;
     int pin_count, pin_capacity;
     int vehicle_capacity, window_capacity, skill_capacity, skill_name_capacity, task_time_capacity;
@@ -50,8 +50,8 @@ int draft_find_site(Draft *draft, const char *id); /* or NONE */
  * that id. Add all sites first, and finish one type before the next. */
 bool draft_reload_at(Draft *draft, VehicleType *type, const char *name);
 
-/* The number of the one_of group with that name. `stop` is the index of a stop in it. */
-int draft_group(Draft *draft, const char *name, int stop);
+/* The number of the one_of group with that name. */
+int draft_group(Draft *draft, const char *name);
 
 /* These extend the span. One of windows must be empty or the last one extended. */
 bool draft_skill(Draft *draft, Span *skills, const char *name);

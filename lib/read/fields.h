@@ -69,7 +69,8 @@ typedef struct {
         *suffix; /* the name of a load or a cost, or the number of a further window or break; else "" */
     double unit; /* of a bare number; 0 if the header needs one, or has one that we cannot read */
     bool unit_stated;
-    int rank; /* lower is more surely meant; 0 is our own name, and -1 what --column says */
+    bool by_word; /* --column gives a telling word, such as appointment */
+    int rank;     /* lower is more surely meant; 0 is our own name, and -1 what --column says */
 } Column;
 #define OWN_COLUMN ((Column){.field = NONE, .suffix = ""})
 

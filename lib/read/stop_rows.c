@@ -212,7 +212,7 @@ static void join_group(Rows *rows, int index)
     if (!*cell_text(form, column) || text_among(cell_text(form, column), "- n/a none"))
         return;
     Stop *stop = &rows->problem->stops[index];
-    int group = draft_group(&rows->book->draft, cell_text(form, column), index);
+    int group = draft_group(&rows->book->draft, cell_text(form, column));
     if (stop->group != NONE && stop->group != group)
         cell_fail(form, column, "is not that of the order's other lines");
     else if (stop->group == NONE && ++rows->group_sizes[group] == MAX_GROUP + 1)

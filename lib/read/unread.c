@@ -133,12 +133,12 @@ static void check_own(Form *form, int column)
     if (rule)
         form_refuse(form, column, "asks for %s, which we cannot plan; say what else it means with --column",
                     rule);
-    else if (!has_periods(form) && holds_ranges(form, column))
-        form_refuse(form, column, "holds ranges of clock times; give --column '%.80s=%s'",
-                    form->sheet.header[column], period);
     else if (slip.field != NONE)
         form_refuse(form, column, "is an unknown column; did you mean \"%s\"? Correct it",
                     field_name(&form->sheet.arena, slip));
+    else if (!has_periods(form) && holds_ranges(form, column))
+        form_refuse(form, column, "holds ranges of clock times; give --column '%.80s=%s'",
+                    form->sheet.header[column], period);
 }
 
 void unread_check(Form *form)
@@ -165,7 +165,8 @@ void unread_report(Form *form, Problem *problem)
         Column column = form->columns[i];
         const char *header = form->sheet.header[i];
         bool obvious = column.rank <= 0 || (column.measure == MEASURE_DEGREES && column.rank < RANK_GUESSED);
-        if (column.field != NONE && !obvious && strlen(read) < LONG_LIST)
+        if (column.field != NONE && !obvious && !text_is(header, field_name(arena, column)) &&
+            strlen(read) < LONG_LIST)
             read = text_format(arena, "%s, \"%.80s\" as %.80s", read, header, field_name(arena, column));
         bool for_the_map = form->by_address && address_part(arena, header, NULL) != NONE;
         /* The stops' own columns are carried, and the outputs name them. */

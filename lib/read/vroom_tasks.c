@@ -103,7 +103,7 @@ static bool read_request(Vroom *vroom, const Request *request, int index)
     stop->unplanned_cost = value_amount(json, request->unplanned_cost, HARD);
     vroom_skills(vroom, request->skills, &stop->skills);
     const char *pin = value_id(json, request->vehicle), *group = value_id(json, request->one_of);
-    stop->group = group ? draft_group(&vroom->draft, group, index) : NONE;
+    stop->group = group ? draft_group(&vroom->draft, group) : NONE;
     int date = vroom_date(vroom, request->date);
     vroom->days.stops[index] = (Dating){date, .confined = date != NONE, .release_date = NONE};
     return (!pin || draft_pin(&vroom->draft, stop, pin)) && !json->error->status;

@@ -83,7 +83,7 @@ static bool check_depots(const Measuring *work, int profile, const RoadSource *s
             return error_input(
                 work->error,
                 "the depot of \"%.80s\", at latitude %.5f and longitude %.5f, is not on or near the %s "
-"network of %.40s roads; does the map cover it?",
+                "network of %.40s roads; does the map cover it?",
                 vehicle_of_type(problem, i), problem->places[place].y, problem->places[place].x,
                 source->server ? "server's" : "map's", source->profile);
     }
@@ -238,6 +238,11 @@ static bool measure(Measuring *work, uint64_t used)
     for (int profile = 0; profile < problem->profile_count; profile++)
         if (used >> profile & 1 && !measure_profile(work, profile))
             return false;
+    for (int i = 0; used && !given && i < problem->site_count; i++)
+        if (!work->near_road[problem->sites[i].place])
+            return error_input(
+                work->error, "the site \"%.80s\" is over 1 km from the nearest road; does the map cover it?",
+                problem->sites[i].id);
     for (Stop *stop = problem->stops; used && !given && stop < problem->stops + problem->stop_count; stop++)
         if (!stop->bad_position && !work->near_road[stop->place])
             leave_out(work, stop, "", "it is over 1 km from a road");

@@ -113,6 +113,8 @@ const bool *source_depots(const Problem *problem, Arena *arena)
             if (places[i] >= 0)
                 is_depot[places[i]] = true;
     }
+    for (int i = 0; i < problem->site_count; i++)
+        is_depot[problem->sites[i].place] = true;
     return is_depot;
 }
 
