@@ -346,7 +346,8 @@ const Graph *encode_neighbourhood(Encoder *encoder, Features *features, const Ne
         .members = ARENA_NEW(scratch, Member, neighbourhood->vehicle_count),
         .member_of_routes = ARENA_NEW(scratch, int, features->plan->route_count),
         .next_stop = ARENA_NEW(scratch, int, neighbourhood->stop_count),
-        .depots = ARENA_NEW(scratch, int, 3 * neighbourhood->vehicle_count),
+        .depots =
+            ARENA_NEW(scratch, int, 2 * neighbourhood->stop_count), /* one before each stop, one after */
         .trips = ARENA_NEW(scratch, TripFeatures *, neighbourhood->stop_count),
     };
     orient(&builder);

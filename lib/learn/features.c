@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "model/nearby.h"
 #include "model/travel.h"
+#include "model/visit.h"
 
 enum { SAMPLED_LEGS = 500, STOPS_IN_A_DAY = 50 };
 
@@ -126,21 +127,18 @@ Features features_open(const Problem *problem)
 static void link_stops(Features *features, const Route *route)
 {
     const Problem *problem = features->problem;
-    const VehicleType *type = problem_type(problem, route->vehicle);
+    int type = problem->vehicles[route->vehicle].type;
     for (int i = 0; i < route->count; i++) {
         if (route->visits[i] < 0)
             continue;
         StopFeatures *stop = &features->stops[route->visits[i]];
         int next = i + 1 < route->count ? route->visits[i + 1] : RELOAD;
-        stop->previous = i ? route->visits[i - 1] : NONE;
-        stop->last = next < 0;
-        stop->before = stop->previous >= 0 ? problem->stops[stop->previous].place
-                       : i                 ? type->reload_at
-                                           : type->start;
-        stop->after = !stop->last            ? problem->stops[next].place
-                      : i + 1 < route->count ? type->reload_at
-                                             : travel_end(problem, problem->vehicles[route->vehicle].type,
-                                                          problem->stops[route->visits[i]].place);
+        stop->previous = i ? MAX(route->visits[i - 1], NONE) : NONE;
+        stop->last = !is_stop(next);
+        stop->before = i ? visit_place(problem, type, route->visits[i - 1]) : problem->types[type].start;
+        stop->after = i + 1 < route->count
+                          ? visit_place(problem, type, next)
+                          : travel_end(problem, type, problem->stops[route->visits[i]].place);
     }
 }
 
@@ -230,7 +228,7 @@ static StopFeatures *describe_stop(Features *features, const Step *step, const V
     return stop;
 }
 
-/* The trip from `start`, a visit to the depot, to the next one. Adds its stops to the route's sums. */
+/* The trip from `start` to the next step that is no stop. Adds its stops to the route's sums. */
 static void describe_trip(TripFeatures *trip, Features *features, const VehicleType *type,
                           const Evaluation *evaluation, const Step *start, RouteRow *sums)
 {
@@ -321,7 +319,7 @@ static void describe_route(RouteFeatures *result, Features *features, const Rout
     int trips = evaluation.steps[evaluation.step_count - 2].trip + 1;
     result->trips = NEW(TripFeatures, trips);
     for (const Step *step = evaluation.steps; step < evaluation.steps + evaluation.step_count - 1; step++) {
-        if (step->visit >= 0)
+        if (step->kind != STEP_START && step->kind != STEP_RELOAD)
             continue;
         TripFeatures *trip = &result->trips[step->trip];
         describe_trip(trip, features, type, &evaluation, step, row);

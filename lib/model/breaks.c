@@ -77,10 +77,16 @@ static void keep(Front *front, const Label *new)
 static void drive(const Pass *pass, Label *label, Ticks time)
 {
     label->clock += time;
-    if (pass->type->rests) {
+    if (pass->breaks->rests) {
         label->driven += time;
         label->worked += time;
     }
+}
+
+static void miss(Label *label, Ticks excess)
+{
+    label->excess += MAX(excess, 0);
+    label->break_excess = MAX(label->break_excess, excess);
 }
 
 static void pause_for(const Pass *pass, Label *label, Pause pause, Ticks duration)
@@ -92,6 +98,8 @@ static void pause_for(const Pass *pass, Label *label, Pause pause, Ticks duratio
         segment_join((Segment){.earliest = label->clock}, 0, segment_visit(pause.window.open, 0, duration))
             .earliest;
     label->paused += duration;
+    if (pass->breaks->rides)
+        miss(label, duration - pass->breaks->ride_room[pass->edge]);
     if (duration >= pass->type->rest_time)
         label->driven = label->worked = 0;
 }
@@ -99,12 +107,6 @@ static void pause_for(const Pass *pass, Label *label, Pause pause, Ticks duratio
 static void rest(const Pass *pass, Label *label, Ticks at)
 {
     pause_for(pass, label, (Pause){pass->edge, NONE, at, at, .window = {0, ENDLESS}}, pass->type->rest_time);
-}
-
-static void miss(Label *label, Ticks excess)
-{
-    label->excess += MAX(excess, 0);
-    label->break_excess = MAX(label->break_excess, excess);
 }
 
 static void arrive(const Pass *pass, Label label)
@@ -121,7 +123,7 @@ static void arrive(const Pass *pass, Label label)
     else
         label.late_cost += event->late_cost * (double)lateness;
     label.clock = MAX(segment_join(head, 0, visit).earliest, event->release);
-    if (pass->type->rests)
+    if (pass->breaks->rests)
         label.worked += event->work;
     if (!pass->settled)
         miss(&label, label.worked - pass->type->rest_after_work);
@@ -181,11 +183,12 @@ static void drive_leg(const Pass *pass, Label label, Ticks at)
     for (;;) {
         Ticks left = pass->event->drive - at;
         Ticks allowed =
-            type->rests
+            pass->breaks->rests
                 ? MAX(MIN(type->rest_after_driving - label.driven, type->rest_after_work - label.worked), 0)
                 : ENDLESS;
         bool exhausted = pass->breaks->link_count > MOST_LINKS;
-        for (int late = 0; label.next < type->break_count && late <= (type->rests && !exhausted); late++)
+        for (int late = 0; label.next < type->break_count && late <= (pass->breaks->rests && !exhausted);
+             late++)
             if (!exhausted || left <= allowed)
                 take_break(pass, label, at, MIN(left, allowed), late);
         if (left <= allowed || exhausted) {
@@ -284,7 +287,7 @@ static bool find_places(Breaks *breaks, const Leaving *leaving, const Event *eve
 
 /* Unless breaks fall due, it does not matter where on its leg a break is, so the departure is left free to
  * move it. */
-static void list_pauses(Breaks *breaks, const ExactType *type, const Event *events, const Label *label)
+static void list_pauses(Breaks *breaks, const Event *events, const Label *label)
 {
     int count = 0;
     for (int link = label->link; link != NONE; link = breaks->links[link].before)
@@ -294,7 +297,7 @@ static void list_pauses(Breaks *breaks, const ExactType *type, const Event *even
     breaks->excess = label->break_excess;
     for (int link = label->link; link != NONE; link = breaks->links[link].before)
         breaks->pauses[--count] = breaks->links[link].pause;
-    for (int i = 0; !type->rests && i < breaks->pause_count; i++) {
+    for (int i = 0; !breaks->rests && i < breaks->pause_count; i++) {
         Pause *pause = &breaks->pauses[i];
         pause->from = i && pause[-1].edge == pause->edge ? pause[-1].to : 0;
         if (i + 1 == breaks->pause_count || pause[1].edge != pause->edge)
@@ -341,7 +344,7 @@ static bool schedule_from(Breaks *breaks, Leaving leaving, const Event *events, 
     Label label;
     if (!find_places(breaks, &leaving, events, count, leave, strict, &label))
         return false;
-    list_pauses(breaks, type, events, &label);
+    list_pauses(breaks, events, &label);
     merge_events(breaks, type, events, count);
     breaks->events[count + breaks->pause_count - 1].close = end_without(type, label.next);
     int due = first_due(type, leave);
@@ -354,7 +357,7 @@ static bool schedule_from(Breaks *breaks, Leaving leaving, const Event *events, 
 }
 
 /* The next departure that could be better than the schedule found from `leave`; or ENDLESS. */
-static Ticks next_departure(const Leaving *leaving, Ticks leave, const Schedule *found)
+static Ticks next_departure(const Breaks *breaks, const Leaving *leaving, Ticks leave, const Schedule *found)
 {
     const ExactType *type = leaving->type;
     int due = first_due(type, leave);
@@ -365,14 +368,44 @@ static Ticks next_departure(const Leaving *leaving, Ticks leave, const Schedule 
     if (!schedule_wants_haste(leaving, found))
         return found->late_cost > 0 ? skipping : ENDLESS;
     /* Breaks with a fixed place can leave no leeway at all, and single ticks would lead nowhere. */
-    Ticks least = type->rests ? found->leave + found->waiting / 2 : 0;
+    Ticks least = breaks->rests ? found->leave + found->waiting / 2 : 0;
     return found->waiting ? MIN(MAX(found->legal_until + 1, least), skipping) : skipping;
+}
+
+static bool can_need_rest(const ExactType *type, const Event *events, int count)
+{
+    Ticks driving = 0, work = 0;
+    for (int i = 0; type->rests && i < count; i++) {
+        driving += events[i].drive;
+        work += events[i].work;
+    }
+    return driving > type->rest_after_driving || driving + work > type->rest_after_work;
+}
+
+/* The labels do not know how long each ride has lasted, but can keep a break out of one that it would spoil.
+ */
+static void find_ride_room(Breaks *breaks, const Event *events, int count)
+{
+    RESERVE(breaks->ride_room, breaks->ride_room_capacity, count);
+    for (int last = 0; last < count; last++) {
+        int first = last - events[last].pickup + 1;
+        Ticks room = events[last].max_ride + events[last].work;
+        breaks->ride_room[last] = ENDLESS;
+        for (int edge = first; edge <= last; edge++)
+            room -= events[edge].drive + events[edge].work;
+        for (int edge = first; edge <= last; edge++)
+            breaks->ride_room[edge] = MIN(breaks->ride_room[edge], MAX(room, 0));
+    }
 }
 
 Schedule breaks_schedule(Breaks *breaks, const Leaving *leaving, Event *events, int count, bool thorough)
 {
     Schedule best = {.late = true}, found;
     Ticks chosen = NONE, listed = NONE, leave = leaving->earliest;
+    breaks->rests = can_need_rest(leaving->type, events, count);
+    breaks->rides = leaving->rides;
+    if (breaks->rides)
+        find_ride_room(breaks, events, count);
     for (int tries = 0; tries < MOST_DEPARTURES && leave <= leaving->latest && leave < ENDLESS; tries++) {
         bool legal = schedule_from(breaks, *leaving, events, count, leave, true, &found);
         listed = legal ? leave : listed;
@@ -380,7 +413,7 @@ Schedule breaks_schedule(Breaks *breaks, const Leaving *leaving, Event *events, 
             best = found;
             chosen = leave;
         }
-        leave = next_departure(leaving, leave, legal ? &found : NULL);
+        leave = next_departure(breaks, leaving, leave, legal ? &found : NULL);
     }
     if (chosen == NONE && !thorough)
         return best;
@@ -398,6 +431,7 @@ void breaks_free(Breaks *breaks)
 {
     free(breaks->pauses);
     free(breaks->links);
+    free(breaks->ride_room);
     free(breaks->events);
     *breaks = (Breaks){0};
 }

@@ -18,6 +18,9 @@ typedef struct {
     Ticks excess;     /* by which they are taken too late; at least 1 if one is taken with too much aboard */
     unsigned *barred; /* per edge, a bit for each of the type's breaks that the load on it forbids; or NULL */
 
+    bool rests, rides; /* the route is long enough for a break to fall due; it has limits on rides */
+    Ticks *ride_room;  /* per edge, the longest break that the rides over it can bear */
+    int ride_room_capacity;
     struct Link *links;
     int link_count, link_capacity;
     Event *events;

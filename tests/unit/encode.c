@@ -1,8 +1,10 @@
 /* The graphs of a plan that is small enough to count by hand. */
+#define SAMPLE_TRADES ALL_TRADES
 #include "learn/encode.h"
 
 #include <stdlib.h>
 
+#include "solving.h"
 #include "street.h"
 
 /* How a problem is written down. */
@@ -134,11 +136,88 @@ TEST(features_ignore_units_position_and_clock)
     scene_close(&other);
 }
 
+static void assert_finite(const float *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        assert_true(isfinite(values[i]));
+}
+
+static void assert_sound(const Graph *graph, Schema schema)
+{
+    for (int t = 0; t < MAX_NODE_TYPES; t++)
+        assert_finite(graph->nodes[t].features, graph->nodes[t].count * schema.nodes[t].width);
+    for (int t = 0; t < MAX_EDGE_TYPES; t++) {
+        const Edges *edges = &graph->edges[t];
+        assert_finite(edges->features, edges->count * schema.edges[t].width);
+        for (int i = 0; i < edges->count; i++) {
+            assert_in_range(edges->from[i], 0, graph->nodes[schema.edges[t].from].count - 1);
+            assert_in_range(edges->to[i], 0, graph->nodes[schema.edges[t].to].count - 1);
+        }
+    }
+}
+
+/* Returns the number of reloads at sites. */
+static int check_trips(Features *features, int index)
+{
+    const Route *route = &features->plan->routes[index];
+    const TripFeatures *trip = features_of_route(features, index)->trips;
+    int at_sites = 0;
+    for (const Visit *visit = route->visits; visit < route->visits + route->count; visit++) {
+        if (is_stop(*visit)) {
+            assert_ptr_equal(features->stops[*visit].trip, trip);
+            assert_true(trip->row.stops > 0);
+            continue;
+        }
+        trip = trip->next;
+        if (*visit != RELOAD) {
+            int place = features->problem->sites[site_of_reload(*visit)].place;
+            assert_true(features->stops[visit[-1]].after == place &&
+                        features->stops[visit[1]].before == place);
+            at_sites++;
+        }
+    }
+    assert_null(trip->next);
+    return at_sites;
+}
+
+TEST(every_mix_of_rules_gives_sound_graphs)
+{
+    int numbers[SAMPLE_STOPS], at_sites = 0;
+    for (int i = 0; i < SAMPLE_STOPS; i++)
+        numbers[i] = i;
+    EACH_SEED(seed, 300)
+    {
+        Sample sample;
+        sample_draw(&sample, seed, 20, 3);
+        const Problem *problem = &sample.problem;
+        Solving solving = solving_open(problem, (Plan){.seed = seed});
+        int *route_of_stops = plan_route_of_stops(problem, &solving.plan);
+        Features features = features_open(problem);
+        features_set_plan(&features, &solving.plan, route_of_stops);
+        for (int r = 0; r < solving.plan.route_count; r++)
+            at_sites += check_trips(&features, r);
+        Neighbourhood all = {.vehicles = numbers,
+                             .vehicle_count = problem->vehicle_count,
+                             .stops = numbers,
+                             .stop_count = problem->stop_count};
+        Encoder encoder = {0};
+        for (int variant = 0; VARIANT_NAMES[variant]; variant++)
+            assert_sound(encode_neighbourhood(&encoder, &features, &all, variant), variant_schema(variant));
+        encoder_free(&encoder);
+        features_close(&features);
+        free(route_of_stops);
+        solving_free(&solving);
+        problem_free(&sample.problem);
+    }
+    assert_true(at_sites > 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_variant_has_its_nodes_and_edges),
         cmocka_unit_test(features_ignore_units_position_and_clock),
+        cmocka_unit_test(every_mix_of_rules_gives_sound_graphs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,17 +115,70 @@ TEST(a_patch_cannot_undo_an_earlier_one_of_its_round)
     assert_lie(PATCH(ROUTE(0, 0, 1, 3)), "repeats stop d");
 }
 
-#define ON_LEDGER(test) cmocka_unit_test_setup_teardown(test, open_patcher, close_patcher)
+/* Opens the patcher again, once a test has changed the street. */
+static void reopen(void)
+{
+    Plan plan = patcher_close(&patcher);
+    plan.round = 4;
+    assert_true(patcher_open(&patcher, street_finish(&street), &plan, &(Error){0}));
+    plan_free(&plan);
+}
+
+TEST(a_pair_stays_whole_and_in_order)
+{
+    street.stops[0].kind = STOP_PICKUP;
+    street.stops[1].kind = STOP_DELIVERY;
+    street.stops[0].partner = 1;
+    street.stops[1].partner = 0;
+    street.problem.pickups[0] = street.deliveries[1];
+    street.deliveries[0] = 0;
+    reopen();
+    const char *rule = RULE_NAMES[RULE_PAIR];
+    assert_lie(PATCH(ROUTE(0, 1, 0)), rule);
+    assert_lie(PATCH(ROUTE(0, 0, RELOAD, 1)), rule);
+    assert_lie(PATCH(ROUTE(0, 0), ROUTE(1, 1, 2)), rule);
+    assert_lie(dropping(PATCH(ROUTE(0, 0)), 1), rule);
+    assert_lie(dropping(PATCH(ROUTE(0, 1)), 0), rule);
+    assert_near(cost_after(PATCH({.vehicle = 0}, ROUTE(1, 0, 1, 2)), false), 60 + 50);
+}
+
+TEST(one_stop_of_a_group_takes_the_place_of_another)
+{
+    street.stops[2].group = street.stops[3].group = 0;
+    reopen();
+    assert_lie(PATCH(ROUTE(1, 2, 3)), "another of its group");
+    assert_lie(PATCH(ROUTE(2, 3)), "another of its group");
+    assert_near(cost_after(dropping(PATCH({.vehicle = 1}), 2), true), 40 + 60);
+    assert_near(cost_after(dropping(PATCH(ROUTE(1, 3)), 2), true), 40 + 80);
+    assert_int_equal(patcher.score.missing, 0);
+    assert_lie(PATCH(ROUTE(2, 2)), "another of its group");
+}
+
+TEST(two_patches_cannot_both_serve_a_group)
+{
+    street.stops[2].group = street.stops[3].group = 0;
+    patcher.plan.routes[1].count = 0;
+    reopen();
+    assert_int_equal(patcher.score.missing, 1);
+    assert_lie(PATCH(ROUTE(1, 2), ROUTE(2, 3)), "another of its group");
+    assert_near(cost_after(PATCH(ROUTE(2, 3)), false), 40 + 80);
+    assert_lie(PATCH(ROUTE(1, 2)), "another of its group");
+}
+
+#define ON_PATCHER(test) cmocka_unit_test_setup_teardown(test, open_patcher, close_patcher)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_LEDGER(an_improvement_can_free_one_vehicle_and_use_another),
-        ON_LEDGER(a_worse_patch_is_kept_only_while_annealing),
-        ON_LEDGER(annealing_never_gives_up_a_required_stop),
-        ON_LEDGER(lies_about_stops_are_refused),
-        ON_LEDGER(lies_about_routes_are_refused),
-        ON_LEDGER(a_patch_cannot_undo_an_earlier_one_of_its_round),
+        ON_PATCHER(an_improvement_can_free_one_vehicle_and_use_another),
+        ON_PATCHER(a_worse_patch_is_kept_only_while_annealing),
+        ON_PATCHER(annealing_never_gives_up_a_required_stop),
+        ON_PATCHER(lies_about_stops_are_refused),
+        ON_PATCHER(lies_about_routes_are_refused),
+        ON_PATCHER(a_patch_cannot_undo_an_earlier_one_of_its_round),
+        ON_PATCHER(a_pair_stays_whole_and_in_order),
+        ON_PATCHER(one_stop_of_a_group_takes_the_place_of_another),
+        ON_PATCHER(two_patches_cannot_both_serve_a_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

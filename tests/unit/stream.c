@@ -1,6 +1,7 @@
 /* Records: round trips, streams that are cut or damaged, and lengths that lie. */
 #include <unistd.h>
 
+#define SAMPLE_TRADES ALL_TRADES
 #include "check.h"
 #include "sample.h"
 #include "stream/codec.h"
