@@ -11,7 +11,7 @@ parameters:
     type: output
     repeat: true
     replaces: start
-    help: "a .sol, .json, .csv, .geojson or .html file; may be repeated (default: text on stdout)"
+    help: "a .sol, .json, .csv, .geojson or .html file, or FOLDER/ for drivers' pages; may be repeated (default: text on stdout)"
   fleet: {type: input, help: the vehicles for a CSV of stops}
   sites: {type: input, help: "hubs, tips and yards, for the fleet's reload_at and end"}
   column: {value: THEIRS=OURS, repeat: true, help: what one of a CSV's headers means; may be repeated}

@@ -41,6 +41,14 @@ links() {
     contains "$(grep 'Elm Row' drivers/red.html)" '>1–2<' '2 orders' '3 kg' '4 kg' '7 kg'
 }
 
+@test "a call dials the number, and not the note after it" {
+    printf '%s\n' id,lat,lon,Mobile,'Contact email' $'A1,51.5,0,07700\xc2\xa0900\xe2\x80\x91001,a1234567@b.c' 'A2,51.6,0,(020) 7946 0002 (2nd floor),' \
+        'B,51.7,0,555-010-0003 9am to 5pm,' 'C,51.8,0,555 010 0004x12,' >stops.csv
+    sed -i s/blue/red/ start.csv
+    export_plan --output drivers/
+    [ "$(links tel: drivers/red.html)" = "tel:07700900001 tel:02079460002 tel:5550100003 tel:5550100004" ]
+}
+
 @test "two addresses at one position are two doors" {
     sed -i '/^A2/s/Elm Row,7/Elm Row,9/' stops.csv
     export_plan --output drivers/

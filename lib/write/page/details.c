@@ -32,6 +32,13 @@ static bool names_a_driver(const char *key)
                          "access parking");
 }
 
+static bool is_phone(const char *key)
+{
+    return key_has_word(key, "phone phones telephone tel mobile mob cell cellphone contact whatsapp telefon "
+                             "telefonnummer handy téléphone teléfono telefono telefone telefoon tlf mobil") &&
+           !key_has_word(key, "email mail id date");
+}
+
 Details details_new(Arena *arena, const Problem *problem)
 {
     Details details = {problem, ARENA_NEW(arena, Detail, problem->column_count), .pickup_address = NONE};
@@ -42,29 +49,24 @@ Details details_new(Arena *arena, const Problem *problem)
     }
     for (int column = 0; column < problem->column_count; column++) {
         const char *header = problem->column_names[column], *key = field_key(arena, header);
-        int rank, part = address_part(arena, header, &rank);
         bool at_pickup = key_has_word(key, "pickup pick collection sender origin");
-        bool at_delivery = part != NONE || key_has_word(key, "dropoff drop delivery recipient destination");
-        if (part == NONE && !at_pickup && key_has_word(key, "address") &&
-            !key_has_word(key, "email mail billing invoice")) {
+        bool says_address = key_has_word(key, "address") && !key_has_word(key, "email mail billing invoice");
+        int rank = INT_MAX - 1, part = at_pickup ? NONE : address_part(arena, header, &rank);
+        if (says_address && at_pickup)
+            details.pickup_address = column;
+        else if (says_address && part == NONE)
             part = PART_ADDRESS;
-            rank = INT_MAX - 1;
-        }
         if (part != NONE && rank < ranks[part]) {
             details.address[part] = column;
             ranks[part] = rank;
         }
-        if (at_pickup && key_has_word(key, "address"))
-            details.pickup_address = column;
-        details.columns[column] =
-            (Detail){.withheld = is_about_money(header, key) || names_a_driver(key),
-                     .is_phone = key_has_word(
-                         key, "phone phones telephone tel mobile mob cell cellphone contact whatsapp telefon "
-                              "telefonnummer handy téléphone teléfono telefono telefone telefoon tlf mobil"),
-                     .is_address = part != NONE || details.pickup_address == column,
-                     .end = at_pickup                     ? STOP_PICKUP
-                            : at_delivery || part != NONE ? STOP_DELIVERY
-                                                          : STOP_JOB};
+        bool at_delivery = part != NONE || key_has_word(key, "dropoff drop delivery recipient destination");
+        details.columns[column] = (Detail){.withheld = is_about_money(header, key) || names_a_driver(key),
+                                           .is_phone = is_phone(key),
+                                           .is_address = part != NONE,
+                                           .end = at_pickup     ? STOP_PICKUP
+                                                  : at_delivery ? STOP_DELIVERY
+                                                                : STOP_JOB};
     }
     return details;
 }
@@ -90,13 +92,23 @@ const char *details_address(Arena *arena, const Details *details, int stop)
     return *address || !problem->addresses ? address : problem->addresses[problem->stops[stop].place];
 }
 
+/* Whether a number of `length` digits goes on here. A slash or a bracket belongs to an area code, or else
+ * begins another number or a note; so do "9am" and "9:30". Spaces and dashes may be of any script. */
+static bool number_goes_on(const char *at, int length)
+{
+    size_t digits = *at == ' ' ? strspn(at + 1, "0123456789") : 0;
+    if (digits && digits <= 2 &&
+        (at[digits + 1] == ':' || (isalpha((unsigned char)at[digits + 1]) && at[digits + 1] != 'x')))
+        return false;
+    return *at &&
+           (!isascii(*at) || strchr(length <= FEWEST_DIGITS ? "0123456789 ).-(/" : "0123456789 ).-", *at));
+}
+
 bool details_next_phone(const char **text, char number[PHONE_SIZE])
 {
     for (const char *at = *text; *(at += strcspn(at, "+0123456789"));) {
         int length = 0;
-        number[length++] = *at++;
-        /* A slash follows an area code, or parts two numbers. */
-        for (; *at && (strchr("0123456789 ().-", *at) || (*at == '/' && length <= FEWEST_DIGITS)); at++)
+        for (number[length++] = *at++; number_goes_on(at, length); at++)
             if (*number == '+' && strncmp(at, "(0)", 3) == 0)
                 at += 2; /* dialled only from within the country */
             else if (isdigit((unsigned char)*at) && length++ < PHONE_SIZE - 1)

@@ -139,9 +139,11 @@ function drawPlan(pen, view, gridSpacing) {
   if (bases.length < 100) drawNames(pen, view, bases, 17, claim);
   if (!chosen.route && room > 75) drawNames(pen, view, visible, 12, claim);
   if (plan.features.length) {
-    const marked = (chosen.route ? own : visible).map((stop) => stop.place).concat(depots);
-    if (marked.length < 400) for (const place of marked) claim(screenX(view, place), screenY(view, place), 8, 8);
-    drawMapNames(pen, view, claim);
+    const keepClear = (places, size) => places.length < 400 && places.forEach((place) => claim(screenX(view, place), screenY(view, place), size, size));
+    keepClear(depots, 16);
+    drawPlaceNames(pen, view, claim);
+    keepClear((chosen.route ? own : visible).map((stop) => stop.place), 8);
+    drawStreetNames(pen, view, claim);
   }
 
   pen.globalAlpha = chosen.route ? 0.22 : 1;

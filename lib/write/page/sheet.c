@@ -122,8 +122,9 @@ static void put_facts(Sheet *sheet, Door door, int stop, const bool *shared, boo
     const Details *details = &sheet->sheets->details;
     for (int column = 0; column < sheet->problem->column_count; column++) {
         const char *cell = details_cell(details, stop, column);
-        if (!*cell || shared[column] != wanted ||
-            (details->columns[column].is_address && strcasestr(door.address, cell)))
+        bool said = details->columns[column].is_address ? strcasestr(door.address, cell) != NULL
+                                                        : text_is(door.address, cell);
+        if (!*cell || shared[column] != wanted || said)
             continue;
         fputs(" <span>", sheet->out);
         markup_put(sheet->out, "<i>", sheet->problem->column_names[column], "</i> ");

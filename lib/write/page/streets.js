@@ -70,8 +70,8 @@ function drawStreetName(pen, view, line, claim, written) {
   }
 }
 
-function drawMapNames(pen, view, claim) {
-  const scale = lengthPerPixel(view), written = new Map();
+function drawPlaceNames(pen, view, claim) {
+  const scale = lengthPerPixel(view);
   for (const layer of layers.filter(({font, named = Infinity}) => font && scale <= named)) {
     setFont(pen, layer.font);
     for (const {name, points: [place]} of linesInView(view, layer.lines)) {
@@ -80,6 +80,10 @@ function drawMapNames(pen, view, claim) {
       if (y !== undefined) drawText(pen, text, x, y, theme.muted);
     }
   }
+}
+
+function drawStreetNames(pen, view, claim) {
+  const scale = lengthPerPixel(view), written = new Map();
   setFont(pen, "10px");
   for (const layer of layers.filter(({colour, named}) => colour && scale <= named))
     for (const line of linesInView(view, layer.lines)) if (line.name) drawStreetName(pen, view, line, claim, written);
