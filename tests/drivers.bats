@@ -42,6 +42,7 @@ links() {
 }
 
 @test "a call dials the number, and not the note after it" {
+    sed -i 's/,[^,]*$//' fleet.csv
     printf '%s\n' id,lat,lon,Mobile,'Contact email' $'A1,51.5,0,07700\xc2\xa0900\xe2\x80\x91001,a1234567@b.c' 'A2,51.6,0,(020) 7946 0002 (2nd floor),' \
         'B,51.7,0,555-010-0003 9am to 5pm,' 'C,51.8,0,555 010 0004x12,' >stops.csv
     sed -i s/blue/red/ start.csv

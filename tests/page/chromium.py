@@ -86,6 +86,7 @@ class Browser:
         self.mouse("Released", x + dx, y + dy, button="left", clickCount=1)
 
     def click(self, selector):
+        self.value(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
         box = self.each(selector, "it.getBoundingClientRect().toJSON()")[0]
         self.drag(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 

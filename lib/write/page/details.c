@@ -41,21 +41,18 @@ static bool is_phone(const char *key)
 
 Details details_new(Arena *arena, const Problem *problem)
 {
-    Details details = {problem, ARENA_NEW(arena, Detail, problem->column_count), .pickup_address = NONE};
-    int ranks[PART_COUNT];
-    for (int part = 0; part < PART_COUNT; part++) {
+    Details details = {.problem = problem, .columns = ARENA_NEW(arena, Detail, problem->column_count)};
+    int ranks[COUNT_OF(details.address)];
+    for (int part = 0; part < COUNT_OF(ranks); part++) {
         details.address[part] = NONE;
         ranks[part] = INT_MAX;
     }
     for (int column = 0; column < problem->column_count; column++) {
         const char *header = problem->column_names[column], *key = field_key(arena, header);
         bool at_pickup = key_has_word(key, "pickup pick collection sender origin");
-        bool says_address = key_has_word(key, "address") && !key_has_word(key, "email mail billing invoice");
-        int rank = INT_MAX - 1, part = at_pickup ? NONE : address_part(arena, header, &rank);
-        if (says_address && at_pickup)
-            details.pickup_address = column;
-        else if (says_address && part == NONE)
-            part = PART_ADDRESS;
+        int rank = INT_MAX - 1, part = address_part(arena, header, &rank);
+        if (part == NONE && key_has_word(key, "address") && !key_has_word(key, "email mail billing invoice"))
+            part = (at_pickup ? PART_COUNT : 0) + PART_ADDRESS;
         if (part != NONE && rank < ranks[part]) {
             details.address[part] = column;
             ranks[part] = rank;
@@ -84,11 +81,10 @@ const char *details_address(Arena *arena, const Details *details, int stop)
 {
     const Problem *problem = details->problem;
     const char *parts[PART_COUNT];
+    int first = problem->stops[stop].kind == STOP_PICKUP ? PART_COUNT : 0;
     for (int part = 0; part < PART_COUNT; part++)
-        parts[part] = details_cell(details, stop, details->address[part]);
-    const char *address = problem->stops[stop].kind == STOP_PICKUP
-                              ? details_cell(details, stop, details->pickup_address)
-                              : address_join(arena, parts);
+        parts[part] = details_cell(details, stop, details->address[first + part]);
+    const char *address = address_join(arena, parts);
     return *address || !problem->addresses ? address : problem->addresses[problem->stops[stop].place];
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const Problem *problem;
     Detail *columns;
-    int address[PART_COUNT], pickup_address; /* columns, or NONE */
+    int address[2 * PART_COUNT]; /* columns or NONE, as address_part numbers them */
 } Details;
 
 Details details_new(Arena *arena, const Problem *problem);

@@ -126,7 +126,7 @@ static void put_facts(Sheet *sheet, Door door, int stop, const bool *shared, boo
                                                         : text_is(door.address, cell);
         if (!*cell || shared[column] != wanted || said)
             continue;
-        fputs(" <span>", sheet->out);
+        fputs(details->columns[column].is_phone ? " <span class=tel>" : " <span>", sheet->out);
         markup_put(sheet->out, "<i>", sheet->problem->column_names[column], "</i> ");
         markup_put(sheet->out, "", cell, "</span>");
     }
