@@ -194,6 +194,7 @@ END
 }
 
 @test "a cut, corrupt, empty or huge extract is refused" {
+    export ASAN_OPTIONS=detect_leaks=0 # readosm frees nothing after a failure
     houses 3
     osmium cat "$TOWN" -o town.osm.pbf
     size=$(stat -c %s town.osm.pbf)
@@ -209,7 +210,7 @@ END
     head -n -9 "$TOWN" >cut.osm
     refused 'cut.osm: it is cut short' solve --map cut.osm
     sed 's/ k=/ j=/' "$TOWN" >bad.osm
-    ASAN_OPTIONS=detect_leaks=0 refused 'bad.osm: it is cut short, corrupt' solve --map bad.osm
+    refused 'bad.osm: it is cut short, corrupt' solve --map bad.osm
     osmium cat "$TOWN" -o sparse.osm.pbf -f pbf,pbf_dense_nodes=false
     refused 'dense form' solve --map sparse.osm.pbf
     grep -v '<way' "$TOWN" >empty.osm

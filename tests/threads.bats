@@ -19,3 +19,9 @@ race_free() {
     vrp-gen --recipe mtsp --stops 20 >tour
     race_free solve tour --rounds 3 --effort 1
 }
+
+@test "workers on a table of road times do not race" {
+    load roads
+    houses 140
+    race_free solve stops.csv --fleet fleet.csv --map "$TOWN" --rounds 1 --effort 0.1
+}

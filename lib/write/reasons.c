@@ -55,7 +55,7 @@ const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rul
     case RULE_SKILL:
         return words_print(arena, "%s: vehicle %s lacks a skill for stop %s", name, van, stop);
     case RULE_UNREACHABLE:
-        return words_print(arena, "%s: the matrix has no way there or onward for vehicle %s%s%s", name, van,
+        return words_print(arena, "%s: no road leads there or onward for vehicle %s%s%s", name, van,
                            stop ? " at stop " : "", stop ? stop : "");
     case RULE_CAPACITY:
         return words_print(arena, "%s: vehicle %s %s overloaded by %s%s%s", name, van, is, excess.text,

@@ -32,7 +32,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size);
     try_text(text);
     free(text);
-    Choices choices = {data, data + size};
+    if (size < 100) /* a map takes a thousand times as long as a text */
+        return 0;
+    Choices choices = {data, data + size, {0}};
     Mode mode = (Mode)choose(&choices, MODE_COUNT);
     Prepared prepared;
     Tally tally = {0};

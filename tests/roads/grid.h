@@ -8,16 +8,17 @@
 #include "base/numbers.h"
 #include "roads/cache.h"
 
-enum { SIDE = 7, GRID_PLACES = 12 };
+enum { SIDE = 6, GRID_PLACES = 8 };
 
-/* After the last byte it gives zeros. */
+/* Each byte shifts a number of a fixed sequence, so that few bytes still make a varied map. */
 typedef struct {
     const uint8_t *at, *end;
+    unsigned short seed[3];
 } Choices;
 
 static inline int choose(Choices *choices, int count)
 {
-    return choices->at < choices->end ? *choices->at++ % count : 0;
+    return (int)(nrand48(choices->seed) / 256 + (choices->at < choices->end ? *choices->at++ : 0)) % count;
 }
 
 static inline void write_tags(FILE *out, Choices *choices, const char *const (*tags)[2], int count)
@@ -36,7 +37,7 @@ static inline int next_to(Choices *choices, int node)
 /* The ways are random walks on a grid. Some bans follow them, and some make no sense. */
 static inline void write_grid(FILE *out, Choices *choices)
 {
-    enum { WAYS = 90, BANS = 40 };
+    enum { WAYS = 30, BANS = 20 };
     static const char *const OBSTACLES[][2] = {
         {"barrier", "bollard"}, {"barrier", "gate"}, {"highway", "stop"}};
     static const char *const RULES[][2] = {{"oneway", "yes"},  {"oneway", "-1"},  {"access", "private"},

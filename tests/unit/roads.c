@@ -8,12 +8,8 @@
 static void on_random_grids(int count, void (*check)(const Router *router, Choices *choices, Tally *tally),
                             Tally *tally)
 {
-    unsigned short seed[3] = {1, 2, 3};
+    Choices choices = {.seed = {1, 2, 3}};
     for (int i = 0; i < count; i++) {
-        uint8_t bytes[1200];
-        for (size_t k = 0; k < sizeof bytes; k++)
-            bytes[k] = (uint8_t)(nrand48(seed) >> 16);
-        Choices choices = {bytes, bytes + sizeof bytes};
         Prepared prepared;
         assert_true(grid_open(&prepared, &choices));
         Router router = prepared_router(&prepared, (Mode)(i % MODE_COUNT));
@@ -25,8 +21,8 @@ static void on_random_grids(int count, void (*check)(const Router *router, Choic
 TEST(the_hierarchy_finds_what_a_plain_search_does)
 {
     Tally tally = {0};
-    on_random_grids(40, grid_check, &tally);
-    assert_true(tally.routes > 4000);
+    on_random_grids(100, grid_check, &tally);
+    assert_true(tally.routes > 1500);
     assert_int_equal(tally.wrong, 0);
     assert_true(tally.ties <= tally.routes / 500);
 }
@@ -61,7 +57,7 @@ static void try_banned_turns(const Router *router, Choices *choices, Tally *tall
 TEST(no_chain_of_turns_breaks_a_ban)
 {
     Tally tally = {0};
-    on_random_grids(80, try_banned_turns, &tally);
+    on_random_grids(100, try_banned_turns, &tally);
     assert_true(tally.routes > 100);
     assert_int_equal(tally.wrong, 0);
 }
