@@ -36,8 +36,9 @@ BREAKS='[.breaks.duration, (.windows | .open, .close)] | transpose | map([.[0] /
         stops "id,$headers,pickup_phone" A,52.1,5.1,52.2,5.2,5550101 B,52.3,5.3,52.4,5.4,5550102
         reads '[[52,52.1,52.2,52.3,52.4],["pickup_phone"]]' '[.places.y, .columns]'
     done
-    stops id,Pickup,Position,'Pickup time' 'A,"52.1, 5.1","52.2, 5.2",9-10'
+    stops id,'Pickup location',Position,'Pickup time' 'A,"52.1, 5.1","52.2, 5.2",9-10'
     reads '[[52,52.1,52.2],[32400]]' '[.places.y, .windows.open]'
+    stops id,collection_lat,collection_lon A,52.1,5.1 && reads '[52,52.1]' .places.y
     stops id,origin_lat,origin_lon,lat,lon A,52,5,52.1,5.1 B,52,5,52.2,5.2
     reads '[["A","B"],["origin_lat","origin_lon"]]' '[.stops.id, .columns]'
 }

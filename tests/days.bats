@@ -31,6 +31,14 @@ WINDOWS=". as \$p | ($HOURS) as \$w | [.stops.windows | range(0; length; 2) as \
     fleet id,x,y,date,available bo,0,0,, bo,0,0,2027-01-04,no && fails 'needs "bo", which works on none of the days'
 }
 
+@test "a row works on its weekdays alone" {
+    stops id,x,y,date A,1,1,2027-01-04 B,1,1,2027-01-06 C,1,1,2027-01-09
+    fleet 'id,x,y,Working days' a,0,0,Mon-Wed 'b,0,0,"Tues, Wednesday and Sat"' 'c,0,0,Fri to Mon' d,0,0,
+    reads '"a0 a2 b2 b5 c0 c5 d0 d2 d5"' "$FLEET"' | map("\(.[0])\(.[1])") | join(" ")'
+    stops id,x,y A,1,1 && says 'every vehicle works, whatever its "Working days", as no row has a date'
+    fleet id,x,y,weekdays a,0,0,Mon- && fails 'weekdays: "Mon-" is not weekdays such as'
+}
+
 @test "dates in the fleet alone give the days" {
     stops id,x,y,window A,1,1,9-10
     fleet id,x,y,shift_start,shift_end 'a,0,0,2027-01-04 08:00,2027-01-04 12:00' 'a,0,0,2027-01-05 08:00,2027-01-05 17:00' b,0,0,,

@@ -91,7 +91,7 @@ void dates_choose_order(Book *book)
         form->month_first = order == MONTH_FIRST;
         form->row = own[i].row;
         if (order == NONE && all.first[DAY_FIRST] == all.last[DAY_FIRST] &&
-            all.first[MONTH_FIRST] == all.last[MONTH_FIRST]) {
+            all.first[MONTH_FIRST] == all.last[MONTH_FIRST] && book->fleet.plain[FIELD_WEEKDAYS] == NONE) {
             book->date_is_unclear = true;
             form_disown(form, FIELD_DATE);
         } else if (order == NONE) {

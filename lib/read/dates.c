@@ -14,7 +14,9 @@ static const char *const WEEKDAYS[] = {"sunday",   "monday", "tuesday", "wednesd
 /* Skips one of the names, or three or more of its letters, and returns its index; or NONE. */
 static int skip_name(const char **at, const char *const *names, int count)
 {
-    size_t length = strspn(*at, "abcdefghijklmnopqrstuvwxyz");
+    size_t length = 0;
+    while (islower((unsigned char)(*at)[length]))
+        length++;
     for (int i = 0; length >= 3 && i < count; i++)
         if (strncmp(*at, names[i], length) == 0) {
             *at += length;
@@ -115,4 +117,30 @@ size_t typed_find_date(const char *text, size_t *length, TypedDate *date)
             return at;
     *length = 0;
     return at;
+}
+
+unsigned typed_weekdays(const char *text)
+{
+    static const char *const JOINTS[] = {"and", "-", "\xe2\x80\x93",
+                                         "to"}; /* all but the first make a range */
+    if (text_among(text, "all any daily") || text_is(text, "every day"))
+        return EVERY_WEEKDAY;
+    unsigned days = 0;
+    for (int from = NONE; *text;) {
+        int day = skip_name(&text, WEEKDAYS, COUNT_OF(WEEKDAYS));
+        if (day == NONE)
+            return 0;
+        for (; from != NONE && from != day; from = (from + 1) % COUNT_OF(WEEKDAYS))
+            days |= 1U << from;
+        days |= 1U << day;
+        from = NONE;
+        text += strspn(text, " .,;/|&+");
+        for (int i = 0; i < COUNT_OF(JOINTS); i++)
+            if (strncmp(text, JOINTS[i], strlen(JOINTS[i])) == 0 && text[strlen(JOINTS[i])]) {
+                text += strlen(JOINTS[i]);
+                text += strspn(text, " ");
+                from = i ? day : NONE;
+            }
+    }
+    return days;
 }

@@ -34,7 +34,7 @@ VehicleType *days_add_vehicles(Days *days, const char *id, int count, int most, 
     const char *key = text_fold(&draft->scratch, id);
     int type = problem->type_count, other = names_find(&days->ids, key);
     if (other == NONE) {
-        days->duties[type] = (Duty){date, count, {problem->vehicle_count, most}, NONE, true};
+        days->duties[type] = (Duty){date, count, {problem->vehicle_count, most}, NONE, .first = true};
         VehicleType *added = draft_vehicles(draft, id, most);
         if (added)
             names_add(&days->ids, key, type);
@@ -48,7 +48,7 @@ VehicleType *days_add_vehicles(Days *days, const char *id, int count, int most, 
         return NULL;
     }
     last->next = problem->type_count++;
-    days->duties[type] = (Duty){date, count, last->vehicles, NONE, false};
+    days->duties[type] = (Duty){date, count, last->vehicles, NONE, .first = false};
     problem->types[type] = TYPE_DEFAULTS;
     return &problem->types[type];
 }
@@ -176,7 +176,8 @@ static bool works_on(const Spread *spread, int first_type, int type, int day)
     for (int other = first_type; other != NONE; other = duties[other].next)
         if (duties[other].date == date)
             return false;
-    return spread->named[day];
+    enum { THURSDAY = 4 }; /* as was 1970-01-01 */
+    return spread->named[day] && !(duties[type].days_off >> (date + THURSDAY) % 7 & 1);
 }
 
 /* A type on one day. */

@@ -87,6 +87,8 @@ static bool cell_fits(const char *text, Column meaning)
     size_t date = typed_date_length(text);
     if (meaning.field == FIELD_DATE)
         return typed_date(text, &(TypedDate){0});
+    if (meaning.field == FIELD_WEEKDAYS)
+        return typed_weekdays(text);
     if (meaning.field == FIELD_POSITION || meaning.field == FIELD_PICKUP_POSITION)
         return typed_position(text, false, &(Place){0});
     if (meaning.field == FIELD_AVAILABLE)

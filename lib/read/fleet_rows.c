@@ -153,6 +153,15 @@ static Period read_shift(Form *form)
     return (Period){fmax(shift.open, 0), fmin(shift.close, INFINITY), date == NONE ? shift.date : date};
 }
 
+static unsigned read_days_off(Form *form)
+{
+    int column = form->plain[FIELD_WEEKDAYS];
+    unsigned weekdays = *cell_text(form, column) ? typed_weekdays(cell_folded(form, column)) : EVERY_WEEKDAY;
+    if (!weekdays)
+        cell_fail(form, column, "is not weekdays such as Mon-Fri or Tue, Thu");
+    return EVERY_WEEKDAY & ~weekdays;
+}
+
 static void read_row(Book *book, const Headcount *heads, const BreakColumns *breaks, int break_count)
 {
     Form *form = &book->fleet;
@@ -162,6 +171,8 @@ static void read_row(Book *book, const Headcount *heads, const BreakColumns *bre
     if (own.has_id &&
         !(type = days_add_vehicles(&book->days, book_id(form), own.count, heads[own.first].most, shift.date)))
         book_blame(book, form, form->plain[FIELD_ID]);
+    if (type)
+        book->days.duties[type - book->problem->types].days_off = read_days_off(form);
     type = type ? type : &unused; /* the rest of the row may have mistakes too */
     type->shift_start = shift.open;
     type->shift_end = shift.close;

@@ -103,6 +103,22 @@ static void choose_pickups(Book *book, bool globe)
     }
 }
 
+/* In a sheet with no other position, a collection is the stop itself. */
+static void adopt_collection(Form *form)
+{
+    for (Field field = FIELD_LAT; field <= FIELD_LON_LAT; field++)
+        if (form->plain[field] != NONE)
+            return;
+    for (int i = 0; i < form->sheet.width; i++) {
+        Column column = form->columns[i];
+        if (column.field < FIELD_PICKUP_LAT || column.field > FIELD_PICKUP_LON_LAT ||
+            !key_has_word(field_key(&form->sheet.arena, form->sheet.header[i]), "collection"))
+            continue;
+        column.field += FIELD_LAT - FIELD_PICKUP_LAT;
+        form_assign(form, i, column);
+    }
+}
+
 static void choose_columns(Form *form, bool planar)
 {
     if (has_both(form, WHERE_ROW, FIELD_LAT, FIELD_LON) || planar) {
@@ -119,6 +135,7 @@ static void choose_columns(Form *form, bool planar)
 void positions_choose(Book *book)
 {
     Form *stops = &book->stops, *fleet = &book->fleet;
+    adopt_collection(stops);
     bool plane = has_plane(stops) && has_plane(fleet);
     for (int i = 0; i < book->form_count; i++)
         choose_columns(book->forms[i], plane);

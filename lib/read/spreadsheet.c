@@ -232,6 +232,10 @@ static void spread_over_days(Book *book, Error *error)
                     book->draft_error.message);
     if (book->date_is_unclear)
         book->problem->first_day = 0;
+    int weekdays = book->fleet.plain[FIELD_WEEKDAYS];
+    if (!book->problem->first_day && weekdays != NONE && form_varies(&book->fleet, weekdays))
+        problem_warn(book->problem, "%s: every vehicle works, whatever its \"%.80s\", as no row has a date",
+                     basename(book->fleet.mistakes.path), book->fleet.sheet.header[weekdays]);
 }
 
 bool spreadsheet_read(const Input *stops, const Input *fleet, const Input *sites,

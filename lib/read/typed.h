@@ -72,3 +72,7 @@ size_t typed_date(const char *text, TypedDate *date);
 size_t typed_date_length(const char *text);
 /* Where the text's first date starts. Without one, that is the text's end, and the length is 0. */
 size_t typed_find_date(const char *text, size_t *length, TypedDate *date);
+
+/* A bit for each weekday, from Sunday, in mon-fri or tue, thu and sat; 0 for any other text. */
+enum { EVERY_WEEKDAY = 0x7f };
+unsigned typed_weekdays(const char *text);

@@ -30,6 +30,8 @@ const FieldNames FIELDS[] = {
      "~collection_date ~pickup_date ~datum ?day ?delivery_day ?service_day ?visit_day ?collection_day"},
     {FIELD_DATE, FLEET, MEASURE_TEXT, ALONE, 1,
      "date shift_date ~work_date ~working_date ~route_date ~delivery_date ~datum ?day ?work_day ?working_day"},
+    {FIELD_WEEKDAYS, FLEET, MEASURE_TEXT, ALONE, 1,
+     "weekdays ?days ?working_days ?work_days ?available_days ?weekday ?day"},
     /* These come before the load that is named `pickup`, as they start like it. */
     {FIELD_PICKUP_LAT, STOPS, MEASURE_DEGREES, ALONE, 1,
      "pickup_lat pickup_latitude ~collection_lat ~collection_latitude ~origin_lat ~origin_latitude ~from_lat "
@@ -43,12 +45,12 @@ const FieldNames FIELDS[] = {
     {FIELD_PICKUP_Y, STOPS, MEASURE_LENGTH, ALONE, KILOMETRE, "pickup_y ~collection_y ~origin_y ~from_y"},
     {FIELD_PICKUP_POSITION, STOPS, MEASURE_TEXT, ALONE, 1,
      "pickup_position ~pickup_lat_lon ~pickup_lat_lng ~pickup_coordinates ~pickup_coords ?pickup_location ?pickup_gps "
-     "?pickup_point ?pickup ?origin"},
+     "?pickup_point ?origin"},
     {FIELD_PICKUP_LON_LAT, STOPS, MEASURE_TEXT, ALONE, 1, "pickup_lon_lat pickup_lng_lat"},
     {FIELD_PICKUP_SERVICE, STOPS, MEASURE_TIME, ALONE, MINUTE,
      "pickup_service pickup_service_time pickup_duration ~collection_service ?collection_duration ?loading_time"},
     {FIELD_PICKUP_WINDOW, STOPS, MEASURE_CLOCK, NUMBERED, 1,
-     "pickup_window pickup_time_window ~pickup_slot ~pickup_tw ~collection_window ~collection_slot ?pickup_time"},
+     "pickup_window pickup_time_window ~pickup_slot ~pickup_tw ~collection_window ~collection_slot ~pickup_time"},
     {FIELD_PICKUP_WINDOW_START, STOPS, MEASURE_CLOCK, NUMBERED, 1,
      "pickup_window_start pickup_time_window_start pickup_tw_start ~pickup_window_from ~pickup_window_open "
      "~pickup_time_from ~pickup_earliest ~earliest_pickup ?pickup_from ?pickup_start ?pickup_after ?pickup_ready "
