@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 #include <string.h>
+#if LANES > 4
+#include <immintrin.h>
+#endif
 
 #include "base/numbers.h"
 #include "base/vectorised.h"
@@ -57,26 +60,32 @@ INLINE void store(void *cells, Ints lanes)
     memcpy(cells, &lanes, sizeof lanes);
 }
 
-/* Written lane by lane, these compile to one instruction each. */
+INLINE Ints choose(Ints mask, Ints yes, Ints no)
+{
+    return (mask & yes) | (~mask & no);
+}
+
+/* One instruction each, which compilers do not reliably find by themselves. */
 INLINE Ints least(Ints a, Ints b)
 {
-    Ints result = {0};
-    for (int i = 0; i < LANES; i++)
-        result[i] = a[i] < b[i] ? a[i] : b[i];
-    return result;
+#if LANES == 16
+    return (Ints)_mm512_min_epi32((__m512i)a, (__m512i)b);
+#elif LANES == 8
+    return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return choose(a < b, a, b);
+#endif
 }
 
 INLINE Ints most(Ints a, Ints b)
 {
-    Ints result = {0};
-    for (int i = 0; i < LANES; i++)
-        result[i] = a[i] > b[i] ? a[i] : b[i];
-    return result;
-}
-
-INLINE Ints choose(Ints mask, Ints yes, Ints no)
-{
-    return (mask & yes) | (~mask & no);
+#if LANES == 16
+    return (Ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif LANES == 8
+    return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return choose(a > b, a, b);
+#endif
 }
 
 /* The least lane, in every lane. */
