@@ -1,2 +1,3 @@
 # The search's short loops are vectorised only at -O3.
 $(BUILD)/obj/lib/search/%.o $(addprefix $(BUILD)/obj/lib/model/,bound.o geometry.o nearby.o): CFLAGS += -O3
+$(BUILD)/obj/lib/search/subproblem/breaks.o: ARITHMETIC += -fopenmp-simd

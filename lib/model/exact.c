@@ -164,6 +164,9 @@ static Uses find_uses(const Problem *problem, const Exact *exact)
         uses.breaks |= type->break_count > 0;
         uses.windows |= uses.breaks;
         uses.rests |= type->rests;
+        for (const ExactBreak *pause = type->breaks; pause < type->breaks + type->break_count; pause++)
+            uses.intricate_breaks |=
+                pause->limits_load || pause->window_count > 1 || pause - type->breaks >= 2;
         uses.trips |= problem->types[i].max_trips > 1;
         uses.duration_limits |= type->max_duration < ENDLESS;
         for (int limit = 0; limit < LIMIT_COUNT; limit++)
@@ -172,6 +175,8 @@ static Uses find_uses(const Problem *problem, const Exact *exact)
         for (int load = 0; load < problem->load_count; load++)
             uses.overload |= type->overload_cost[load] != HARD;
     }
+    uses.intricate_breaks |= uses.breaks && (uses.durations || uses.overtime || uses.lateness ||
+                                             uses.more_windows || uses.releases || uses.begun);
     return uses;
 }
 

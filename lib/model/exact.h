@@ -64,6 +64,7 @@ typedef struct {
     bool deliveries_first, pairs, rides, groups;
     bool sites, unloading; /* reloads away from home; at the end of a route */
     bool breaks, rests;    /* in windows; falling due */
+    bool intricate_breaks; /* where a break is taken matters for more than the stops' hard windows */
     bool matching;         /* skills, pins or usual vehicles: it matters who serves a stop */
     bool limits;           /* of those in LIMITS */
     bool stop_limits, optional_stops, bad_positions;

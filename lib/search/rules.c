@@ -26,13 +26,14 @@ static const unsigned KNOWN[sizeof(Uses)] = {
     RULE(more_windows) = ON_TOURS | IN_ONE_TRIP,
     RULE(setups) = ON_TOURS | IN_ONE_TRIP | BY_SAVINGS,
     RULE(begun) = ON_TOURS,
-RULE(groups) = IN_THE_SEARCH,
-RULE(pairs) = ON_TOURS | ON_PLAIN_CLOCK,
-RULE(sites) = ON_TOURS | ON_PLAIN_CLOCK,
-/* Tours only screen these, and rides. */
-RULE(unloading) = ON_PLAIN_CLOCK,
-RULE(breaks) = ON_PLAIN_CLOCK | IN_ONE_TRIP | ON_BOARD,
-RULE(rests) = IN_ONE_TRIP,
+    RULE(groups) = IN_THE_SEARCH,
+    RULE(pairs) = ON_TOURS | ON_PLAIN_CLOCK,
+    RULE(sites) = ON_TOURS | ON_PLAIN_CLOCK,
+    RULE(breaks) = ON_TOURS | ON_PLAIN_CLOCK | IN_ONE_TRIP | ON_BOARD,
+    /* Tours only screen these, and rides. */
+    RULE(unloading) = ON_PLAIN_CLOCK,
+    RULE(intricate_breaks) = ON_PLAIN_CLOCK | IN_ONE_TRIP | ON_BOARD,
+    RULE(rests) = IN_ONE_TRIP,
 };
 
 bool rules_allow(const Problem *problem, FastPath path)

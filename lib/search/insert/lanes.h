@@ -88,6 +88,18 @@ INLINE Ints most(Ints a, Ints b)
 #endif
 }
 
+/* A bit for each lane that is negative. */
+INLINE unsigned signs(Ints lanes)
+{
+#if LANES == 16
+    return _mm512_cmplt_epi32_mask((__m512i)lanes, _mm512_setzero_si512());
+#elif LANES == 8
+    return (unsigned)_mm256_movemask_ps((__m256)lanes);
+#else
+    return (unsigned)((lanes[0] < 0) | (lanes[1] < 0) << 1 | (lanes[2] < 0) << 2 | (lanes[3] < 0) << 3);
+#endif
+}
+
 /* The least lane, in every lane. */
 INLINE Ints least_of_all(Ints lanes)
 {

@@ -215,7 +215,7 @@ INLINE void scan_pair_offer(PairScan *scan, Clock clock, bool symmetric)
     const Offer *offer = scan->offer;
     const Van *van = offer->tour->van;
     int room = scan->sub->tour_room;
-    int32_t *scratch = scan->sub->scratch + 3 * room;
+    int32_t *scratch = scan->sub->pair_rows + 3 * room;
     for (int which = 0; which < 2; which++) {
         scan->drives[which] = scan->lengths[which] =
             spokes_of(scan, van->cost, scan->stops[which], &scratch, symmetric);
@@ -240,11 +240,16 @@ INLINE BestEdge scan_pair_offers(const Subproblem *sub, int pickup, const Offer 
                                  Clock clock)
 {
     PairScan scan = {sub, .stops = {pickup, sub->partners[pickup]},
-                     .costs = {(float *)sub->scratch, (float *)sub->scratch + sub->tour_room},
-                     .crowded = sub->scratch + 2 * sub->tour_room, .best.cost = INFINITY};
+                     .costs = {(float *)sub->pair_rows, (float *)sub->pair_rows + sub->tour_room},
+                     .crowded = sub->pair_rows + 2 * sub->tour_room, .best.cost = INFINITY};
     for (; scan.number < count; scan.number++) {
-        scan.offer = &offers[scan.number];
-        scan_pair_offer(&scan, clock, !sub->problem->asymmetric);
+        Offer offer = offers[scan.number];
+        offer = clock ? narrow_by_time(offer, sub->timings[pickup].open + offer.tour->van->service[pickup],
+                                       sub->timings[scan.stops[1]].close)
+                      : offer;
+        scan.offer = &offer;
+        if (offer.first < offer.end)
+            scan_pair_offer(&scan, clock, !sub->problem->asymmetric);
     }
     return scan.best;
 }

@@ -17,12 +17,14 @@ INLINE Detour detour(const Subproblem *sub, const Table *table, int stop, const 
 
 INLINE Edges edges_at(const Tour *tour, int edge)
 {
-    return (Edges){load(tour->early + edge), load(tour->busy + edge), load(tour->drives + edge), load(tour->late + edge + 1), load(tour->punctual + edge + 1)};
+    return (Edges){load(tour->early + edge), load(tour->busy + edge), load(tour->drives + edge),
+                   load(tour->late + edge + 1), load(tour->punctual + edge + 1)};
 }
 
 INLINE Segments in_every_lane(Segment segment)
 {
-    return (Segments){ALL((int32_t)segment.busy), ALL((int32_t)segment.earliest), ALL((int32_t)segment.latest)};
+    return (Segments){ALL((int32_t)segment.busy), ALL((int32_t)segment.earliest),
+                      ALL((int32_t)segment.latest)};
 }
 
 /* A visit on offer. `due` is the time after which it costs `late_rate`; its segment has the hard close. */
@@ -40,11 +42,14 @@ INLINE Call call_of(const Subproblem *sub, const Van *van, int stop, int w, Ints
     if (!full || w + 1 >= timing->window_count)
         window.close = timing->close;
     Ints work = ALL(van->service[stop]) + (full ? (in > 0) & van->setup[stop] : ALL(0));
-    return (Call){segments_visit(ALL(window.open), ALL(window.close), work), MIN(window.close, timing->due), timing->release, timing->late_rate};
+    return (Call){segments_visit(ALL(window.open), ALL(window.close), work), MIN(window.close, timing->due),
+                  timing->release, timing->late_rate};
 }
 
-/* What the call adds in lateness, paid time, waiting and overtime to the day `before`. Raises `excess` above 0 where it breaks a rule. */
-INLINE Floats time_cost(const Offer *offer, int edge, Edges edges, Segments before, Detour drive, Call call, Ints *excess, bool full)
+/* What the call adds in lateness, paid time, waiting and overtime to the day `before`. Raises `excess` above
+ * 0 where it breaks a rule. */
+INLINE Floats time_cost(const Offer *offer, int edge, Edges edges, Segments before, Detour drive, Call call,
+                        Ints *excess, bool full)
 {
     const Tour *tour = offer->tour;
     const Van *van = tour->van;
@@ -64,8 +69,11 @@ INLINE Floats time_cost(const Offer *offer, int edge, Edges edges, Segments befo
     if (van->paid_rate + van->wait_rate + van->overtime_rate > 0)
         cost = added_time_cost(before, after, terms);
     if (full)
-        cost += call.late_rate * FLOATS(most(segments_lateness((Segments){.earliest = edges.early}, drive.in, call.times), ALL(0))) +
-                (Floats)load(tour->late_rates + edge + 1) * FLOATS(most(delay_past(edges.early, drive, call.times, edges.punctual), ALL(0)));
+        cost += call.late_rate *
+                    FLOATS(most(segments_lateness((Segments){.earliest = edges.early}, drive.in, call.times),
+                                ALL(0))) +
+                (Floats)load(tour->late_rates + edge + 1) *
+                    FLOATS(most(delay_past(edges.early, drive, call.times, edges.punctual), ALL(0)));
     return cost;
 }
 
@@ -86,6 +94,22 @@ INLINE Ints limit_excess(const Subproblem *sub, const Tour *tour, int stop, int 
                                                     (int64_t)-NEVER, (int64_t)NEVER));
     }
     return excess;
+}
+
+/* Drops the edges at both ends of the offer that begin after `close` or end before `done`. That needs no
+ * legs, and looking those up is the slow part. */
+INLINE Offer narrow_by_time(Offer offer, int32_t done, int32_t close)
+{
+    int first = INT_MAX, end = 0;
+    for (int edge = offer.first; edge < offer.end; edge += LANES) {
+        Ints excess = most(load(offer.tour->early + edge) - close, done - load(offer.tour->late + edge + 1));
+        unsigned open = signs(most(excess - 1, load(LANE_NUMBERS) - (offer.end - edge)));
+        first = MIN(first, open ? edge + __builtin_ctz(open) : INT_MAX);
+        end = open ? edge + 32 - __builtin_clz(open) : end;
+    }
+    offer.first = first;
+    offer.end = end;
+    return offer;
 }
 
 /* Per lane, the best so far. */
@@ -131,9 +155,10 @@ INLINE void scan_offer(Best *best, const Subproblem *sub, int stop, const Offer 
         drive = bounded(drive);
         for (int w = 0; w < (clock == CLOCK_FULL ? MAX(timing->window_count, 1) : 1); w++) {
             Call call = call_of(sub, van, stop, w, drive.in, clock == CLOCK_FULL);
-Ints breach = excess;
-Floats extra = time_cost(offer, edge, edges_at(tour, edge), in_every_lane(tour_day(tour)), drive, call, &breach, clock == CLOCK_FULL);
-keep_best(best, cost + extra, breach, code);
+            Ints breach = excess;
+            Floats extra = time_cost(offer, edge, edges_at(tour, edge), in_every_lane(tour_day(tour)), drive,
+                                     call, &breach, clock == CLOCK_FULL);
+            keep_best(best, cost + extra, breach, code);
         }
     }
 }
@@ -142,8 +167,13 @@ INLINE BestEdge scan_offers(const Subproblem *sub, int stop, const Offer *offers
                             bool symmetric)
 {
     Best best = {(Ints)((Floats){0} + INFINITY), {0}};
-    for (int i = 0; i < count; i++)
-        scan_offer(&best, sub, stop, &offers[i], i, clock, symmetric);
+    const Timing *timing = &sub->timings[stop];
+    for (int i = 0; i < count; i++) {
+        Offer offer = clock ? narrow_by_time(offers[i], timing->open + offers[i].tour->van->service[stop],
+                                             timing->close)
+                            : offers[i];
+        scan_offer(&best, sub, stop, &offer, i, clock, symmetric);
+    }
     Ints cost = least_of_all(best.costs);
     int code = least_of_all(choose(best.costs == cost, best.codes, ALL(INT32_MAX)))[0];
     return (BestEdge){((Floats)ordered(cost))[0], (uint16_t)(code >> EDGE_BITS), (uint16_t)code, 0};

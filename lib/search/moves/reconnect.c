@@ -72,10 +72,13 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
     Load tail = loaded ? a->trips->peak[0] - load_up_to(sub, a, edge) : 0, head = 0;
     double least = budget / a->van->length_rate + a->lengths[edge];
     bool backwards = false;
-    if (sub->partners && !tour_can_cut(sub, a, edge)) return;
- for (int k = 0, aboard = 0; k <= b->count; head += sub->deliveries[b->nodes[++k] * sub->load_count]) {
+    bool pairs = sub->partners, reversible = sub->reversible;
+    if (pairs && !tour_can_cut(sub, a, edge))
+        return;
+    for (int k = 0, aboard = 0; k <= b->count; head += sub->deliveries[b->nodes[++k] * sub->load_count]) {
         int from = b->nodes[k], to = b->nodes[k + 1];
- if (sub->partners && (aboard += tour_boarding(sub, from))) continue;
+        if (pairs && (aboard += tour_boarding(sub, from)))
+            continue;
         Load shift = b->trips->peak[0] - head - tail;
         int32_t added = table_leg(sub, costs, last, to) + table_leg(sub, costs, from, next) - b->lengths[k];
         if (added < least && (k < b->count || edge < a->count) && (k || edge) &&
@@ -86,7 +89,7 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
             best = k;
             backwards = false;
         }
-        if (!sub->reversible)
+        if (!reversible)
             continue;
         added = table_leg(sub, costs, last, from) + table_leg(sub, costs, next, to) - b->lengths[k];
         if (added < least && (k || edge < a->count) && (k < b->count || edge) &&
@@ -152,7 +155,7 @@ static void shed(State *state, int index)
         state_remove(state, tour->nodes[position]);
         tour = state_edit(state, index, true);
         drop_removed(state, tour);
- state_refresh(state, index);
+        state_refresh(state, index);
     }
 }
 
@@ -189,7 +192,7 @@ static void divide(State *state, Gap gap)
     Tour *tour = state->tours[gap.tour];
     if (tour->trip_count < tour->van->max_trips && tour_can_cut(sub, tour, edge) && state_coin(state)) {
         int32_t reload = van_reload_between(sub, tour->van, tour->nodes[edge], tour->nodes[edge + 1]);
- tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &reload, 1);
+        tour_splice(state_edit(state, gap.tour, true), edge + 1, edge + 1, &reload, 1);
         state_refresh(state, gap.tour);
         return;
     }
@@ -207,9 +210,11 @@ static void divide(State *state, Gap gap)
 void dissolve(State *state, int index)
 {
     Tour *tour = state_edit(state, index, true);
-    for (int i = 1; i <= tour->count; i++) if (tour->nodes[i] < state->sub->stop_count) state_remove(state, tour->nodes[i]);
- drop_removed(state, tour);
-state_refresh(state, index);
+    for (int i = 1; i <= tour->count; i++)
+        if (tour->nodes[i] < state->sub->stop_count)
+            state_remove(state, tour->nodes[i]);
+    drop_removed(state, tour);
+    state_refresh(state, index);
 }
 
 /* A large stop may need more room than a few strings leave. The one of highest rank gets a whole tour's. */
@@ -272,7 +277,6 @@ static void empty_a_tour(State *state)
     state->wide = true;
 }
 
-
 void choose_sites(State *state, bool at_random)
 {
     const Subproblem *sub = state->sub;
@@ -281,7 +285,8 @@ void choose_sites(State *state, bool at_random)
         const Van *van = tour->van;
         for (int t = 1; van->reload_count > 1 && t < tour->trip_count; t++) {
             int at = tour->trips[t].first;
-            int site = at_random ? van->reloads[random_below(&state->random, van->reload_count)] : van_reload_between(sub, van, tour->nodes[at - 1], tour->nodes[at + 1]);
+            int site = at_random ? van->reloads[random_below(&state->random, van->reload_count)]
+                                 : van_reload_between(sub, van, tour->nodes[at - 1], tour->nodes[at + 1]);
             if (site == tour->nodes[at] || at <= van->begun - (van->begun > van->node_count))
                 continue;
             tour_copy(sub, state->trial, tour);
@@ -305,8 +310,9 @@ bool reconnect(State *state)
         clear(state, state->gaps[0].tour);
         return !state->broken_count;
     }
-    if (uses->sites && state_chance(state, RANDOM_SITE_RATE)) choose_sites(state, true);
- if (state->far_out && state_chance(state, EMPTYING_RATE)) {
+    if (uses->sites && state_chance(state, RANDOM_SITE_RATE))
+        choose_sites(state, true);
+    if (state->far_out && state_chance(state, EMPTYING_RATE)) {
         empty_a_tour(state);
         return !state->broken_count;
     }

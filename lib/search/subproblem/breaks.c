@@ -1,153 +1,211 @@
 /* Folds a van's breaks into a tour's times, so that the scans need not know of them.
  *
- * For each number of breaks taken, one pass finds the earliest arrivals and another the latest. Each edge then gets the
- * times of the number that leaves it the most room. The times without breaks stand in for the stops' windows. */
+ * For each number of breaks taken, one pass finds the earliest times and another the latest. Each edge then
+ * gets the times of the number that leaves it the most room. The times without breaks stand in for the stops'
+ * windows.
+ *
+ * All times here are less the tour's `busy` up to their point. Driving and work then drop out of the passes,
+ * and the rest is arithmetic on each edge by itself, which the compiler turns into vectors. */
 #include "search/subproblem/clock.h"
 
 enum { STATES = MOST_VAN_BREAKS + 1, TOO_LATE = BARRED, TOO_EARLY = -BARRED };
 
-/* [position][breaks taken before it] */
-typedef int32_t (*Arrivals)[STATES];
+/* Each has an entry for each edge. Those by state are by the number of breaks taken. */
+typedef struct {
+    int edges, room;                            /* the latter in whole vectors */
+    int32_t *reached;                           /* `busy` on arriving at its end */
+    int32_t *clock;                             /* scratch: the time of day between two breaks on the edge */
+    int32_t *with;                              /* scratch: a time with a break on the edge */
+    int32_t *onward;                            /* scratch: the latest departure from its start */
+    int32_t *leaves[STATES], *arrivals[STATES]; /* the earliest, at its start and its end */
+    int32_t *late[STATES], *punctual[STATES];   /* the latest, at its end */
+} Rows;
+_Static_assert(BREAK_ROWS == 4 * (1 + STATES), "Subproblem.break_rows holds them");
 
-static ALWAYS_INLINE int32_t work_at(const Tour *tour, int position)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define EACH_EDGE(edge, rows) _Pragma("omp simd") for (int edge = 0; edge < (rows)->room; edge++)
+
+/* With no break taken the earliest times are the tour's own, and with all of them the latest. */
+static ALWAYS_INLINE Rows rows_of(const Subproblem *sub, const Tour *tour, int count)
 {
-    return position ? tour->busy[position] - tour->busy[position - 1] - tour->drives[position - 1] : 0;
+    int32_t *row = sub->break_rows;
+    int size = sub->tour_room;
+    Rows rows = {tour->count + 1, (tour->count + 8) & -8, row,
+                 row + size,      row + 2 * size,         .onward = row + 3 * size};
+    for (int k = 0; k <= count; k++) {
+        row += 4 * size;
+        rows.leaves[k] = row;
+        rows.arrivals[k] = row + size;
+        rows.late[k] = row + 2 * size;
+        rows.punctual[k] = row + 3 * size;
+    }
+    const int32_t *busy = tour->busy, *drives = tour->drives, *early = tour->early, *late = tour->late,
+                  *punctual = tour->punctual;
+    EACH_EDGE(edge, &rows)
+    {
+        int32_t reached = rows.reached[edge] = busy[edge] + MIN(drives[edge], HORIZON);
+        rows.clock[edge] = early[edge];
+        rows.leaves[0][edge] = rows.arrivals[0][edge] = early[edge] - busy[edge];
+        rows.late[count][edge] = late[edge + 1] - reached;
+        rows.punctual[count][edge] = punctual[edge + 1] - reached;
+    }
+    return rows;
 }
 
-/* When the vehicle leaves a position that it reaches then. */
-static ALWAYS_INLINE int32_t departure(const Tour *tour, int position, int32_t arrival)
+static ALWAYS_INLINE void pass_forwards(const Tour *tour, const Rows *rows, int count)
 {
-    return MAX(arrival + work_at(tour, position), tour->early[position]);
-}
-
-static ALWAYS_INLINE void pass_forwards(const Tour *tour, int count, Arrivals soonest)
-{
-    const Van *van = tour->van;
-    soonest[0][0] = tour->early[0];
-    for (int k = 0; k < count; k++)
-        soonest[0][k + 1] = van->breaks[k].skippable && soonest[0][k] < TOO_LATE && van->breaks[k].open <= van->latest_start ? MAX(soonest[0][k], van->breaks[k].open) : TOO_LATE;
-    for (int edge = 0; edge <= tour->count; edge++) {
+    const int32_t *busy = tour->busy, *reached = rows->reached, *early = rows->leaves[0],
+                  *late = rows->late[count];
+    int32_t *clock = rows->clock, *with = rows->with, start = early[0];
+    for (int k = 0; k < count; k++) {
+        VanBreak pause = tour->van->breaks[k];
+        const int32_t *before = rows->arrivals[k];
+        int32_t *leaves = rows->leaves[k + 1], *arrivals = rows->arrivals[k + 1];
         /* A break can be taken on the road, so the driving may come before or after it. */
-        int32_t ready = departure(tour, edge, soonest[edge][0]), arrival = ready + tour->drives[edge];
-        for (int k = 0;; k++) {
-            soonest[edge + 1][k] = arrival <= tour->late[edge + 1] ? arrival : TOO_LATE;
-            if (k == count)
-                break;
-            const VanBreak *pause = &van->breaks[k];
-            int32_t over = MAX(ready, pause->open) + pause->duration, onward = departure(tour, edge, soonest[edge][k + 1]);
-            int32_t with_break = ready <= pause->close ? MAX(arrival + pause->duration, over) : TOO_LATE;
-            ready = with_break < onward + tour->drives[edge] ? over : onward;
-            arrival = MIN(with_break, onward + tour->drives[edge]);
+        EACH_EDGE(edge, rows)
+        {
+            int32_t over = MAX(clock[edge], pause.open) + pause.duration,
+                    arrival = MAX(before[edge] + pause.duration, over - reached[edge]);
+            with[edge] = clock[edge] <= pause.close ? arrival : TOO_LATE;
+            clock[edge] = over;
+        }
+        start = pause.skippable && pause.open <= tour->van->latest_start ? MAX(start, pause.open) : TOO_LATE;
+        for (int edge = 0, time = start; edge < rows->edges; edge++) {
+            leaves[edge] = time = MAX(time, early[edge]);
+            time = MIN(time, with[edge]);
+            arrivals[edge] = time = time <= late[edge] ? time : TOO_LATE;
+        }
+        if (k + 1 == count)
+            break;
+        EACH_EDGE(edge, rows)
+        {
+            int32_t leave = leaves[edge] + busy[edge], over = clock[edge];
+            clock[edge] = with[edge] < leaves[edge] ? over : leave;
         }
     }
 }
 
-/* `limits` is the tour's `late` or `punctual`. */
-static ALWAYS_INLINE void pass_backwards(const Tour *tour, int count, const int32_t *limits, Arrivals latest)
+/* Fills `latest` from its last state. Returns the latest departure. */
+static ALWAYS_INLINE int32_t pass_backwards(const Tour *tour, const Rows *rows, int count,
+                                            int32_t *const *latest)
 {
-    const Van *van = tour->van;
-    int end = tour->count + 1;
-    latest[end][count] = limits[end];
-    for (int k = count - 1; k >= 0; k--)
-        latest[end][k] = van->breaks[k].skippable ? MIN(latest[end][k + 1], van->breaks[k].close) : TOO_EARLY;
-    for (int edge = end - 1; edge >= 0; edge--) {
-        int32_t deadline = latest[edge + 1][count], leave = deadline - tour->drives[edge];
-        for (int k = count;; k--) {
-            latest[edge][k] = leave >= tour->early[edge] ? MIN(leave - work_at(tour, edge), limits[edge]) : TOO_EARLY;
-            if (!k)
-                break;
-            const VanBreak *pause = &van->breaks[k - 1];
-            int32_t start = MIN(deadline - pause->duration, pause->close), direct = latest[edge + 1][k - 1] - tour->drives[edge];
-            int32_t with_break = start >= pause->open ? MIN(leave - pause->duration, start) : TOO_EARLY;
-            deadline = with_break > direct ? start : latest[edge + 1][k - 1];
-            leave = MAX(with_break, direct);
+    const int32_t *busy = tour->busy, *reached = rows->reached, *early = rows->leaves[0],
+                  *limits = latest[count];
+    int32_t *clock = rows->clock, *with = rows->with, *onward = rows->onward, end = limits[rows->edges - 1],
+            start = TOO_EARLY;
+    EACH_EDGE(edge, rows)
+    {
+        clock[edge] = limits[edge] + reached[edge];
+        onward[edge] = limits[edge];
+    }
+    for (int k = count - 1; k >= 0; k--) {
+        VanBreak pause = tour->van->breaks[k];
+        int32_t *own = latest[k];
+        start = onward[0] >= rows->leaves[k + 1][0] ? MAX(start, onward[0]) : start;
+        EACH_EDGE(edge, rows)
+        {
+            int32_t begin = clock[edge] = MIN(clock[edge] - pause.duration, pause.close),
+                    leave = MIN(onward[edge] - pause.duration, begin - busy[edge]);
+            with[edge] = begin >= pause.open ? leave : TOO_EARLY;
+        }
+        end = pause.skippable ? MIN(end, pause.close - reached[rows->edges - 1]) : TOO_EARLY;
+        for (int edge = rows->edges - 1, time = end; edge >= 0; edge--) {
+            own[edge] = time = MIN(time, limits[edge]);
+            time = MAX(time, with[edge]);
+            onward[edge] = time = time >= early[edge] ? time : TOO_EARLY;
+        }
+        if (!k)
+            break;
+        EACH_EDGE(edge, rows)
+        {
+            int32_t arrival = own[edge] + reached[edge], begin = clock[edge];
+            clock[edge] = with[edge] > own[edge] ? begin : arrival;
         }
     }
+    return MAX(start, onward[0]);
 }
 
-/* Of the ways that can go on to the end. */
-static ALWAYS_INLINE int32_t first_arrival(int count, const int32_t *soonest, const int32_t *latest)
+/* At the edge's end, of the ways that can go on from there. */
+static ALWAYS_INLINE int32_t first_arrival(const Rows *rows, int count, int edge)
 {
     int32_t arrival = TOO_LATE;
     for (int k = 0; k <= count; k++)
-        arrival = soonest[k] <= latest[k] ? MIN(arrival, soonest[k]) : arrival;
-    return arrival;
+        arrival =
+            rows->arrivals[k][edge] <= rows->late[k][edge] ? MIN(arrival, rows->arrivals[k][edge]) : arrival;
+    return arrival + rows->reached[edge];
 }
 
-/* So many breaks are taken before an edge's start, and before its end. */
-typedef struct {
-    int before, after;
-    int32_t early;
-} Choice;
-
-static ALWAYS_INLINE Choice choose(const Tour *tour, int count, int edge, Arrivals soonest, Arrivals latest)
+/* `paused` is by state, and leaves out the breaks that the tour need not take. */
+static ALWAYS_INLINE void choose_states(Tour *tour, const Rows *rows, int count, const int32_t *paused,
+                                        bool soft)
 {
-    Choice best = {0};
-    int32_t most = INT32_MIN;
-    for (int k = 0; k <= count; k++) {
-        int32_t early = departure(tour, edge, soonest[edge][k]), room = latest[edge + 1][k] - early;
-        best = room > most ? (Choice){k, k, early} : best;
-        most = MAX(most, room);
-    }
-    for (int k = 0; k < count; k++) {
-        const VanBreak *pause = &tour->van->breaks[k];
-        int32_t early = departure(tour, edge, soonest[edge][k]), room = latest[edge + 1][k + 1] - early - pause->duration;
-        if (room > most && early <= pause->close && pause->open + pause->duration <= latest[edge + 1][k + 1]) {
-            best = (Choice){k, k + 1, early + pause->duration};
-            most = room;
+    int32_t *busy = tour->busy, *early = tour->early, *late = tour->late, *punctual = tour->punctual;
+    VanBreak pauses[MOST_VAN_BREAKS];
+    COPY(pauses, tour->van->breaks, count);
+    EACH_EDGE(edge, rows)
+    {
+        int32_t leave = rows->leaves[0][edge], latest = rows->late[0][edge], due = rows->punctual[0][edge],
+                pause = 0;
+        int32_t reached = rows->reached[edge], worked = busy[edge];
+        for (int k = 1; k <= count; k++) {
+            /* The break is on this edge, or behind it. */
+            int32_t before = rows->leaves[k - 1][edge], behind = rows->leaves[k][edge],
+                    limit = rows->late[k][edge], own_due = rows->punctual[k][edge];
+            bool here = (before + worked <= pauses[k - 1].close) &
+                        (pauses[k - 1].open + pauses[k - 1].duration <= limit + reached);
+            int32_t own = MIN(behind, here ? before + pauses[k - 1].duration : TOO_LATE);
+            bool roomier = limit - own > latest - leave;
+            leave = roomier ? own : leave;
+            latest = roomier ? limit : latest;
+            due = roomier ? own_due : due;
+            pause = roomier ? paused[k] : pause;
         }
+        early[edge] = CLAMP(leave + worked, 0, BARRED);
+        busy[edge] = MIN(worked + pause, NEVER);
+        int32_t limit = CLAMP(latest + reached, -1, NEVER);
+        punctual[edge + 1] =
+            soft ? CLAMP(MAX(due, leave) + reached, -1, NEVER) : MIN(punctual[edge + 1], limit);
+        late[edge + 1] = limit;
     }
-    return best;
 }
 
 static ALWAYS_INLINE void take_breaks(const Subproblem *sub, Tour *tour, int count)
 {
-    const Van *van = tour->van;
-    Arrivals soonest = (Arrivals)sub->scratch, latest = soonest + sub->tour_room, punctual = latest + sub->tour_room;
+    Rows rows = rows_of(sub, tour, count);
+    Segment day = tour_day(tour);
     bool soft = sub->problem->exact->uses.lateness;
-    int end = tour->count + 1;
-    pass_forwards(tour, count, soonest);
-    pass_backwards(tour, count, tour->late, latest);
-    int32_t back = first_arrival(count, soonest[end], latest[end]);
-    if (back == TOO_LATE) {
+    pass_forwards(tour, &rows, count);
+    int32_t start = pass_backwards(tour, &rows, count, rows.late),
+            back = first_arrival(&rows, count, tour->count);
+    if (back >= TOO_LATE) {
         tour->broken = tour->count > 0;
         return;
     }
-    if (soft)
-        pass_backwards(tour, count, tour->punctual, punctual);
-    int32_t paused[STATES] = {0}, start = TOO_EARLY;
+    if (soft) {
+        start = pass_backwards(tour, &rows, count, rows.punctual);
+        tour->lateness = 0;
+        for (int edge = 0; edge < tour->count; edge++) {
+            const Timing *timing = &sub->timings[tour->nodes[edge + 1]];
+            tour->lateness +=
+                timing->late_rate * (float)MAX(first_arrival(&rows, count, edge) - timing->due, 0);
+        }
+    }
+    int32_t paused[STATES] = {0}, leave = tour->early[0];
     for (int k = 0; k < count; k++) {
-        const VanBreak *pause = &van->breaks[k];
-        bool skipped = pause->skippable && (tour->early[end] <= pause->close || tour_day(tour).latest >= pause->open);
+        const VanBreak *pause = &tour->van->breaks[k];
+        bool skipped = pause->skippable && (day.earliest <= pause->close || day.latest >= pause->open);
         paused[k + 1] = paused[k] + (skipped ? 0 : pause->duration);
     }
-    for (int k = 0; k <= count; k++)
-        start = soonest[0][k] <= latest[0][k] ? MAX(start, (soft ? punctual : latest)[0][k]) : start;
-
-    /* Backwards, since the work at a position follows from the `busy` before it. */
-    tour->early[end] = back;
-    tour->busy[end] += paused[count];
-    tour->lateness = 0;
-    for (int edge = end - 1; edge >= 0; edge--) {
-        Choice choice = choose(tour, count, edge, soonest, latest);
-        tour->late[edge + 1] = MAX(latest[edge + 1][choice.after], -1);
-        if (edge) { /* the start keeps its own times, which are the tour's */
-            tour->early[edge] = MIN(choice.early, BARRED);
-            tour->busy[edge] += paused[choice.after];
-        }
-        if (!soft) {
-            tour->punctual[edge + 1] = MIN(tour->punctual[edge + 1], tour->late[edge + 1]);
-            continue;
-        }
-        const Timing *timing = &sub->timings[tour->nodes[edge + 1]];
-        tour->punctual[edge + 1] = MAX(punctual[edge + 1][choice.after], MIN(tour->early[edge] + tour->drives[edge], NEVER));
-        tour->lateness += timing->late_rate * (float)MAX(first_arrival(count, soonest[edge + 1], latest[edge + 1]) - timing->due, 0);
-    }
-    tour->punctual[0] = MIN(tour->punctual[0], MAX(start, tour->early[0]));
+    choose_states(tour, &rows, count, paused, soft);
+    tour->early[0] = leave;
+    tour->busy[0] = 0;
+    tour->punctual[0] = MIN(tour->punctual[0], MAX(start, leave));
+    tour->early[tour->count + 1] = back;
+    tour->busy[tour->count + 1] = (int32_t)day.busy + paused[count];
 }
 
-/* With the count known, the compiler keeps each number of breaks in a register. */
-void clock_take_breaks(const Subproblem *sub, Tour *tour)
+/* With the count known, the compiler unrolls the loops over the states. */
+VECTORISED void clock_take_breaks(const Subproblem *sub, Tour *tour)
 {
     if (tour->van->break_count == 1)
         take_breaks(sub, tour, 1);

@@ -52,7 +52,8 @@ static Timing timing_with_windows(const Subproblem *sub, const ExactVisit *visit
         return timing;
     Window32 *list = ARENA_NEW(sub->arena, Window32, visit->window_count);
     for (int i = 0; i < visit->window_count; i++)
-        list[i] = (Window32){round_need(sub, visit->windows[i].open - sub->origin), round_limit(sub, visit->windows[i].close - sub->origin)};
+        list[i] = (Window32){round_need(sub, visit->windows[i].open - sub->origin),
+                             round_limit(sub, visit->windows[i].close - sub->origin)};
     timing.windows = list;
     timing.window_count = visit->window_count;
     return timing;
@@ -70,7 +71,8 @@ static void build_stop(Subproblem *sub, int node)
     for (int load = 0; load < sub->load_count; load++)
         set_loads(sub, node, node, load, load_of_stop(problem, stop, load));
     if (sub->max_rides)
-        sub->max_rides[node] = round_limit(sub, exact_round(problem->stops[stop].max_ride * problem->exact->scales.time));
+        sub->max_rides[node] =
+            round_limit(sub, exact_round(problem->stops[stop].max_ride * problem->exact->scales.time));
 }
 
 /* The run's first node gets one window and one service that stand for all of its visits. Returns that
@@ -150,7 +152,9 @@ static void build_matches(const Subproblem *sub, Van *van)
         }
     float *surcharge = ARENA_NEW(sub->arena, float, sub->node_count);
     for (int node = 0; node < sub->stop_count; node++)
-        surcharge[node] = sub->carriers && sub->carriers[node] != NONE && sub->carriers[node] != van->vehicle ? INFINITY : surcharge_of(sub, van->vehicle, sub->stops[node]);
+        surcharge[node] = sub->carriers && sub->carriers[node] != NONE && sub->carriers[node] != van->vehicle
+                              ? INFINITY
+                              : surcharge_of(sub, van->vehicle, sub->stops[node]);
     for (int node = sub->stop_count; node < sub->first_depot; node += 2) {
         const FrozenRun *run = &sub->runs[(node - sub->stop_count) / 2];
         for (int i = 0; i < run->count; i++)
@@ -186,7 +190,10 @@ static void build_breaks(const Subproblem *sub, Van *van)
     van->break_count = MIN(type->break_count, MOST_VAN_BREAKS);
     for (int i = 0; i < van->break_count; i++) {
         const ExactBreak *pause = &type->breaks[i];
-        van->breaks[i] = (VanBreak){round_need(sub, pause->windows->open - sub->origin), round_limit(sub, pause->windows[pause->window_count - 1].close - sub->origin), round_need(sub, pause->duration), pause->skippable};
+        van->breaks[i] =
+            (VanBreak){round_need(sub, pause->windows->open - sub->origin),
+                       round_limit(sub, pause->windows[pause->window_count - 1].close - sub->origin),
+                       round_need(sub, pause->duration), pause->skippable};
     }
     van->rest_time = type->rests ? round_need(sub, type->rest_time) : 0;
     van->rest_after_driving = MAX(round_limit(sub, type->rest_after_driving), 1);
@@ -201,9 +208,11 @@ static void allow_for_unloading(const Subproblem *sub, Van *van)
     for (int i = 0; i < van->reload_count; i++) {
         int node = van->reloads[i];
         quickest = MIN(quickest, van->service[node]);
-        last = MAX(last, (int64_t)sub->timings[node].close + (van->time ? table_leg(sub, van->time, node, van->end) : 0));
+        last = MAX(last, (int64_t)sub->timings[node].close +
+                             (van->time ? table_leg(sub, van->time, node, van->end) : 0));
     }
-    for (int32_t *limits[] = {&van->shift_end, &van->latest_end, &van->max_duration, &van->longest}, i = 0; i < COUNT_OF(limits); i++)
+    for (int32_t *limits[] = {&van->shift_end, &van->latest_end, &van->max_duration, &van->longest}, i = 0;
+         i < COUNT_OF(limits); i++)
         *limits[i] -= *limits[i] < NEVER ? quickest : 0;
     van->latest_end = (int32_t)MIN(last, (int64_t)van->latest_end);
 }
@@ -219,7 +228,9 @@ static void aim_at_target(const Subproblem *sub, Van *van)
 static void price_vehicles(Subproblem *sub)
 {
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
-        sub->vehicle_cost = MAX(sub->vehicle_cost, van->fixed + (double)HORIZON * (van->length_rate + van->paid_rate + van->wait_rate));
+        sub->vehicle_cost =
+            MAX(sub->vehicle_cost,
+                van->fixed + (double)HORIZON * (van->length_rate + van->paid_rate + van->wait_rate));
     for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
         van->fixed += (float)sub->vehicle_cost;
 }
@@ -266,7 +277,7 @@ void subproblem_build(Subproblem *sub)
     for (int node = 0; node < count; node++)
         sub->timings[node] = (Timing){.close = NEVER, .due = NEVER};
     sub->max_rides = problem->exact->uses.rides ? ARENA_NEW(arena, int32_t, count) : NULL;
- sub->doors = problem->exact->doors ? ARENA_NEW(arena, int, count) : NULL;
+    sub->doors = problem->exact->doors ? ARENA_NEW(arena, int, count) : NULL;
     for (int node = 0; sub->doors && node < count; node++)
         sub->doors[node] = sub->places[node] < 0 ? NONE : problem->exact->doors[sub->places[node]];
     for (int node = 0; node < sub->stop_count; node++)
@@ -276,23 +287,32 @@ void subproblem_build(Subproblem *sub)
         service[node] = work < 0 ? round_limit(sub, work) : round_need(sub, work);
     }
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
- for (const int *node = van->reloads; node < van->reloads + van->reload_count; node++) {
-  ExactVisit reload = visit_for(problem, problem->vehicles[van->vehicle].type, sub->reloads[*node - sub->first_reload]);
-  service[*node] = round_need(sub, reload.service);
-  sub->timings[*node] = timing_with_windows(sub, &reload);
- }
-for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
+        for (const int *node = van->reloads; node < van->reloads + van->reload_count; node++) {
+            ExactVisit reload = visit_for(problem, problem->vehicles[van->vehicle].type,
+                                          sub->reloads[*node - sub->first_reload]);
+            service[*node] = round_need(sub, reload.service);
+            sub->timings[*node] = timing_with_windows(sub, &reload);
+        }
+    for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
         build_tasks(sub, van, service);
         build_limits(sub, van);
-        build_breaks(sub, van); build_rates(sub, van);
- if (sub->places[van->end] == UNLOADING) allow_for_unloading(sub, van);
- if (sub->aim.target) aim_at_target(sub, van);
+        build_breaks(sub, van);
+        build_rates(sub, van);
+        if (sub->places[van->end] == UNLOADING)
+            allow_for_unloading(sub, van);
+        if (sub->aim.target)
+            aim_at_target(sub, van);
         if (problem->exact->uses.matching || sub->carriers)
-            build_matches(sub, van); }
-if (problem->objective == OBJECTIVE_VEHICLES) price_vehicles(sub);
-int trips = 1;
-for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++) trips = MAX(trips, MIN(van->max_trips, sub->first_depot + 1));
-sub->most_trips = trips;
-sub->tour_room = padded(sub->stride + 2 * PADDING + 2 * (trips - 1));
-sub->scratch = ARENA_NEW(arena, int32_t, SCRATCH_ROWS * sub->tour_room);
+            build_matches(sub, van);
+    }
+    if (problem->objective == OBJECTIVE_VEHICLES)
+        price_vehicles(sub);
+    int trips = 1;
+    for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
+        trips = MAX(trips, MIN(van->max_trips, sub->first_depot + 1));
+    sub->most_trips = trips;
+    sub->tour_room = padded(sub->stride + 2 * PADDING + 2 * (trips - 1));
+    sub->pair_rows = ARENA_NEW(arena, int32_t, sub->partners ? PAIR_ROWS * sub->tour_room : 0);
+    sub->break_rows =
+        ARENA_NEW(arena, int32_t, problem->exact->uses.breaks ? BREAK_ROWS * sub->tour_room : 0);
 }

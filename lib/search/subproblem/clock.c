@@ -46,19 +46,22 @@ typedef struct {
 } Effort;
 
 /* The time of the rests that fall due on a leg, and before the work after it. A long wait is a rest too. */
-static int64_t rests_for(const Van *van, Effort *effort, int64_t clock, int64_t drive, const Timing *timing, int64_t work)
+static int64_t rests_for(const Van *van, Effort *effort, int64_t clock, int64_t drive, const Timing *timing,
+                         int64_t work)
 {
     if (effort->breaks < van->break_count && clock + drive + work >= van->breaks[effort->breaks].close)
         *effort = (Effort){.breaks = effort->breaks + 1};
     int64_t rests = 0, between = MIN(van->rest_after_driving, van->rest_after_work);
-    int64_t over = drive - MAX(MIN(van->rest_after_driving - effort->driven, van->rest_after_work - effort->worked), 0);
+    int64_t over =
+        drive - MAX(MIN(van->rest_after_driving - effort->driven, van->rest_after_work - effort->worked), 0);
     effort->driven += drive;
     effort->worked += drive;
     if (over > 0) {
         rests = 1 + (over - 1) / between;
         effort->driven = effort->worked = over - (rests - 1) * between;
     }
-    bool waits = clock + drive + (rests + 1) * van->rest_time <= timing->open, tired = effort->worked + work > van->rest_after_work;
+    bool waits = clock + drive + (rests + 1) * van->rest_time <= timing->open,
+         tired = effort->worked + work > van->rest_after_work;
     if (waits || tired)
         effort->driven = effort->worked = 0;
     effort->worked += work;
@@ -76,51 +79,60 @@ static int64_t rest_before(Tour *tour, int position, Segment *head, int64_t rest
 }
 
 /* Fills `early` and `busy`, and `punctual` and `late_rates` with each visit's own. */
-static void drive_forwards(const Subproblem *sub, Tour *tour)
+static ALWAYS_INLINE void drive_forwards(const Subproblem *sub, Tour *tour, bool setups, bool rests)
 {
     const Van *van = tour->van;
-    const int32_t *nodes = tour->nodes;
+    const Timing *timings = sub->timings;
+    const int32_t *nodes = tour->nodes, *drives = tour->drives, *service = van->service;
+    int32_t *punctual = tour->punctual;
+    float *late_rates = tour->late_rates, lateness = 0;
     Segment head = segment_visit(van->shift_start, NEVER, 0);
-    bool missed = false;
-    float lateness = 0;
- Effort effort = {0};
+    Effort effort = {0};
+    int64_t missed = 0;
     tour->setup = 0;
-    tour->punctual[0] = van->latest_start;
-    tour->late_rates[0] = 0;
+    punctual[0] = van->latest_start;
+    late_rates[0] = 0;
     for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
         for (int i = trip->first + 1; sub->problem->exact->uses.releases && i < trip->end; i++)
-            head.earliest = MAX(head.earliest, (int64_t)sub->timings[nodes[i]].release);
+            head.earliest = MAX(head.earliest, (int64_t)timings[nodes[i]].release);
         store_head(tour, trip->first, head);
         for (int i = trip->first + 1, last = MIN(trip->end, tour->count); i <= last; i++) {
-            const Timing *timing = &sub->timings[nodes[i]];
-            int32_t setup = sub->doors && sub->doors[nodes[i]] != sub->doors[nodes[i - 1]] ? van->setup[nodes[i]] : 0;
-int64_t work = van->service[nodes[i]] + setup;
-if (van->rest_time) work += rest_before(tour, i, &head, rests_for(van, &effort, head.earliest, tour->drives[i - 1], timing, work));
-int64_t arrival = head.earliest + tour->drives[i - 1];
+            const Timing *timing = &timings[nodes[i]];
+            int32_t setup =
+                setups && sub->doors[nodes[i]] != sub->doors[nodes[i - 1]] ? van->setup[nodes[i]] : 0;
+            int64_t drive = drives[i - 1], work = service[nodes[i]] + setup;
+            if (rests)
+                work +=
+                    rest_before(tour, i, &head, rests_for(van, &effort, head.earliest, drive, timing, work));
             Window32 window = {timing->open, timing->due};
-            for (int w = 0; w < timing->window_count && (window = timing->windows[w]).close < arrival; w++)
+            for (int w = 0;
+                 w < timing->window_count && (window = timing->windows[w]).close < head.earliest + drive; w++)
                 continue;
-            missed |= arrival > timing->close;
-            int64_t punctual = MAX(arrival, (int64_t)window.close);
-            lateness += timing->late_rate * (float)(punctual - window.close);
-            tour->punctual[i] = (int32_t)MIN(punctual, (int64_t)NEVER);
-            tour->late_rates[i] = window.close == timing->due ? timing->late_rate : 0;
+            Segment visit = segment_visit(window.open, window.close, work);
+            int64_t late = MAX(segment_lateness(head, drive, visit), 0);
+            late_rates[i] = window.close == timing->due ? timing->late_rate : 0;
+            punctual[i] = (int32_t)MIN(window.close + late, (int64_t)NEVER);
+            if (late) {
+                missed |= window.close + late > timing->close;
+                lateness += timing->late_rate * (float)late;
+            }
             tour->setup += setup;
-            head = segment_join(head, tour->drives[i - 1],
-                                segment_visit(window.open, NEVER, work));
+            head = segment_join(head, drive, visit);
             store_head(tour, i, head);
         }
     }
-    if (van->rest_time && tour->count) rest_before(tour, tour->count + 1, &head, rests_for(van, &effort, head.earliest, tour->drives[tour->count], &(Timing){0}, 0));
-store_head(tour, tour->count + 1, segment_join(head, tour->drives[tour->count], (Segment){0}));
+    if (rests && tour->count)
+        rest_before(tour, tour->count + 1, &head,
+                    rests_for(van, &effort, head.earliest, drives[tour->count], &(Timing){0}, 0));
+    store_head(tour, tour->count + 1, segment_join(head, drives[tour->count], (Segment){0}));
     tour->lateness = lateness;
     tour->broken |= missed || tour->early[0] > van->latest_start;
 }
 
 static ALWAYS_INLINE int32_t latest_before(int32_t close, int32_t onward, int32_t latest)
 {
-    return (int32_t)MAX(segment_join(segment_visit(0, close, 0), onward, (Segment){.latest = latest}).latest,
-                        (int64_t)-1);
+    return MAX((int32_t)segment_join(segment_visit(0, close, 0), onward, (Segment){.latest = latest}).latest,
+               -1);
 }
 
 static void drive_backwards(const Subproblem *sub, Tour *tour)
@@ -161,7 +173,8 @@ static void keep_rides(const Subproblem *sub, Tour *tour)
             first--;
         if (!first)
             continue;
-        int32_t slack = sub->max_rides[delivery] - (tour->busy[last - 1] + tour->drives[last - 1] - tour->busy[first]);
+        int32_t slack =
+            sub->max_rides[delivery] - (tour->busy[last - 1] + tour->drives[last - 1] - tour->busy[first]);
         tour->broken |= slack < 0;
         for (int edge = first; edge < last; edge++)
             tour->ride_slacks[edge] = MIN(tour->ride_slacks[edge], slack);
@@ -171,12 +184,21 @@ static void keep_rides(const Subproblem *sub, Tour *tour)
 void clock_refresh(const Subproblem *sub, Tour *tour)
 {
     if (sub->clock == CLOCK_FULL) {
-        drive_forwards(sub, tour);
+        /* With the rules known, the compiler leaves out what they do not need. */
+        if (tour->van->rest_time)
+            drive_forwards(sub, tour, sub->doors, true);
+        else if (sub->doors)
+            drive_forwards(sub, tour, true, false);
+        else
+            drive_forwards(sub, tour, false, false);
         drive_backwards(sub, tour);
     } else {
-        keep_windows(sub, tour); }
- if (sub->max_rides) keep_rides(sub, tour);
- if (tour->van->break_count && !tour->broken) clock_take_breaks(sub, tour);
+        keep_windows(sub, tour);
+    }
+    if (sub->max_rides)
+        keep_rides(sub, tour);
+    if (tour->van->break_count && !tour->broken)
+        clock_take_breaks(sub, tour);
 }
 
 VECTORISED void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t direct)

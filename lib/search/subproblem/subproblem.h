@@ -9,10 +9,12 @@
 enum {
     MAX_SUBPROBLEM_STOPS = 2048, /* further stops of a neighbourhood stay where they are */
     MAX_SUBPROBLEM_VEHICLES = 256,
-    FEW_STOPS = 12,    /* so few that exact pricing of every step costs little */
+    FEW_STOPS = 12,      /* so few that exact pricing of every step costs little */
     MOST_VAN_BREAKS = 3, /* that tours know of; route_price knows all */
- SCRATCH_ROWS = 3 * (MOST_VAN_BREAKS + 1), UNLOADING = -3, /* as the place of an end node: by way of the last unloading */
- PADDING = 16,      /* readable entries after an array's last, for whole vectors */
+    PAIR_ROWS = 11,
+    BREAK_ROWS = 4 * (MOST_VAN_BREAKS + 2),
+    UNLOADING = -3,    /* as the place of an end node: by way of the last unloading */
+    PADDING = 16,      /* readable entries after an array's last, for whole vectors */
     HORIZON = 1 << 27, /* no leg or time is larger */
     NEVER = 1 << 28,   /* no limit */
     BARRED = 1 << 29,  /* an unreachable leg; a few of these can be added without overflow */
@@ -32,9 +34,9 @@ typedef struct {
     Ticks makespan;   /* of the plan. Without sharpness, a limit on every route; or ENDLESS. */
     double appetite;  /* optional stops count for this share more than their price */
     bool pressing;    /* required stops that are left out push ever harder for a place */
-bool emptying; /* it tries to do without one vehicle after another */
-Ticks target; /* above 0: each tick that a route lasts longer costs `target_rate` */
-double target_rate;
+    bool emptying;    /* it tries to do without one vehicle after another */
+    Ticks target;     /* above 0: each tick that a route lasts longer costs `target_rate` */
+    double target_rate;
 } Aim;
 
 /* A weighted sum of each leg's distance, time and toll. */
@@ -78,7 +80,7 @@ typedef struct {
 typedef struct {
     int vehicle, kind;
     int start, end, *reloads, reload_count; /* nodes; it has at least one reload, also if it makes one trip */
-    int begun;              /* no visit may come before this position */
+    int begun;                              /* no visit may come before this position */
     int max_stops, max_trips;
     int deliveries_first;           /* a Collecting */
     const Table *cost, *time;       /* `time` is NULL if no rule needs it */
@@ -88,12 +90,12 @@ typedef struct {
     int32_t shift_start, latest_start, shift_end, max_duration;
     int32_t latest_end, longest; /* the hard limits on its end and its duration */
     int break_count;
- VanBreak breaks[MOST_VAN_BREAKS];
- int32_t rest_time, rest_after_driving, rest_after_work; /* no time if no rest falls due */
- int limit_count;
+    VanBreak breaks[MOST_VAN_BREAKS];
+    int32_t rest_time, rest_after_driving, rest_after_work; /* no time if no rest falls due */
+    int limit_count;
     VanLimit limits[LIMIT_COUNT]; /* only those that it has */
     float fixed, length_rate, service_rate, paid_rate, wait_rate, overtime_rate;
-    float refund_rate;            /* a reload is timed as a service, but not charged as one */
+    float refund_rate;              /* a reload is timed as a service, but not charged as one */
     float overload_rate[MAX_LOADS]; /* or INFINITY */
     int *nodes, node_count;         /* of its route in the plan, without the start and end */
 } Van;
@@ -113,15 +115,17 @@ typedef struct {
 
     int stop_count, first_depot, first_reload, node_count, stride;
     int *stops; /* per free stop, its index in the problem */
-    /* Per node, and NULL without pairs: the other stop of its pair, or NONE. A delivery whose pickup is begun stands alone. */
-int *partners;
-int *carriers; /* per free stop, the vehicle that has such a delivery aboard, or NONE; NULL if there can be none */
-int *options; /* per request, the next of its group in a ring that ascends; NULL without groups */
-int32_t *max_rides; /* per node; NULL without them */
-Visit *reloads; /* per node from `first_reload` */
-int32_t *scratch; /* for one tour at a time: SCRATCH_ROWS rows of `tour_room` */
-int tour_room, most_trips; /* of any tour */
-FrozenRun *runs;
+    /* Per node, and NULL without pairs: the other stop of its pair, or NONE. A delivery whose pickup is begun
+     * stands alone. */
+    int *partners;
+    int *carriers; /* per free stop, the vehicle that has such a delivery aboard, or NONE; NULL if there can
+                      be none */
+    int *options;  /* per request, the next of its group in a ring that ascends; NULL without groups */
+    int32_t *max_rides;              /* per node; NULL without them */
+    Visit *reloads;                  /* per node from `first_reload` */
+    int32_t *pair_rows, *break_rows; /* scratch for one tour at a time: so many rows of `tour_room` */
+    int tour_room, most_trips;       /* of any tour */
+    FrozenRun *runs;
     int *places, *doors, *weights; /* per node; a weight is its number of stops; no doors without setups */
     Timing *timings;
     int load_count;
@@ -133,9 +137,10 @@ FrozenRun *runs;
 
     int van_count, table_count;
     Van *vans;
-    Table *tables; /* their cells are evenly spaced in one array */
-    double vehicle_cost; /* in each van's fixed cost, where vehicles are the objective: more than any routes cost */
- double time_unit;
+    Table *tables;       /* their cells are evenly spaced in one array */
+    double vehicle_cost; /* in each van's fixed cost, where vehicles are the objective: more than any routes
+                            cost */
+    double time_unit;
     Ticks origin;
 } Subproblem;
 
