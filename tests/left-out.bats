@@ -111,3 +111,10 @@ plan() {
     table id,x,y,demand 10 '"new" i, draw(40), draw(41), 1' | tail -n +2 >>stops.csv
     plan '.unassigned == [] and .summary.moved == 0' --rounds 0 --start old.csv
 }
+
+@test "over several days, a reason speaks of a vehicle of the stop's own day" {
+    printf '%s\n' id,x,y,date,service,vehicle near,1,0,2027-01-04,, off,1,0,2027-01-06,,ann long,1,0,2027-01-06,600, >stops.csv
+    printf '%s\n' id,x,y,shift,date ann,0,0,08:00-17:00,2027-01-04 bob,0,0,08:00-17:00,2027-01-06 >fleet.csv
+    plan '.unassigned | length == 2' --rounds 2
+    contains "$(jq -r '.unassigned[].reason' plan.json)" "works on its date" "shift: vehicle bob on 2027-01-06"
+}

@@ -14,6 +14,8 @@ enum {
     SITES_TRIED = 2
 }; /* a delivery is tried on so many edges from its pickup's */
 
+static const double SECONDS_A_DAY = 86400;
+
 /* The best insertions found for one stop. */
 typedef struct {
     Insertion fits[KEPT_FITS]; /* that break nothing, cheapest first */
@@ -198,9 +200,22 @@ static bool try_edge(Fitter *fitter, int vehicle, int edge)
     return ahead;
 }
 
+/* Over several days, a vehicle of another day says nothing of why a stop is left out. */
+static bool works_then(const Problem *problem, int vehicle, int stop)
+{
+    const VehicleType *type = problem_type(problem, vehicle);
+    const ExactVisit *visit = &problem->exact->visits[stop];
+    double scale = problem->exact->scales.time,
+           end = MAX(SECONDS_A_DAY * (type->day + 1), isinf(type->shift_end) ? 0 : type->shift_end);
+    return !problem->first_day ||
+           ((double)visit->open < end * scale &&
+            (visit->late_cost != HARD || SECONDS_A_DAY * type->day * scale <= (double)visit->close));
+}
+
 static bool may_serve(const Fitter *fitter, int vehicle)
 {
-    return visit_is_allowed(fitter->problem, vehicle, fitter->stop) &&
+    return works_then(fitter->problem, vehicle, fitter->stop) &&
+           visit_is_allowed(fitter->problem, vehicle, fitter->stop) &&
            (fitter->partner == NONE || visit_is_allowed(fitter->problem, vehicle, fitter->partner));
 }
 

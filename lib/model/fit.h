@@ -6,7 +6,7 @@
 
 /* An insertion without additions stands for none. */
 typedef struct {
-    bool allowed;       /* some vehicle may serve the stop */
+    bool allowed;       /* some vehicle may serve the stop, on one of its days */
     bool worthwhile;    /* `best` is exact, and better than leaving the stop out */
     Insertion best;     /* the cheapest that breaks no rule */
     Insertion obstacle; /* without one: of those that break the fewest rules, by the cheapest rule to break */

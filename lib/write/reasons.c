@@ -24,7 +24,7 @@ static Word say_excess(const Problem *problem, Rule rule, double excess)
 static const char *say_delay(Arena *arena, const Problem *problem, int vehicle, Rule rule, Breach breach,
                              const char *is)
 {
-    const char *van = problem->vehicles[vehicle].id,
+    const char *van = words_vehicle(arena, problem, vehicle),
                *kept = rule == RULE_RIDE ? "its ride limits" : "its breaks";
     Word excess = say_duration(problem, breach.excess);
     if (breach.stop != NONE)
@@ -39,7 +39,7 @@ static const char *say_delay(Arena *arena, const Problem *problem, int vehicle, 
 const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rule rule, Breach breach,
                           bool would)
 {
-    const char *name = RULE_NAMES[rule], *van = problem->vehicles[vehicle].id,
+    const char *name = RULE_NAMES[rule], *van = words_vehicle(arena, problem, vehicle),
                *is = would ? "would be" : "is";
     const char *stop = breach.stop == NONE ? NULL : problem->stops[breach.stop].id;
     Word excess = say_excess(problem, rule, breach.excess);
@@ -97,7 +97,7 @@ static const char *say_obstacle(Inquiry *inquiry, const Insertion *obstacle)
 
 static void explain_fit(Inquiry *inquiry, const Fit *fit, Omission *omission)
 {
-    const char *vehicle = inquiry->problem->vehicles[fit->best.vehicle].id;
+    const char *vehicle = words_vehicle(&inquiry->scratch, inquiry->problem, fit->best.vehicle);
     Word cost = say_figure(fabs(fit->best.cost));
     omission->rule = fit->worthwhile ? "no obstacle" : "price";
     omission->reason =
@@ -185,6 +185,15 @@ static const char *say_remark(Inquiry *inquiry, const Fit *fit)
     return "";
 }
 
+static bool is_anyone_allowed(const Inquiry *inquiry)
+{
+    const Problem *problem = inquiry->problem;
+    for (int kind = 0; problem->first_day && kind < problem->exact->kind_count; kind++)
+        if (visit_is_allowed(problem, first_of_kind(problem, kind), inquiry->stop))
+            return true;
+    return false;
+}
+
 static void explain(Inquiry *inquiry, const Fit *fit, Omission *omission)
 {
     int partner = inquiry->problem->stops[inquiry->stop].partner;
@@ -192,6 +201,9 @@ static void explain(Inquiry *inquiry, const Fit *fit, Omission *omission)
         inquiry->stop = partner;
     if (inquiry->problem->stops[inquiry->stop].bad_position) {
         explain_position(inquiry, omission);
+    } else if (!fit->allowed && is_anyone_allowed(inquiry)) {
+        omission->rule = RULE_NAMES[RULE_WINDOW];
+        omission->reason = "window: no vehicle that may serve it works on its date";
     } else if (!fit->allowed) {
         explain_no_vehicle(inquiry, omission);
     } else if (fit->best.count) {

@@ -7,7 +7,6 @@
 #include "search/subproblem/clock.h"
 #include "search/tuning.h"
 
-
 Tour *tour_new(const Subproblem *sub, const Van *van)
 {
     int size = sub->tour_room;
@@ -23,7 +22,7 @@ Tour *tour_new(const Subproblem *sub, const Van *van)
     else
         tour->punctual = tour->late;
     tour->trips = ARENA_NEW(sub->arena, Trip, sub->most_trips);
- tour->ride_slacks = sub->max_rides ? ARENA_NEW(sub->arena, int32_t, size) : NULL;
+    tour->ride_slacks = sub->max_rides ? ARENA_NEW(sub->arena, int32_t, size) : NULL;
     tour->van = van;
     return tour;
 }
@@ -68,7 +67,9 @@ static int own_reload(const Subproblem *sub, const Van *van, int node)
 {
     int own = van->reloads[0];
     for (int i = 1; i < van->reload_count; i++)
-        own = sub->reloads[van->reloads[i] - sub->first_reload] == sub->reloads[node - sub->first_reload] ? van->reloads[i] : own;
+        own = sub->reloads[van->reloads[i] - sub->first_reload] == sub->reloads[node - sub->first_reload]
+                  ? van->reloads[i]
+                  : own;
     return own;
 }
 
@@ -199,7 +200,8 @@ static void serve(const Subproblem *sub, Tour *tour)
         stops += sub->weights[tour->nodes[i]];
     }
     tour->service = service;
-    for (int t = 1; t < tour->trip_count; t++) tour->surcharge -= (double)van->refund_rate * van->service[tour->nodes[tour->trips[t].first]];
+    for (int t = 1; t < tour->trip_count; t++)
+        tour->surcharge -= (double)van->refund_rate * van->service[tour->nodes[tour->trips[t].first]];
     tour->stop_count = stops;
     tour->broken |= stops > van->max_stops;
     for (int i = 1; van->surcharge && i <= tour->count; i++) {
@@ -291,6 +293,7 @@ VECTORISED void tour_insert(const Subproblem *sub, Tour *tour, int edge, int sto
         const Table *table = van->limits[i].table;
         tour->used[i] += (int64_t)table_leg(sub, table, from, stop) + table_leg(sub, table, stop, to) -
                          (tour->count ? table_leg(sub, table, from, to) : 0);
+        tour->broken |= tour->used[i] > van->limits[i].most; /* the scan of pairs does not see every limit */
     }
     tour_make_room(tour->nodes, edge + 1, ++tour->count + 1);
     tour->nodes[edge + 1] = stop;
@@ -309,7 +312,7 @@ VECTORISED void tour_insert(const Subproblem *sub, Tour *tour, int edge, int sto
         int32_t direct = tour->drives[edge];
         split_edge(sub, tour, van->time, tour->drives, edge);
         if (sub->clock == CLOCK_FULL || van->break_count)
- clock_refresh(sub, tour);
+            clock_refresh(sub, tour);
         else
             clock_push(sub, tour, edge, direct);
     }
