@@ -36,7 +36,8 @@ static int write_records(Recipe recipe, int count)
 int main(int argc, char **argv)
 {
     Recipe recipe = {.seed = 1, .stops = 100, .objective = NONE};
-    const char *rules = "all", *output = NULL, *fleet = NULL;
+    const char *rules = "all";
+    Paths paths = {0};
     int count = 1;
     const Option options[] = {
         {"recipe", "NAME", "the kind of problem", .integer = &recipe.kind, .choices = RECIPE_NAMES},
@@ -50,8 +51,10 @@ int main(int argc, char **argv)
          .integer = &recipe.objective, .choices = OBJECTIVE_NAMES},
         {"seed", "N", "of the first problem", .integer = &recipe.seed, .high = 2e9},
         {"count", "N", "problems, from consecutive seeds", .integer = &count, .low = 1, .high = 1e8},
-        {"output", "FILE", "write a .csv, .json (VROOM) or .vrp file instead of records", .text = &output},
-        {"fleet", "FILE", "the vehicles of a .csv", .text = &fleet},
+        {"output", "FILE", "write a .csv, .json (VROOM) or .vrp file instead of records",
+         .text = &paths.stops},
+        {"fleet", "FILE", "the vehicles of a .csv", .text = &paths.fleet},
+        {"sites", "FILE", "the sites of a .csv", .text = &paths.sites},
         {0},
     };
     options_parse(&(Usage){.about = ABOUT, .options = options}, argc, argv);
@@ -59,11 +62,11 @@ int main(int argc, char **argv)
     Error error = {0};
     if (!generate_parse_rules(rules, &recipe.rules, &error))
         return error_report(&error);
-    if (!output && !fleet)
+    if (!paths.stops && !paths.fleet && !paths.sites)
         return write_records(recipe, count);
-    if (!output || count > 1)
+    if (!paths.stops || count > 1)
         error_input(&error, "files hold one problem: give --output, and no --count");
     else
-        generate_files(&recipe, output, fleet, &error);
+        generate_files(&recipe, paths, &error);
     return error_report(&error);
 }

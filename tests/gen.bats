@@ -15,13 +15,24 @@ cost_of() {
     [ "$(jq -c .places together | sort -u | wc -l)" -eq 2 ]
 }
 
-# same_as_records "RECIPE" FACTOR FILE...: the records' plan is valid for the files, and costs FACTOR times as much.
+# same_as_records "RECIPE" FACTOR FILE...: the files' first plan costs FACTOR times what the records' does.
 same_as_records() {
     local recipe cost
     read -ra recipe <<<"$1"
     vrp-gen --stops 60 "${recipe[@]}" --output "${@:3}"
     cost=$(vrp-gen --stops 60 "${recipe[@]}" | cost_of -)
     near "$(cost_of "${@:3}")" "$2 * $cost" "0.01 * $2"
+}
+
+# same_as_sheets RULES: the records' plan is valid for the spreadsheets, and costs the same. Their first plans can
+# differ, as each row of a fleet gets a depot of its own.
+same_as_sheets() {
+    local cost sheets=(stops.csv --fleet fleet.csv --sites sites.csv)
+    vrp-gen --stops 60 --rules "$1" --output "${sheets[@]}"
+    cost=$(vrp-gen --stops 60 --rules "$1" | cost_of -)
+    vrp-import "${sheets[@]}" --start plan.json | vc-eval | vrp-export --quiet --output again.json
+    near "$(jq .summary.cost again.json)" "$cost" 0.0001
+    [ "$(jq -c '[.routes[].steps[].arrival | round]' again.json)" = "$(jq -c '[.routes[].steps[].arrival | round]' plan.json)" ]
 }
 
 @test "a day as two spreadsheets is the same problem" {
@@ -31,6 +42,25 @@ same_as_records() {
 
 @test "a day as VROOM's JSON is the same problem, in hundredths" {
     same_as_records "--rules vroom" 100 day.json
+}
+
+@test "the rules of trades come back the same from spreadsheets" {
+    for rules in all,trades windows,rides soft,skills,priorities,optional,some-pairs rests days windows,trips,days \
+        vroom breaks,overtime groups,setup sites deliveries-first; do
+        same_as_sheets $rules
+    done
+}
+
+@test "the rules of trades come back the same from JSON" {
+    for rules in windows,rides windows,breaks,rests,days groups,setup,deliveries-first vroom,sites; do
+        same_as_records "--rules $rules" 100 day.json
+    done
+}
+
+@test "overtime has no cap in a generated day, also as a spreadsheet" {
+    vrp-gen --stops 20 --rules overtime --output stops.csv --fleet fleet.csv
+    vrp-import stops.csv --fleet fleet.csv | vrp-dump >day.jsonl
+    jq -se '.[0].types.max_overtime.f64 | all(. > 86400)' day.jsonl
 }
 
 @test "academic problems as VRPLIB are the same problems" {
@@ -44,6 +74,8 @@ same_as_records() {
     refused "cannot hold" vrp-gen --recipe fmdvrp --output day.vrp
     refused "needs --fleet" vrp-gen --output stops.csv
     refused "two files" vrp-gen --output stops.csv --fleet stops.csv
+    refused "needs --sites" vrp-gen --rules sites --output stops.csv --fleet fleet.csv
+    refused "of their own" vrp-gen --rules sites --output stops.csv --fleet fleet.csv --sites fleet.csv
     refused "'window'" vrp-gen --rules window --output day.json
     [ -z "$(ls)" ]
 }
@@ -52,6 +84,13 @@ same_as_records() {
     for seed in 1 2 3 4 5 6; do
         vrp-gen --stops 200 --rules random --seed $seed | vrp-run solve - --rounds 2 --workers 1 --output plan.json
         jq -e '[.unassigned[] | select(.reason | contains("price") | not)] | length <= 2' plan.json
+    done
+}
+
+@test "the fleet suffices for a trade's day" {
+    for seed in 1 2 3 4 5 6; do
+        vrp-gen --stops 200 --rules random,random-trades --seed $seed | vrp-run solve - --rounds 2 --workers 1 --output plan.json
+        jq -e '[.unassigned[] | select(.reason | contains("price") | not)] | length <= 4' plan.json
     done
 }
 

@@ -168,3 +168,16 @@ neighbourhoods() {
     [[ $(gnn-train --assess held-out "$ROOT/models/ranker.model") =~ ,\ ([0-9]+) ]]
     ((BASH_REMATCH[1] >= 60))
 }
+
+@test "the learned pipelines and their baseline solve a day with the rules of every trade" {
+    for rules in windows,pairs,rides,breaks all,trades; do
+        vrp-gen --stops 120 --rules $rules >trades
+        vrp-run solve - --rounds 0 --workers 1 --quiet --output first.json <trades
+        for pipeline in lns-gnn lns-random neuro-cross; do
+            vrp-run $pipeline - --rounds 2 --workers 1 --quiet --output plan.json <trades
+            jq -se 'map(.summary) | all(.[1].violations[]; .cause == "delay") and .[1].unassigned <= .[0].unassigned' first.json plan.json
+        done
+    done
+    vrp-construct --workers 1 <trades | nbh-gen | graph-encode | gnn-rank | neighbourhoods 'map(.rank)' >ranks
+    jq -e 'length > 1 and (unique | length) > 1' ranks
+}

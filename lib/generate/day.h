@@ -1,6 +1,8 @@
 /* A last-mile day while it is being drawn. Private to lib/generate. */
 #pragma once
 
+#include <stdio.h>
+
 #include "generate/recipes.h"
 
 enum { MINUTE = 60, HOUR = 3600, WHOLE_DAY = 24 * HOUR };
@@ -22,3 +24,9 @@ void day_add_trades(const Day *day, int seed);
 
 /* Gives each depot the vehicles that its stops need, or shares out `vehicles` if that is not 0. */
 void day_add_fleet(const Day *day, Random *random, int vehicles);
+
+/* Of a day that is done. */
+void day_write_stops_csv(FILE *file, const Problem *problem);
+void day_write_fleet_csv(FILE *file, const Problem *problem);
+void day_write_sites_csv(FILE *file, const Problem *problem);
+void day_write_json(FILE *file, const Problem *problem);

@@ -87,6 +87,8 @@ static void add_trades(const Day *day, VehicleType *type, int date)
         type->rest_after_driving = 3 * HOUR;
         type->rest_after_work = 4.5 * HOUR;
     }
+    if (day->rules & WITH_DAYS)
+        type->max_overtime = 2 * HOUR; /* or it could wait for the next day's stops */
     type->day = date;
     type->shift_start += midnight;
     type->shift_end += midnight;
@@ -167,13 +169,14 @@ static Span add_row(const Day *day, int depot, int row, double size, int count)
     Span added = {problem->vehicle_count, count * day->days};
     const char *name =
         day->depots > 1 ? recipe_text(problem, "%s%d", FLEET[row].name, depot + 1) : FLEET[row].name;
-    for (int date = 0; count && date < day->days; date++) {
-        for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        const char *id = count > 1 ? recipe_text(problem, "%s-%d", name, i + 1) : name;
+        for (int date = 0; date < day->days; date++)
             problem->vehicles[problem->vehicle_count++] =
-                (Vehicle){.id = count > 1 ? recipe_text(problem, "%s-%d", name, i + 1) : name,
-                          .type = problem->type_count};
-        problem->types[problem->type_count++] = make_type(day, depot, &FLEET[row], size, date);
+                (Vehicle){.id = id, .type = problem->type_count + date};
     }
+    for (int date = 0; count && date < day->days; date++)
+        problem->types[problem->type_count++] = make_type(day, depot, &FLEET[row], size, date);
     return added;
 }
 

@@ -32,12 +32,11 @@ static void make_pair(const Day *day, Random *random, int index)
     Stop own = *pickup;
     delivery->release = 0;
     *pickup = *delivery;
-    pickup->id = own.id;
     pickup->place = own.place;
     pickup->service = own.service;
-    pickup->priority = 0;
-    pickup->skills = (Span){0};
-    pickup->unplanned_cost = delivery->unplanned_cost == HARD ? HARD : 0;
+    delivery->priority = 0; /* what counts once is the pickup's, as in a spreadsheet */
+    delivery->skill_cost = pickup->skill_cost == HARD ? HARD : 0;
+    delivery->unplanned_cost = pickup->unplanned_cost == HARD ? HARD : 0;
     if (delivery->windows.count) {
         Window slot = problem->windows[delivery->windows.first];
         pickup->windows = (Span){problem->window_count, 1};
@@ -93,7 +92,7 @@ static void part_deliveries_from_pickups(const Day *day, Random *random)
     (void)random;
     Problem *problem = day->problem;
     for (int i = 0; i < problem->stop_count * problem->load_count; i++)
-        if (problem->pickups[i])
+        if (problem->pickups[i] > 0)
             problem->deliveries[i] = 0;
 }
 
@@ -141,12 +140,12 @@ static void add_dates(const Day *day, Random *random)
     for (int i = 0, date = NONE, requests = 0; i < problem->stop_count; i++) {
         Stop *stop = &problem->stops[i];
         if (stop->kind != STOP_DELIVERY) {
-            bool free = requests >= day->days && draw_chance(random, 0.3) && !stop->release;
+            bool free = requests >= day->days && draw_chance(random, 0.3) && stop->release == 0;
             date = free ? NONE : requests % day->days;
             requests++;
         }
         spread_windows(problem, stop, MAX(date, 0), date == NONE ? day->days - 1 : date);
-        if (stop->release)
+        if (stop->release > 0)
             stop->release += date * WHOLE_DAY;
     }
 }

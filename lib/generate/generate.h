@@ -68,7 +68,11 @@ bool generate_parse_rules(const char *text, int *rules, Error *error);
 /* Fills and finishes a zeroed problem, which the caller frees even after a failure. */
 bool generate_problem(const Recipe *recipe, Problem *problem, Error *error);
 
-/* Writes the recipe's problem as the file that users would bring, by the path's extension: .csv (with the
- * vehicles in `fleet_path`), .json or .vrp. A format that cannot hold the problem is bad input.
- * JSON has costs in hundredths, because VROOM takes whole numbers. */
-bool generate_files(const Recipe *recipe, const char *path, const char *fleet_path, Error *error);
+typedef struct {
+    const char *stops, *fleet, *sites; /* the last two are for a .csv, and may be NULL */
+} Paths;
+
+/* Writes the recipe's problem as the files that users would bring, by the first one's extension: .csv, .json
+ * or .vrp. A format that cannot hold the problem is bad input. JSON has costs in hundredths, because VROOM
+ * takes whole numbers. */
+bool generate_files(const Recipe *recipe, Paths paths, Error *error);

@@ -9,8 +9,10 @@ static void list_losses(const Problem *problem, int request, double losses[4])
         const Stop *stop = &problem->stops[stops[i]];
         losses[0] += stop->aboard;
         losses[1] += stop->priority;
-        losses[2] += stop->unplanned_cost == HARD ? 1 + 2 * (stop->usual_vehicle != NONE) : 0;
-        losses[3] += stop->unplanned_cost;
+        if (problem_requires(problem, stops[i]))
+            losses[2] += 1 + 2 * (stop->usual_vehicle != NONE);
+        else
+            losses[3] += stop->unplanned_cost;
     }
 }
 

@@ -15,6 +15,7 @@ PROBLEMS = {
     "VRPLIB, capacity alone": ("--recipe cvrp --vehicles {vans}", "day.vrp"),
     "VROOM JSON, hard rules": ("--rules vroom", "day.json"),
     "CSV, every rule": ("--rules all", "day.csv --fleet fleet.csv"),
+    "VROOM JSON, pairs with windows": ("--rules windows,pairs", "day.json"),
 }
 ROUND = [
     "vrp-construct --workers 1",
@@ -67,6 +68,7 @@ def measure(command: str, folder: Path, source: str = "/dev/null", sink: str = "
 
 def measure_all(recipe: str, files: str, stops: int, folder: Path) -> Iterator[tuple[str, Usage]]:
     recipe = recipe.format(vans=stops // 25 + 1)  # or the routes' length would be drawn anew for each size
+    stops *= 2 if "pairs" in recipe else 1
     yield "vrp-gen", measure(f"vrp-gen {recipe} --stops {stops} --output {files}", folder)
     yield "vrp-import", measure(f"vrp-import {files}", folder, sink="stream")
     for command in ROUND:
@@ -88,10 +90,16 @@ def measure_all(recipe: str, files: str, stops: int, folder: Path) -> Iterator[t
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", type=int, nargs="*", default=[100, 1000, 10000, 100000], help="stops")
-    sizes = parser.parse_args().sizes
+    parser.add_argument(
+        "sizes", type=int, nargs="*", default=[100, 1000, 10000, 100000], help="stops, or pairs"
+    )
+    parser.add_argument("--only", default="", help="the problems with this word in their titles")
+    arguments = parser.parse_args()
+    sizes = arguments.sizes
     print(run("vrp-run", "--version").decode(), end="")
     for title, (recipe, files) in PROBLEMS.items():
+        if arguments.only not in title:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             columns = [dict(measure_all(recipe, files, stops, Path(folder))) for stops in sizes]
         print_header(title, *(f"{stops:,}" for stops in sizes), "Last step: time, memory")

@@ -11,6 +11,10 @@ from tools import print_header, print_row, run
 RULES = {
     "Hard windows": "windows",
     "Capacity alone": "capacity",
+    "A lunch break": "windows,breaks",
+    "Breaks that fall due": "windows,rests",
+    "Pairs": "windows,pairs",
+    "Pairs with limits on rides": "windows,rides",
     "VROOM's rules": "vroom",
     "Soft windows and overtime": "windows,soft,overtime",
     "Every price": "windows,soft,fleet,skills,overtime,overload,paid,co2,optional",

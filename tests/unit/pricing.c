@@ -34,7 +34,7 @@ static Method method_of(const Problem *problem, const Route *route)
     }
     for (int i = 0; i < problem->site_count; i++)
         more |= problem->sites[i].windows.count > 1;
-    if (type->rest_time)
+    if (type->rest_time > 0)
         return RESTS;
     return !type->breaks.count ? (rides ? RIDES : PLAIN) : rides || more ? BREAKS_AND_MORE : BREAKS;
 }

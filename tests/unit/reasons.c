@@ -1,4 +1,5 @@
 /* Reasons and estimates, on random mixes of rules, against trying every way to add a stop. */
+#define SAMPLE_TRADES ALL_TRADES
 #include <stdlib.h>
 
 #include "check.h"
@@ -15,16 +16,18 @@ typedef struct {
     int visits[SAMPLE_VISITS];
 } Truth;
 
-static void try_insertion(Pricer *pricer, Route route, int at, const int *added, int count, Truth *truth)
+/* Puts the first of the `added` visits on the edge `at`, and the others on `then`. */
+static void try_insertion(Pricer *pricer, Route route, int at, int then, const int *added, int count,
+                          Truth *truth)
 {
     int visits[SAMPLE_VISITS];
-    COPY(visits, route.visits, at);
-    COPY(visits + at, added, count);
-    for (int i = at; i < route.count; i++)
-        visits[count + i] = route.visits[i];
+    for (int i = 0; i < route.count; i++)
+        visits[i + (i >= then ? count : i >= at)] = route.visits[i];
+    visits[at] = added[0];
+    COPY(visits + then + 1, added + 1, count - 1);
     count += route.count;
     for (int i = 0; i < count; i++)
-        if (visits[i] == RELOAD && (i == 0 || i == count - 1 || visits[i - 1] == RELOAD))
+        if (!is_stop(visits[i]) && (i == 0 || i == count - 1 || !is_stop(visits[i - 1])))
             return;
     double before = route_evaluate(pricer, route.vehicle, route.visits, route.count).cost;
     Evaluation evaluation = route_evaluate(pricer, route.vehicle, visits, count);
@@ -36,19 +39,37 @@ static void try_insertion(Pricer *pricer, Route route, int at, const int *added,
     }
 }
 
-/* `routes` has one for each vehicle. A new trip holds only the stop. */
+/* A new trip holds only the request. */
+static void try_route(const Problem *problem, Pricer *pricer, Route route, int stop, Truth *truth)
+{
+    int type = problem->vehicles[route.vehicle].type, partner = problem->stops[stop].partner;
+    int size = partner == NONE ? 1 : 2;
+    /* A reason may also speak of the request with no other stop. */
+    truth->ever_broken |=
+        route_evaluate(pricer, route.vehicle, (int[]){stop, partner}, size).price.broken & TIME_RULES;
+    for (int at = 0; at <= route.count; at++) {
+        for (int then = at; then <= (partner == NONE ? at : route.count); then++)
+            try_insertion(pricer, route, at, then, (int[]){stop, partner}, size, truth);
+        for (int site = NONE; site < problem->site_count; site++) {
+            int reload = reload_at_site(site), trip[] = {reload, stop, partner, reload};
+            trip[size + 1] = reload;
+            if (!visit_is_reload_of(problem, type, reload))
+                continue;
+            if (at == 0 || !is_stop(route.visits[at - 1]))
+                try_insertion(pricer, route, at, at, trip + 1, size + 1, truth);
+            if (at == route.count)
+                try_insertion(pricer, route, at, at, trip, size + 1, truth);
+        }
+    }
+}
+
+/* `routes` has one for each vehicle. */
 static Truth try_everything(const Problem *problem, const Route *routes, int stop)
 {
     Truth truth = {.cheapest = INFINITY};
     Pricer *pricer = pricer_new(problem);
-    for (const Route *route = routes; route < routes + problem->vehicle_count; route++) {
-        for (int at = 0; at <= route->count; at++) {
-            try_insertion(pricer, *route, at, &stop, 1, &truth);
-            if (at == 0 || route->visits[at - 1] == RELOAD)
-                try_insertion(pricer, *route, at, (int[]){stop, RELOAD}, 2, &truth);
-        }
-        try_insertion(pricer, *route, route->count, (int[]){RELOAD, stop}, 2, &truth);
-    }
+    for (const Route *route = routes; route < routes + problem->vehicle_count; route++)
+        try_route(problem, pricer, *route, request_of(problem, stop), &truth);
     pricer_free(pricer);
     return truth;
 }
@@ -66,19 +87,23 @@ static void day_open(Day *day, int seed)
 {
     sample_draw(&day->sample, seed, 16, 3);
     const Problem *problem = &day->sample.problem;
-    bool begun[SAMPLE_STOPS + 1] = {false};
+    int route_of[SAMPLE_STOPS];
+    memset(route_of, NONE, sizeof route_of);
     for (int v = 0; v < problem->vehicle_count; v++) {
         Span span = problem->vehicles[v].begun;
         for (int i = 0; i < span.count; i++)
-            begun[1 + (day->visits[v][i] = problem->begun[span.first + i])] = true;
+            if (is_stop(day->visits[v][i] = problem->begun[span.first + i]))
+                route_of[day->visits[v][i]] = v;
         int count = span.count - (span.count && day->visits[v][span.count - 1] == RELOAD);
         day->routes[v] = (Route){.vehicle = v, .count = count, .visits = day->visits[v]};
     }
     for (int stop = 0; stop < problem->stop_count; stop++) {
-        if (begun[1 + stop] || pick(&day->sample, 0, 4) == 0)
+        if (request_of(problem, stop) != stop || !request_is_missed(problem, route_of, stop) ||
+            pick(&day->sample, 0, 4) == 0)
             continue;
         Truth truth = try_everything(problem, day->routes, stop);
         if (truth.best.count) {
+            route_of[stop] = truth.best.vehicle;
             day->routes[truth.best.vehicle].count = truth.best.count;
             COPY(day->visits[truth.best.vehicle], truth.visits, truth.best.count);
         }
@@ -102,8 +127,9 @@ static void check_omission(const Day *day, const Omission *omission, int seed, i
     Truth truth = try_everything(problem, day->routes, omission->stop);
     assert_memory_equal(omission->reason, omission->rule, strlen(omission->rule));
     if (truth.best.count) {
-        bool pays = problem_requires(problem, omission->stop) || problem->stops[omission->stop].priority ||
-                    truth.cheapest < omission->cost;
+        int request = request_of(problem, omission->stop);
+        Score loss = score_unplanned(problem, request);
+        bool pays = loss.priority || loss.missing || truth.cheapest < score_unplanned_cost(problem, request);
         if (strcmp(omission->rule, pays ? "no obstacle" : "price") != 0 ||
             !strstr(omission->reason, say_figure(fabs(truth.cheapest)).text))
             fail_msg("seed %d: \"%s\", but it fits for %g", seed, omission->reason, truth.cheapest);
@@ -119,6 +145,9 @@ static void check_omission(const Day *day, const Omission *omission, int seed, i
     fail_msg("seed %d: \"%s\", but no way breaks that", seed, omission->reason);
 }
 
+/* Some way to add a request always keeps these. */
+enum { NO_REASON = 1 << RULE_TRIPS | 1 << RULE_GROUP | 1 << RULE_PAIR | 1 << RULE_SITE };
+
 TEST(a_reason_is_true_of_all_the_ways_to_add_the_stop)
 {
     int seen[RULE_COUNT + 2] = {0};
@@ -130,8 +159,7 @@ TEST(a_reason_is_true_of_all_the_ways_to_add_the_stop)
         day_close(&day);
     }
     for (int kind = RULE_SKILL; kind < COUNT_OF(seen); kind++)
-        assert_true(seen[kind] > 0 || kind == RULE_TRIPS || kind == RULE_GROUP || kind == RULE_PAIR ||
-                    kind == RULE_SITE || kind == RULE_RIDE || kind == RULE_BREAK);
+        assert_true(seen[kind] > 0 || NO_REASON >> kind & 1);
 }
 
 TEST(the_terms_add_up_to_the_score)
@@ -167,21 +195,33 @@ static void compare_estimate(Inserter *inserter, Insertion estimate, Agreement *
     insertion_price(inserter, &truth);
     if (truth.broken & (1U << RULE_BEGUN | 1U << RULE_POSITION | 1U << RULE_SKILL | 1U << RULE_PIN))
         return;
-    agreement->ways++;
-    agreement->alike += estimate.broken == truth.broken;
+    bool known = !(truth.broken & (1U << RULE_RIDE | 1U << RULE_BREAK)); /* to an estimate */
+    agreement->ways += known;
+    agreement->alike += known && estimate.broken == truth.broken;
     agreement->fits += !truth.broken;
     agreement->fits_missed += !truth.broken && estimate.broken;
     agreement->costs_alike += !truth.broken && fabs(truth.cost - estimate.cost) < 1e-6;
 }
 
-static void compare_estimates(Inserter *inserter, const Route *route, int stop, Agreement *agreement)
+static void compare_estimates(const Problem *problem, Inserter *inserter, const Route *route, int stop,
+                              Agreement *agreement)
 {
+    int first = request_of(problem, stop), partner = problem->stops[first].partner;
     for (int edge = 0; edge <= route->count; edge++) {
-        Addition alone = {stop, edge}, reload = {RELOAD, edge};
-        compare_estimate(inserter, (Insertion){route->vehicle, .count = 1, .additions = {alone}}, agreement);
-        if (!route->count || !inserter_has_trip_left(inserter, route->vehicle))
+        Addition alone = {first, edge}, reload = {RELOAD, edge};
+        for (int then = edge;
+             partner != NONE && then <= route->count && (then == edge || is_stop(route->visits[then - 1]));
+             then++)
+            compare_estimate(inserter,
+                             (Insertion){route->vehicle, .count = 2, .additions = {alone, {partner, then}}},
+                             agreement);
+        if (partner != NONE)
             continue;
-        if (edge == 0 || route->visits[edge - 1] == RELOAD)
+        compare_estimate(inserter, (Insertion){route->vehicle, .count = 1, .additions = {alone}}, agreement);
+        if (!route->count || !inserter_has_trip_left(inserter, route->vehicle) ||
+            problem_type(problem, route->vehicle)->reload_at == NONE)
+            continue;
+        if (edge == 0 || !is_stop(route->visits[edge - 1]))
             compare_estimate(inserter, (Insertion){route->vehicle, .count = 2, .additions = {alone, reload}},
                              agreement);
         if (edge == route->count)
@@ -200,7 +240,8 @@ TEST(an_estimate_seldom_rejects_a_way_that_fits)
         Inserter *inserter = inserter_new(&day.sample.problem, &day.plan);
         for (int i = 0; i < day.report.omission_count; i++)
             for (int v = 0; v < day.sample.problem.vehicle_count; v++)
-                compare_estimates(inserter, &day.routes[v], day.report.omissions[i].stop, &agreement);
+                compare_estimates(&day.sample.problem, inserter, &day.routes[v], day.report.omissions[i].stop,
+                                  &agreement);
         inserter_free(inserter);
         day_close(&day);
     }

@@ -337,7 +337,7 @@ static inline void sample_begin(Sample *sample)
         int *visits = problem->begun + problem->begun_count, count = sample_visits(sample, 2 * v, 2, visits);
         Evaluation evaluation = route_evaluate(pricer, v, visits, count);
         if (evaluation.price.broken || !gets(sample, HAS_BEGUN, 70) ||
-            fmod(evaluation.steps[0].departure, sample->minute) ||
+            fmod(evaluation.steps[0].departure, sample->minute) != 0 ||
             repeats_a_group(problem, problem->begun, problem->begun_count + count))
             continue;
         if (pick(sample, 0, 3) == 0)

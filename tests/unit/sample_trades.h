@@ -22,6 +22,7 @@ static inline void sample_pair(Sample *sample, int pickup, int delivery)
     from->partner = delivery;
     to->kind = STOP_DELIVERY;
     to->partner = pickup;
+    to->pin = from->pin;
     to->max_ride = gets(sample, HAS_RIDES, 80) ? minutes(sample, 8, 45) : INFINITY;
     if ((from->unplanned_cost == HARD) != (to->unplanned_cost == HARD))
         to->unplanned_cost = from->unplanned_cost;
