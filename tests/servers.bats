@@ -184,3 +184,27 @@ teardown() {
     (($(requests) >= 2))
     jq -e '.unassigned == []' plan.json
 }
+
+@test "vrp-vroom asks its server for just what the problem lacks" {
+    start_server
+    start_relay pass
+    local flags=(-r "$SERVER" -a car:127.0.0.1 -p "car:${RELAY##*:}" -x 0 -i day.json)
+    head -n 7 stops.csv | jq -Rn '[inputs | split(",") | [.[2, 1] | tonumber?] | select(length > 0)]
+        | {vehicles: [{id: 1, start: .[0], start_index: 0, end: .[0], end_index: 0, breaks: [{id: 1, service: 60}]}],
+           jobs: [range(1; length) as $i | {id: $i, location: .[$i], location_index: $i}]}' >day.json
+    vrp-vroom "${flags[@]}" | jq -e '.summary | .unassigned == 0 and .duration > 60 and (has("distance") | not)'
+    vrp-vroom "${flags[@]}" -g | jq -e '.routes[0] | .distance > 500 and (.geometry | length) > 50'
+
+    jq '.matrices.car.durations = [range(6) | [range(6) | 100]] | .vehicles[0].speed_factor = 2' day.json >given.json
+    mv given.json day.json
+    local before
+    before=$(requests)
+    vrp-vroom "${flags[@]}" | jq -e '.summary.duration == 300'
+    [ "$(requests)" = "$before" ]
+    vrp-vroom "${flags[@]}" -g | jq -e '.summary | .duration == 300 and .distance > 500'
+
+    start_relay 403
+    run -3 --separate-stderr vrp-vroom "${flags[@]}" -g -a 127.0.0.1/routed-car -p "${RELAY##*:}"
+    jq -e '.code == 3 and (.error | contains("HTTP 403"))' <<<"$output"
+    grep -q '^/routed-car/' relay.log
+}

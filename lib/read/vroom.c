@@ -21,7 +21,7 @@ const char *vroom_id(Vroom *vroom, const Value *object, const Value *id)
 
 void vroom_amounts(Vroom *vroom, const Value *list, double *amounts)
 {
-    if (!value_as(&vroom->json, list, VALUE_LIST) || !list->count)
+    if (!value_as(&vroom->json, list, VALUE_LIST) || !list->count || !vroom->problem->type_count)
         return;
     if ((int)list->count != vroom->problem->load_count) {
         value_fail(&vroom->json, list, "%d amounts, but the vehicles' capacity has %d", list->count,
@@ -189,7 +189,8 @@ static bool read_problem(Vroom *vroom, GivenSteps *steps, Plan *plan)
 
 static bool read_input(Vroom *vroom, const Input *input, GivenSteps *steps, Plan *plan, Error *error)
 {
-    vroom->draft = (Draft){.problem = vroom->problem, .error = error};
+    vroom->draft.problem = vroom->problem;
+    vroom->draft.error = error;
     bool parsed = json_parse(input, &vroom->json, error);
     vroom->json.allows_slips = vroom->plain;
     bool ok = parsed && read_problem(vroom, steps, plan);
@@ -207,7 +208,8 @@ bool vroom_read(const Input *input, const ImportOptions *options, Problem *probl
 {
     GivenSteps steps = {0};
     problem->stretch = detour_of(options);
-    bool ok = read_input(&(Vroom){.problem = problem}, input, &steps, plan, error);
+    bool ok = read_input(&(Vroom){.problem = problem, .draft.under_way = options->start && options->now},
+                         input, &steps, plan, error);
     free(steps.items);
     return ok || error_within(error, "%s", input->path);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "model/travel.h"
 #include "write/emit.h"
 
 static const char *const CAUSE_NAMES[CAUSE_COUNT] = {"load",       "max_tasks",     "skills",
@@ -16,7 +17,7 @@ typedef struct {
     Violations violations;
 } Sums;
 
-/* The clock is rounded and the driving follows from it, so that a route's figures add up and keep its
+/* The clock is rounded down and the driving follows from it, so that a route's figures add up and keep its
  * windows. `before` is the whole step before this one, or NULL. */
 static Step whole_step(const Step *step, const Step *before)
 {
@@ -24,8 +25,8 @@ static Step whole_step(const Step *step, const Step *before)
     whole.setup = round(step->setup);
     whole.service = round(step->service);
     whole.distance = round(step->distance);
-    whole.arrival = fmax(round(step->arrival), before ? before->departure : 0);
-    whole.wait = fmax(round(step->departure) - whole.service - whole.setup - whole.arrival, 0);
+    whole.arrival = fmax(floor(step->arrival), before ? before->departure : 0);
+    whole.wait = fmax(floor(step->departure) - whole.service - whole.setup - whole.arrival, 0);
     whole.departure = whole.arrival + whole.wait + whole.setup + whole.service;
     whole.driving = before ? before->driving + whole.arrival - before->departure : 0;
     return whole;
@@ -34,7 +35,7 @@ static Step whole_step(const Step *step, const Step *before)
 static Violations violations_at(const Answer *answer, int route, int step)
 {
     Violations found = answer->violations ? answer->violations[route][step] : (Violations){0};
-    return (Violations){ceil(found.lead_time), ceil(found.delay), found.causes};
+    return (Violations){ceil(found.lead_time), floor(found.delay), found.causes};
 }
 
 static void add_violations(Violations *sum, Violations more)
@@ -42,18 +43,34 @@ static void add_violations(Violations *sum, Violations more)
     *sum = (Violations){sum->lead_time + more.lead_time, sum->delay + more.delay, sum->causes | more.causes};
 }
 
+/* As in VROOM, it follows from the whole figures, and per_task_hour is charged for breaks too. */
+static double route_cost(const Problem *problem, const RouteReport *route, const Step *end, double work)
+{
+    int type = problem->vehicles[route->vehicle].type;
+    const double *rates = problem->types[type].rates;
+    double travel = rates[TERM_DRIVING] * end->driving + rates[TERM_DISTANCE] * end->distance;
+    for (int i = 1, from = route->steps->place; i < route->step_count; i++) {
+        if (route->steps[i].kind == STEP_BREAK)
+            continue;
+        Leg toll = {.toll = travel_leg(problem, type, from, route->steps[i].place).toll};
+        travel += travel_cost(problem, type, toll) / problem->exact->scales.cost;
+        from = route->steps[i].place;
+    }
+    return round(rates[TERM_FIXED]) + round(travel) + floor(rates[TERM_SERVICE] * work + 1e-6);
+}
+
 static void add_route(const Answer *answer, int index, Sums *sums)
 {
     const Problem *problem = answer->report.problem;
     const RouteReport *route = &answer->report.routes[index];
-    double breaks = 0;
+    double work = 0;
     Step step = {0};
     for (int i = 0; i < route->step_count; i++) {
         step = whole_step(&route->steps[i], i ? &step : NULL);
         sums->setup += step.setup;
         sums->service += step.service;
         sums->waiting += step.wait;
-        breaks += step.kind == STEP_BREAK ? step.service : 0;
+        work += step.setup + step.service;
         add_violations(&sums->violations, violations_at(answer, index, i));
         if (step.kind != STEP_STOP)
             continue;
@@ -66,9 +83,7 @@ static void add_route(const Answer *answer, int index, Sums *sums)
     add_violations(&sums->violations, violations_at(answer, index, route->step_count));
     sums->driving += step.driving;
     sums->distance += step.distance;
-    /* VROOM's answer charges per_task_hour for breaks too. */
-    sums->cost +=
-        round(route->totals.cost + problem_type(problem, route->vehicle)->rates[TERM_SERVICE] * breaks);
+    sums->cost += route_cost(problem, route, &step, work);
 }
 
 static void put_violation(Emitter *json, const char *cause, double duration)

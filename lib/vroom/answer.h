@@ -21,7 +21,7 @@ typedef struct {
 } Violations;
 
 typedef struct {
-    Report report; /* only its routes' steps, costs and shapes are read, and its omissions' stops */
+    Report report; /* only its routes' steps and shapes are read, and its omissions' stops */
     /* In plan mode, per route: those of each step, and then those of the route itself. Otherwise NULL. */
     Violations **violations;
     bool indexed, has_distances;

@@ -172,20 +172,6 @@ static void find_causes(const GivenRoute *route, int *step_of)
             step_of[route->steps[i].visit] = 0;
 }
 
-static double cost_of(const GivenRoute *route)
-{
-    const Problem *problem = route->problem;
-    const double *rates = problem_type(problem, route->vehicle)->rates;
-    double cost = rates[TERM_FIXED];
-    for (int i = 0; i < route->count; i++) {
-        const Step *step = &route->steps[i];
-        cost += travel_cost(problem, problem->vehicles[route->vehicle].type, route->legs[i]) /
-                problem->exact->scales.cost;
-        cost += step->kind == STEP_STOP ? rates[TERM_SERVICE] * (step->setup + step->service) : 0;
-    }
-    return cost;
-}
-
 static bool add_route(Answer *answer, const GivenStep *given, int count, int *step_of, Error *error)
 {
     Report *report = &answer->report;
@@ -204,8 +190,8 @@ static bool add_route(Answer *answer, const GivenStep *given, int count, int *st
         fill_loads(&route, load);
     find_causes(&route, step_of);
     answer->violations[report->route_count] = route.violations;
-    report->routes[report->route_count++] = (RouteReport){given->vehicle, .totals.cost = cost_of(&route),
-                                                          .steps = route.steps, .step_count = route.count};
+    report->routes[report->route_count++] =
+        (RouteReport){given->vehicle, .steps = route.steps, .step_count = route.count};
     return true;
 }
 
