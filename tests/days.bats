@@ -27,6 +27,8 @@ WINDOWS=". as \$p | ($HOURS) as \$w | [.stops.windows | range(0; length; 2) as \
     reads '[["van-1",0,8,17],["van-1",1,32,36],["van-1",2,56,65],["van-2",1,32,36],["bo",0,9,17],["bo",2,57,65]]' "$FLEET"
     reads '[4,2,3,1,0,4]' .stops.pin
     fleet id,x,y,date bo,0,0,2027-01-04 Bo,0,0,2027-01-04 && fails 'line 3: id: the id "Bo" is repeated on that date'
+    { echo id,x,y,date && seq -f bo,0,0,%g-01-04 2001 2300; } >fleet.csv
+    fails '"bo" has more than the limit of 180 days'
     stops id,x,y,date,vehicle A,1,1,2027-01-04,bo
     fleet id,x,y,date,available bo,0,0,, bo,0,0,2027-01-04,no && fails 'needs "bo", which works on none of the days'
 }

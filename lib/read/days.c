@@ -41,8 +41,11 @@ VehicleType *days_add_vehicles(Days *days, const char *id, int count, int most, 
         return added;
     }
     Duty *last = &days->duties[other];
-    while (last->date != date && last->next != NONE)
-        last = &days->duties[last->next];
+    for (int dates = 1; last->date != date && last->next != NONE; last = &days->duties[last->next])
+        if (dates++ > MAX_DAYS) {
+            error_input(draft->error, "\"%.80s\" has more than the limit of %d days", id, MAX_DAYS);
+            return NULL;
+        }
     if (last->date == date) {
         error_input(draft->error, "the id \"%.80s\" is repeated%s", id, date == NONE ? "" : " on that date");
         return NULL;

@@ -64,7 +64,8 @@ Span windows_add(Book *book, Form *form, WindowColumns *columns, Windows *window
         dating->deadline |= period->date != NONE && isnan(period->open) && !dating->confined;
         double shift = (double)DAY * (period->date == NONE ? moved : period->date - dating->date);
         Window window = {fmax(period->open + shift, 0), fmin(period->close + shift, INFINITY)};
-        if (window.close < 0 || (dating->confined && shift > 0 && window.open >= MAX(DAY, book->night_end)))
+        if (window.close < 0 ||
+            (dating->confined && shift > 0 && !moved && window.open >= MAX(DAY, book->night_end)))
             cell_fail(form, windows->column, "is not on the row's date");
         else
             draft_window(&book->draft, &span, window);
