@@ -24,8 +24,8 @@ typedef struct {
     Visit visits[SAMPLE_VISITS]; /* with the last unloading */
     int begun, earliest;         /* the number of visits that it has begun; the minute of its departure */
     double aboard[SAMPLE_VISITS + 1][MAX_LOADS];      /* on each leg */
-    bool has_rides, rider[SAMPLE_VISITS];             /* whether a ride with a limit starts at the visit */
-    int boards[SAMPLE_VISITS];                        /* where the one that ends there started, or NONE */
+    bool has_rides;
+    int boards[SAMPLE_VISITS];                        /* where a ride with a limit that ends at the visit began, or NONE */
     int legs[SAMPLE_VISITS + 1], work[SAMPLE_VISITS]; /* into each visit and the end; at each visit */
     double quantities[RATE_COUNT];
     Played played;
@@ -261,7 +261,7 @@ static inline void pair_up(Drive *drive, int first)
         open += stop->kind == STOP_PICKUP ? 1 : stop->kind == STOP_DELIVERY ? -1 : 0;
         forbid(&drive->played, RULE_PAIR, stop->kind == STOP_DELIVERY && before == i);
         if (stop->max_ride < INFINITY && before < i) {
-            drive->rider[before] = drive->has_rides = true;
+            drive->has_rides = true;
             drive->boards[i] = before;
         }
     }

@@ -135,8 +135,8 @@ TEST(prices_equal_the_simulation)
                       METHOD_NAMES[method], coverage.possible[method], coverage.refused[method],
                       coverage.worse[method]);
         assert_true(coverage.possible[method] > 200);
-        assert_true(coverage.refused[method] <= coverage.possible[method] / 40);
-        assert_true(coverage.worse[method] <= coverage.possible[method] / 25);
+        assert_true(coverage.refused[method] <= coverage.possible[method] / 100);
+        assert_true(coverage.worse[method] <= coverage.possible[method] / 30);
     }
     assert_true(coverage.delayed > 100 && coverage.unloaded > 50 && coverage.on_the_road > 50);
     for (int rule = 0; rule < RULE_COUNT; rule++)

@@ -24,6 +24,7 @@ typedef struct {
     unsigned waived;              /* a bit for RULE_RIDE or RULE_BREAK, to play without them */
     Moment left[SAMPLE_VISITS];   /* when each visit so far was over */
     bool too_soon[SAMPLE_VISITS]; /* a ride from there was too long, with waiting in it */
+    int attempts[SAMPLE_VISITS], attempt_count; /* a number for each try at a visit */
     int busy[SAMPLE_VISITS + 1];  /* from the arrival at each visit to the end, without waiting or breaks */
     double latest[SAMPLE_VISITS + 1]; /* a later arrival misses some hard window */
     int moments;                      /* that have been explored */
@@ -196,7 +197,7 @@ static inline void simulation_open(Simulation *day, const Sample *sample, const 
     const Drive *drive = &day->drive;
     drive_open(&day->drive, sample, route, unloading);
     day->waived = 0;
-    day->moments = 0;
+    day->moments = day->attempt_count = 0;
     day->busy[drive->count] = 0;
     day->latest[drive->count] = INFINITY;
     for (int i = drive->count - 1; i >= 0; i--) {
@@ -279,7 +280,7 @@ static inline bool is_explored(const Simulation *day, Moment now, uint64_t depar
     uint64_t key = mix_in(mix_in(mix_in(departure, now.visit), now.next_break), now.to_go);
     for (int i = now.visit; i < day->drive.count; i++)
         if (day->drive.boards[i] != NONE && day->drive.boards[i] < now.visit)
-            key = mix_in(key, day->left[day->drive.boards[i]].clock);
+            key = mix_in(key, day->attempts[day->drive.boards[i]]);
     seen = &cache[key >> 52];
     seen->count = seen->key == key ? seen->count : 0;
     seen->key = key;
@@ -300,6 +301,7 @@ static inline void explore_visit(Simulation *day, Moment now, uint64_t departure
     do {
         now = wait_for(now, until_open(drive->sample, windows_at(drive, now.visit), now.clock));
         day->too_soon[now.visit] = false;
+        day->attempts[now.visit] = ++day->attempt_count;
         explore(day, serve(day, now), departure);
         now = wait_for(now, 1);
     } while (day->too_soon[now.visit] && now.visit >= drive->begun && now.clock <= LAST_OPENING);
