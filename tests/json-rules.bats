@@ -103,6 +103,8 @@ CAUSES='.steps | map(.violations | map(.cause) | join(" "))'
     shows '["","","reload_at","","",""]' "$CAUSES"
     plan "$sites | .vehicles[0] += {trips: 2, reload_at: \"any\"} | .sites[1].time_windows = [[0, 70]] | $steps"
     shows '[{"cause":"delay","duration":30}]' .summary.violations
+    day '.vehicles[0].reload_at = "any"'
+    contains "$(vrp-import day.json 2>&1 >/dev/null)" 'so the vehicle makes one trip'
     fails '.vehicles[0].reload_at = "tip"' 'there is no site "tip"'
     fails '.sites = [{id: "Home", location_index: 0}]' 'a word of ours'
     fails '.sites = [{id: 1}]' 'a "location_index" is missing'

@@ -18,7 +18,7 @@ typedef struct {
     const Value *dated; /* the first date */
     Names crews, stop_ids[STOP_KIND_COUNT];
     LIST(Break) breaks;
-    int noted_per_km;
+    int noted_per_km, noted_trips;
 } Vroom;
 
 /* Declares a struct with a field for each key of an object: those that VROOM has, then our further ones. Any

@@ -149,6 +149,10 @@ static void read_trips(Vroom *vroom, const Van *van, VehicleType *type)
         value_flag(json, van->deliveries_first) ? COLLECT_AFTER_DELIVERIES : COLLECT_ANY_TIME;
     if (van->reload_at)
         read_reload_places(vroom, van->reload_at, type);
+    if (van->reload_at && !van->trips && !type->unload_last && !vroom->noted_trips++)
+        problem_warn(vroom->problem,
+                     "line %d: reload_at has no \"trips\" beside it, so the vehicle makes one trip",
+                     van->reload_at->line);
 }
 
 static void add_break(Vroom *vroom, const Value *value, Break pause, VehicleType *type)

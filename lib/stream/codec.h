@@ -14,6 +14,9 @@ bool unpack_problem(const Record *record, Problem *problem, Error *error);
 /* Chunks must come in order. */
 bool unpack_matrix_chunk(const Record *record, Problem *problem, int chunk, Error *error);
 
+/* The search time after which more seldom pays: 20 ms for 10 stops, 1 s for 100, 5 s for 1,000. */
+double plan_suggested_seconds(int stops);
+
 /* With a score, the record gets the envelope that the runner reads. A plan without one, such as a user's
  * starting plan, may still break rules. */
 void pack_plan(Packer *packer, const Problem *problem, const Plan *plan, const Score *score);

@@ -7,8 +7,7 @@
 enum { MAX_ROUND = INT_MAX - 1 };
 static const int64_t MAX_STEPS = INT64_MAX >> 2;
 
-/* The search time after which more seldom pays: 20 ms for 10 stops, 1 s for 100, 5 s for 1,000. */
-static double suggested_seconds(int stops)
+double plan_suggested_seconds(int stops)
 {
     double size = stops;
     return MIN(MIN(0.01 + size * size / 1e4, 0.04 * pow(size + 1, 0.7)), 0.16 * sqrt(size + 1));
@@ -79,7 +78,7 @@ static void pack_envelope(Packer *packer, const Problem *problem, const Plan *pl
     int64_t parts[] = {score->priority, score->missing,
                        counts ? score->vehicles + score->makespan : INT64_MAX, score->cost, score->duration};
     pack_block(packer, "score", BLOCK_I64, parts, COUNT_OF(parts));
-    pack_number(packer, "seconds", suggested_seconds(problem->stop_count));
+    pack_number(packer, "seconds", plan_suggested_seconds(problem->stop_count));
     pack_number(packer, "cost", (double)score->cost / scales->cost);
     if (problem->objective == OBJECTIVE_MAKESPAN)
         pack_number(packer, "makespan", (double)score->makespan / scales->time);

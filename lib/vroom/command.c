@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/parallel.h"
 #include "pipeline/signals.h"
+#include "stream/codec.h"
 #include "vroom/answer.h"
 #include "vroom/plan_mode.h"
 #include "vroom/search.h"
@@ -31,11 +32,11 @@ static bool read_request(const VroomCommand *command, VroomRequest *request, Err
  * A limit therefore buys at most ten times the usual search. */
 static double seconds_allowed(const VroomCommand *command, const Problem *problem)
 {
-    const double TO_START_AND_FINISH = 0.015;
-    double search =
-        ldexp(search_usual_seconds(problem), MIN(command->exploration, MOST_EXPLORATION) - MOST_EXPLORATION);
-    return fmin(command->limit, clock_seconds() - command->began + TO_START_AND_FINISH +
-                                    (isfinite(command->limit) ? 10 * search : search));
+    const double TO_START_AND_FINISH = 0.015, TO_SPARE = 0.01; /* a client's clock starts before ours */
+    double search = ldexp(plan_suggested_seconds(problem->stop_count),
+                          MIN(command->exploration, MOST_EXPLORATION) - MOST_EXPLORATION);
+    return fmin(command->limit - TO_SPARE, clock_seconds() - command->began + TO_START_AND_FINISH +
+                                               (isfinite(command->limit) ? 10 * search : search));
 }
 
 static bool solve(const VroomCommand *command, VroomRequest *request, Answer *answer, Error *error)
@@ -46,7 +47,7 @@ static bool solve(const VroomCommand *command, VroomRequest *request, Answer *an
     if (!search_records(problem, &request->plan, command->began, seconds_allowed(command, problem),
                         CLAMP(command->threads, 1, parallel_cores()), error))
         return false;
-    answer->report = report_new(problem, &request->plan, NULL);
+    answer->report = report_routes(problem, &request->plan);
     return true;
 }
 

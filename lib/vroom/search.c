@@ -10,21 +10,8 @@
 #include "pipeline/commands.h"
 #include "pipeline/parameters.h"
 #include "pipeline/run.h"
-#include "stream/stage.h"
-
-double search_usual_seconds(const Problem *problem)
-{
-    Packer packer = {0};
-    pack_plan(&packer, problem, &(Plan){0}, &(Score){0});
-    Reader reader = reader_of_bytes(packer.bytes.data, packer.bytes.size);
-    Record record;
-    Error error = {0};
-    double seconds =
-        reader_next(&reader, &record, &error) ? field_number(record_fields(&record, &error), "seconds") : 0;
-    reader_free(&reader);
-    packer_free(&packer);
-    return seconds;
-}
+#include "stream/codec.h"
+#include "stream/stream.h"
 
 static bool write_problem(const Problem *problem, const Plan *plan, int fd, Error *error)
 {

@@ -214,9 +214,9 @@ static void add_remarks(Report *report)
     report->remark_count = (int)(next - report->remarks);
 }
 
-Report report_new(const Problem *problem, const Plan *plan, const Run *run)
+Report report_routes(const Problem *problem, const Plan *plan)
 {
-    Report report = {.problem = problem, .run = run, .bound = NAN};
+    Report report = {.problem = problem, .bound = NAN};
     report.routes = ARENA_NEW(&report.arena, RouteReport, plan->route_count);
     Pricer *pricer = pricer_new(problem);
     int *route_of = plan_route_of_vehicles(problem, plan);
@@ -227,6 +227,13 @@ Report report_new(const Problem *problem, const Plan *plan, const Run *run)
     pricer_free(pricer);
     report.day_count = count_days(&report);
     list_omissions(&report, plan);
+    return report;
+}
+
+Report report_new(const Problem *problem, const Plan *plan, const Run *run)
+{
+    Report report = report_routes(problem, plan);
+    report.run = run;
     reasons_find(&report, plan);
     if (problem->objective == OBJECTIVE_MAKESPAN)
         report.bound = (double)bound_makespan(problem, plan) / problem->exact->scales.time;

@@ -81,6 +81,8 @@ typedef struct {
 
 /* The plan must be of sound shape, and may break rules. Needs the matrices' cells. */
 Report report_new(const Problem *problem, const Plan *plan, const Run *run);
+/* Only the routes and the omissions, without the time that finding their reasons takes. */
+Report report_routes(const Problem *problem, const Plan *plan);
 void report_add_shapes(Report *report, const Shapes *shapes); /* borrows them */
 void report_free(Report *report);
 
