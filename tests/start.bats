@@ -284,7 +284,7 @@ END
 
 @test "random days keep the promises of re-planning" {
     run -0 python3 -B "$ROOT/tests/replanned_days.py" "${FIRST_SEED:-1}" "${PROBLEMS:-12}"
-    contains "$output" aboard ' done' early failed late 'served by a former van'
+    contains "$output" aboard break ' done' early failed late option 'pair joins' parcel 'served by a former van' site
 }
 
 @test "what has begun is never against the rules" {

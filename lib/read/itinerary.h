@@ -5,8 +5,9 @@
 #include "read/import.h"
 #include "read/typed.h"
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `under_way`. */
 typedef struct {
+    bool under_way; /* the plan is being driven */
     Arena arena;
     Timetable timetable;    /* a call's vehicle is NONE if the file leaves its stop unplanned */
     bool frozen;            /* it is the checkpoint of a run with vehicles under way */

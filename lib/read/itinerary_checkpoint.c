@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "read/matcher.h"
+#include "search/construct/construct.h"
 #include "stream/codec.h"
 #include "stream/stream.h"
 
@@ -135,15 +136,20 @@ static void take_route(Matcher *matcher, const Problem *old, Pricer *pricer, con
     }
 }
 
-static void take_checkpoint(Matcher *matcher, Problem *old)
+static void take_checkpoint(Matcher *matcher, Problem *old, bool from_run)
 {
     Itinerary *itinerary = matcher->itinerary;
     itinerary->timetable.lists_breaks = true;
     matcher_count_from(matcher, old->first_day);
     Problem timed = has_matrices(old) ? with_todays_matrices(matcher, old) : *old;
     Pricer *pricer = timed.exact ? pricer_new(&timed) : NULL;
-    for (int r = 0; r < itinerary->checkpoint.route_count; r++)
-        take_route(matcher, old, pricer, &itinerary->checkpoint.routes[r]);
+    Plan driven = plan_clone(&itinerary->checkpoint);
+    /* A run saves its plan before the last stage tidies it, and the drivers were given the tidy one. */
+    if (pricer && itinerary->under_way && from_run)
+        construct_finish(&timed, &driven, &(Score){0}, &(Error){0});
+    for (int r = 0; r < driven.route_count; r++)
+        take_route(matcher, old, pricer, &driven.routes[r]);
+    plan_free(&driven);
     pricer_free(pricer);
     if (timed.exact != old->exact)
         exact_free(timed.exact);
@@ -159,7 +165,7 @@ bool itinerary_read_checkpoint(Matcher *matcher, const Input *input)
 {
     Reader reader = reader_of_bytes(input->bytes, input->size);
     Problem old = {0};
-    bool planned = false;
+    bool planned = false, from_run = false;
     for (Record record; !matcher->error->status && reader_next(&reader, &record, matcher->error);) {
         if (record_is(&record, "problem") && old.exact)
             error_input(matcher->error, "the stream has more than one problem");
@@ -167,11 +173,12 @@ bool itinerary_read_checkpoint(Matcher *matcher, const Input *input)
             unpack_problem(&record, &old, matcher->error);
         else if (record_is(&record, "plan") && old.exact)
             planned = unpack_plan(&record, &old, &matcher->itinerary->checkpoint, matcher->error);
+        from_run |= record_is(&record, "round");
     }
     if (!planned)
         error_input(matcher->error, "the stream has no plan");
     if (!matcher->error->status)
-        take_checkpoint(matcher, &old);
+        take_checkpoint(matcher, &old, from_run);
     problem_free(&old);
     reader_free(&reader);
     return !matcher->error->status;

@@ -290,7 +290,7 @@ bool start_apply(const ImportOptions *options, Problem *problem, Plan *plan, boo
     if (options->now && !options->start && !planned)
         return error_input(error, "--now needs a plan to freeze; give --start FILE");
     double now = 0;
-    Itinerary itinerary = {0};
+    Itinerary itinerary = {.under_way = options->now != NULL};
     bool ok = !options->now || read_now(options->now, problem, &now, error);
     if (ok && options->start)
         ok = read_start(options, &itinerary, problem, plan, error);

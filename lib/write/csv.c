@@ -259,7 +259,8 @@ static Subject subject_of_step(const Problem *problem, const Step *step)
         subject.windows = problem->sites[site].windows;
     if (step->kind == STEP_BREAK && step->pause != NONE) {
         subject.id = problem->breaks[step->pause].id;
-        subject.windows = problem->breaks[step->pause].windows;
+        if (!problem->breaks[step->pause].taken_before) /* whose window only holds it in its place */
+            subject.windows = problem->breaks[step->pause].windows;
     }
     return subject;
 }

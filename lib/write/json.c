@@ -280,6 +280,8 @@ void write_json(FILE *out, const Report *report)
     emit_open(&json, NULL, '{');
     emit_number(&json, "code", 0);
     emit_number(&json, "format_version", PLAN_FORMAT_VERSION);
+    if (report->problem->first_day) /* times count from its midnight */
+        emit_text(&json, "first_date", say_date(report->problem, 0).text);
     put_summary(&json, report);
     emit_break(&json);
     emit_open(&json, "unassigned", '[');

@@ -3,15 +3,18 @@
 
 #include "input.h"
 
-/* However the problem has changed, what has begun breaks no rule. */
+/* However the problem has changed, what has begun breaks no rule, but for parcels that are still aboard. */
 static void check_begun(const Problem *problem)
 {
     Pricer *pricer = pricer_new(problem);
     for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++) {
         Span begun = problem->vehicles[vehicle].begun;
         const int *visits = problem->begun + begun.first;
-        if (begun.count &&
-            route_price(pricer, vehicle, visits, begun.count - (visits[begun.count - 1] == RELOAD)).broken)
+        unsigned broken =
+            begun.count
+                ? route_price(pricer, vehicle, visits, begun.count - !is_stop(visits[begun.count - 1])).broken
+                : 0;
+        if (broken && !(broken >> RULE_PAIR & 1))
             abort();
     }
     pricer_free(pricer);
@@ -27,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     double now = (double)(strtoul(time.bytes, NULL, 10) % 1000000);
     Problem problem = {0};
     Plan plan = {0};
-    Itinerary itinerary = {0};
+    Itinerary itinerary = {.under_way = true};
     Error error = {0};
     if (vroom_read(&day, &IMPORT_DEFAULTS, &problem, &plan, &error) && problem.vehicle_count < 1000 &&
         problem_finish(&problem, &error) && itinerary_read(&stored, &problem, &itinerary, &error) &&

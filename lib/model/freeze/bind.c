@@ -23,33 +23,21 @@ static Evaluation evaluate_bound(Freezer *freezer, const Route *route, int count
     return evaluation;
 }
 
-/* A begun route does not say where its next reload is. So a vehicle that is on its last way back, and has
- * sites, makes more trips only if the place that it is driving to can be made the only one. */
-static void limit_reloads(Freezer *freezer, const Route *route, const Step *last)
+/* A begun route does not say where its next reload is. So a vehicle that is on its last way back can make
+ * another trip only if it has one place to reload, and has not yet driven past that. */
+static bool may_reload(Freezer *freezer, const VehicleType *type, const Step *next)
 {
-    VehicleType *type = own_type(freezer, route->vehicle);
-    const Step *next = last + 1;
-    bool unloads = next->kind == STEP_UNLOAD;
-    bool there = unloads ? next->departure >= freezer->now || next->place == type->end
-                         : next->place == type->reload_at && next->place != NONE;
-    for (int i = 0; i < route->count; i++)
-        there &= is_stop(route->visits[i]) || route->visits[i] == reload_at_site(next->site);
-    if (!there) {
-        type->max_trips = MIN(type->max_trips, last->trip + 1);
-        return;
-    }
-    type->reload_sites.count = 0;
-    type->reload_at = next->site == NONE ? type->reload_at : NONE;
-    lists_allow_reload(freezer, route->vehicle, reload_at_site(next->site));
+    if (next->kind == STEP_UNLOAD)
+        return type->reload_sites.count + (type->reload_at != NONE) == 1 &&
+               (next->departure >= freezer->now || next->place == type->end);
+    return next->kind == STEP_RELOAD || !type->reload_sites.count;
 }
 
 /* `last` is the step of the last stop that it has left. */
 static void bind_return(Freezer *freezer, const Route *route, const Step *last)
 {
     VehicleType *type = own_type(freezer, route->vehicle);
-    if (last[1].kind == STEP_UNLOAD || (last[1].kind == STEP_END && type->reload_sites.count))
-        limit_reloads(freezer, route, last);
-    if (is_shift_over(type, freezer->now))
+    if (is_shift_over(type, freezer->now) || !may_reload(freezer, type, last + 1))
         type->max_trips = MIN(type->max_trips, last->trip + 1);
     double back =
         last[1].kind == STEP_UNLOAD || type->end == type->reload_at ? last[1].arrival : last->departure;
@@ -98,7 +86,7 @@ void bind_vehicle(Freezer *freezer, const Route *route)
         bind_return(freezer, route, &steps[count - 1]);
 }
 
-/* Returns whether the route broke any rule. */
+/* Returns whether it has changed any rule. */
 static bool excuse_route(Freezer *freezer, Route *route, int round, Error *error)
 {
     Problem *problem = freezer->problem;
@@ -108,12 +96,13 @@ static bool excuse_route(Freezer *freezer, Route *route, int round, Error *error
     unsigned broken = evaluation.price.broken;
     if (!broken)
         return false;
-    const char *rule = RULE_NAMES[broken >> RULE_UNREACHABLE & 1 ? RULE_UNREACHABLE : __builtin_ctz(broken)];
-    if (broken >> RULE_UNREACHABLE & 1 || round == RELAXING_ROUNDS) {
-        error_input(error, "--now: vehicle %.80s has begun a route with a leg that is %s", vehicle->id,
-                    broken >> RULE_UNREACHABLE & 1 ? rule : "impossible");
-        return true;
-    }
+    const char *rule = RULE_NAMES[__builtin_ctz(broken)];
+    if (broken >> RULE_UNREACHABLE & 1)
+        return error_input(error, "--now: vehicle %.80s has begun a route with a leg that is unreachable",
+                           vehicle->id);
+    if (round == RELAXING_ROUNDS)
+        return error_input(error, "--now: vehicle %.80s has broken a rule that cannot give way (%s)",
+                           vehicle->id, rule);
     if (!round && route->vehicle < freezer->fleet_size)
         problem_warn(
             problem,

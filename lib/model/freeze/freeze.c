@@ -115,9 +115,9 @@ static void add_vehicles(Freezer *freezer)
         } else if (calls->reached || calls->trip_start < freezer->now) {
             problem->types[problem->type_count] = *problem_type(problem, calls->vehicle);
             problem->vehicles[calls->vehicle].type = problem->type_count++;
-            for (int i = 1, end = find_progress(freezer, calls, count).begun; i <= MIN(end, count - 1); i++)
-                if (calls[i].trip != calls[i - 1].trip)
-                    lists_allow_reload(freezer, calls->vehicle, calls[i].reload);
+            for (int i = 1; i < count; i++) /* its legs need a place, before they are timed */
+                if (calls[i].trip != calls[i - 1].trip && calls[i].reload == RELOAD)
+                    lists_allow_reload(freezer, calls->vehicle, RELOAD);
         }
         COPY(timetable->calls + kept, calls, left);
         kept += left;

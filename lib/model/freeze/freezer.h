@@ -27,10 +27,10 @@ typedef struct {
 } Progress;
 
 /* Declares `calls` and `count` as each vehicle's in turn. */
-#define EACH_RUN(calls, count, timetable)                                                                    \
-    for (int first_ = 0, count = 0; first_ < (timetable)->count; first_ += (count))                          \
-        for (Call *calls = ((count) = timetable_run(timetable, first_), (timetable)->calls + first_); calls; \
-             (calls) = NULL)
+#define EACH_RUN(calls, count, timetable)                                                                \
+    for (int first_ = 0, (count) = 0; first_ < (timetable)->count; first_ += (count))                    \
+        for (Call * (calls) = ((count) = timetable_run(timetable, first_), (timetable)->calls + first_); \
+             calls; (calls) = NULL)
 
 static inline bool has_failed(const Call *call)
 {
@@ -65,6 +65,7 @@ void lists_admit(Freezer *freezer, Span *windows, double from,
 void lists_add_break(Freezer *freezer, Span *breaks,
                      Break pause); /* `breaks` is empty, or the last extended */
 void lists_allow_reload(Freezer *freezer, int vehicle, Visit reload);
+void lists_keep_reloads(Freezer *freezer, const Route *route, Visit also); /* and drops the others */
 /* A copy of the site, which takes its place for this vehicle alone. */
 Site *lists_own_site(Freezer *freezer, Route *route, int site);
 

@@ -92,6 +92,20 @@ void lists_allow_reload(Freezer *freezer, int vehicle, Visit reload)
         list_site(freezer, type, site_of_reload(reload), NONE);
 }
 
+void lists_keep_reloads(Freezer *freezer, const Route *route, Visit also)
+{
+    VehicleType *type = own_type(freezer, route->vehicle);
+    bool home = also == RELOAD;
+    type->reload_sites.count = 0;
+    for (int i = 0; i <= route->count; i++) {
+        Visit visit = i < route->count ? route->visits[i] : also;
+        home |= visit == RELOAD;
+        if (visit < RELOAD)
+            lists_allow_reload(freezer, route->vehicle, visit);
+    }
+    type->reload_at = home ? type->reload_at : NONE;
+}
+
 static void replace(Visit *visits, int count, Visit old, Visit new)
 {
     for (int i = 0; i < count; i++)

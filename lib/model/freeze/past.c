@@ -130,6 +130,18 @@ static void keep_reload(Walk *walk, Route *route, double arrival, double departu
         lists_admit(freezer, &lists_own_site(freezer, route, site)->windows, arrival, arrival);
 }
 
+/* The place that a vehicle on its last way back is driving to stays so, as it is left no other to choose.
+ * After unloading it may have taken breaks too. */
+static void keep_way_home(Walk *walk, const Route *route)
+{
+    Freezer *freezer = walk->freezer;
+    bool unloads = walk->step->kind == STEP_UNLOAD;
+    if (unloads || own_type(freezer, route->vehicle)->reload_at != NONE)
+        lists_keep_reloads(freezer, route, reload_at_site(walk->step->site));
+    for (walk->step++; unloads && has_break_before(walk, freezer->now);)
+        keep_break(walk, 0, INFINITY);
+}
+
 /* The type's breaks that are still due follow those that are taken. `free` is when the next could start. */
 static void list_due_breaks(Walk *walk, int vehicle, double free, bool returning)
 {
@@ -200,8 +212,8 @@ int past_keep_times(Freezer *freezer, const Call *calls, Progress progress, Rout
         free = fmax(back, freezer->now);
     }
     vehicle->settled_legs = (int)(walk.step - steps);
-    for (bool unloaded = walk.step++->kind == STEP_UNLOAD; unloaded && has_break_before(&walk, freezer->now);)
-        keep_break(&walk, 0, INFINITY); /* on the way on from the site */
+    if (progress.returning && walk.step->kind != STEP_RELOAD)
+        keep_way_home(&walk, route);
     list_due_breaks(&walk, route->vehicle, free, progress.returning);
     return vehicle->settled_legs;
 }

@@ -47,7 +47,7 @@ static void assume_breaks(Reckoning *reckoning, const Step *step, int trip, doub
             continue;
         const char *id = pause->pause == NONE ? "" : reckoning->problem->breaks[pause->pause].id;
         PUSH(reckoning->timetable->breaks,
-             (TimedBreak){id, trip, pause->departure - pause->service, pause->departure});
+             (TimedBreak){id, trip, pause->departure - pause->service, pause->departure, pause->wait});
     }
 }
 
@@ -61,7 +61,7 @@ static double take_breaks(Reckoning *reckoning, int trip, double leg, double sta
         if (pause->trip > trip || pause->end > stated + reckoning->precision)
             break;
         double late = MAX(clock - pause->start, 0.0);
-        leg -= MIN(pause->start + late - clock, leg);
+        leg -= CLAMP(pause->start - pause->wait - clock, 0.0, leg);
         pause->start += late;
         clock = pause->end += late;
     }
@@ -132,7 +132,7 @@ static int fill_times(Reckoning *reckoning, Call *calls, int count)
         Call call = calls[i];
         if (call.break_id && call.departure >= call.arrival)
             PUSH(reckoning->timetable->breaks,
-                 (TimedBreak){call.break_id, call.trip, call.arrival, call.departure});
+                 (TimedBreak){call.break_id, call.trip, call.arrival, call.departure, 0});
         if (call.break_id || (call.stop == NONE && isnan(call.arrival)))
             continue;
         while (call.stop != NONE && steps->visit != call.stop)

@@ -100,6 +100,8 @@ void relax_rules(Freezer *freezer, Route *route, const Evaluation *evaluation, i
         for (int load = 0; load < freezer->problem->load_count; load++)
             if (type->overload_cost[load] == HARD)
                 type->capacity[load] = MAX(type->capacity[load], step->load[load]);
+        if (step->kind == STEP_RELOAD && evaluation->price.broken >> RULE_SITE & 1)
+            lists_allow_reload(freezer, route->vehicle, reload_at_site(step->site));
         if (step->kind == STEP_STOP)
             relax_stop(freezer, route->vehicle, evaluation->steps, step);
     }

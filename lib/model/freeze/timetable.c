@@ -49,10 +49,10 @@ int timetable_stand_in(const Problem *problem, Former former)
     return best;
 }
 
-Window timetable_window(const Problem *problem, Span span, double arrival)
+Window timetable_window(const Problem *problem, Span windows, double arrival)
 {
     int i = 0;
-    while (i + 1 < span.count && problem->windows[span.first + i].close * (1 + 1e-13) + 1e-9 < arrival)
+    while (i + 1 < windows.count && problem->windows[windows.first + i].close * (1 + 1e-13) + 1e-9 < arrival)
         i++;
-    return span.count ? problem->windows[span.first + i] : (Window){0, INFINITY};
+    return windows.count ? problem->windows[windows.first + i] : (Window){0, INFINITY};
 }

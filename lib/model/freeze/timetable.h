@@ -40,6 +40,7 @@ typedef struct {
     const char *id; /* may be "" */
     int trip;
     double start, end;
+    double wait; /* before it, if that is known */
 } TimedBreak;
 
 typedef struct {
