@@ -36,11 +36,11 @@ static const unsigned KNOWN[sizeof(Uses)] = {
     RULE(rests) = IN_ONE_TRIP,
 };
 
-bool rules_allow(const Problem *problem, FastPath path)
+bool rules_allow(const Uses *uses, FastPath path)
 {
-    const bool *used = (const bool *)&problem->exact->uses;
+    const bool *used = (const bool *)uses;
     for (int flag = 0; flag < COUNT_OF(KNOWN); flag++)
         if (used[flag] && !(KNOWN[flag] & path))
             return false;
-    return path != BY_SAVINGS || problem->exact->kind_count == 1;
+    return true;
 }

@@ -12,5 +12,11 @@ typedef enum {
     ON_BOARD = 32,
 } FastPath;
 
-/* Whether the path knows every rule that the problem uses. */
-bool rules_allow(const Problem *problem, FastPath path);
+/* Whether the path knows every rule that is used. */
+bool rules_allow(const Uses *uses, FastPath path);
+
+/* The same for savings, which also need a fleet of one kind. */
+static inline bool rules_allow_savings(const Problem *problem)
+{
+    return problem->exact->kind_count == 1 && rules_allow(&problem->exact->uses, BY_SAVINGS);
+}

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-
 #include "base/numbers.h"
 #include "search/anneal/annealer.h"
 #include "search/tuning.h"
@@ -12,7 +11,7 @@ static bool is_far_out(const State *state)
     const Subproblem *sub = state->sub;
     const Van *van = &sub->vans[MAX(state_tour_of(state, 0), 0)];
     return sub->aim.sharpness == 0 &&
-           van->length_rate * (float)table_leg(sub, van->cost, van->start, 0) > FAR_OUT * state->scale;
+           van->length_rate * (float)table_leg(sub, van->cost, 0, van->start) > FAR_OUT * state->scale;
 }
 
 /* A few stops have few plans, but deep valleys between them. So the heat returns again and again, to what the
@@ -35,7 +34,9 @@ static void search(Annealer *annealer, const Neighbourhood *part)
     state->scale = ruin_scale(state);
     state->far_out = is_far_out(state);
     double temperature = part->heat * state->scale;
-    int steps = sub->aim.emptying && !few ? annealer_reduce_fleet(annealer, part->steps, EMPTYING_HEAT * state->scale) : part->steps;
+    int steps = sub->aim.emptying && !few
+                    ? annealer_reduce_fleet(annealer, part->steps, EMPTYING_HEAT * state->scale)
+                    : part->steps;
     state->pressure_step = guided && sub->aim.pressing ? PRESSURE * state->scale : 0;
     /* A route sheds stops more easily than it grows, so the run begins with too many. */
     for (int stop = 0; stop < sub->stop_count; stop++)
@@ -67,8 +68,9 @@ static bool write_patch(Annealer *annealer, const Snapshot *snapshot, const Neig
         Price old = state_price(&annealer->state, v, van->nodes, van->node_count);
         int count = subproblem_visits(sub, snapshot->nodes + at, snapshot->counts[v], annealer->state.visits);
         Price price = route_price(annealer->state.pricer, van->vehicle, annealer->state.visits, count);
-        patch->routes[patch->route_count++] = (Route){van->vehicle, count, .visits = CLONE(annealer->state.visits, count)};
-legal &= !price.broken && (sub->aim.sharpness > 0 || price.duration <= sub->aim.makespan);
+        patch->routes[patch->route_count++] =
+            (Route){van->vehicle, count, .visits = CLONE(annealer->state.visits, count)};
+        legal &= !price.broken && (sub->aim.sharpness > 0 || price.duration <= sub->aim.makespan);
         patch->cost += price.cost;
         before += old.cost;
         longest = MAX(longest, price.duration);

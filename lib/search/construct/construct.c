@@ -58,14 +58,15 @@ static bool place_unassigned(const Problem *problem, Plan *plan, int workers, Sc
     Plan kept = *plan;
     bool ok = true;
     plan->stamped = false;
-    int rounds = MAX(MOST_PLACING / MAX(problem->stop_count, 1), ASSURED_ROUNDS), missed = count_missed(problem, plan, NULL);
+    int rounds = MAX(MOST_PLACING / MAX(problem->stop_count, 1), ASSURED_ROUNDS),
+        missed = count_missed(problem, plan, NULL);
     for (int setbacks = 0; ok && rounds && setbacks < MOST_SETBACKS; rounds--, neighbourhoods_clear(&parts)) {
         picker_pick(picker, plan, options, &parts);
         int before = missed, offered = count_missed(problem, plan, &parts);
         ok = place_parts(&pool, problem, plan, &parts, score, error);
         missed = count_missed(problem, plan, NULL);
- int placed = before - missed;
- if (!missed)
+        int placed = before - missed;
+        if (!missed)
             setbacks = MOST_SETBACKS;
         else if (options.by_place && 2 * placed <= offered)
             options.by_place = false;
@@ -84,8 +85,8 @@ static bool place_unassigned(const Problem *problem, Plan *plan, int workers, Sc
 
 bool construct(const Problem *problem, Plan *plan, int workers, Score *score, Error *error)
 {
-    
-    if (!plan->route_count && problem->stop_count && rules_allow(problem, BY_SAVINGS))
+
+    if (!plan->route_count && problem->stop_count && rules_allow_savings(problem))
         savings_build(problem, plan);
     mend(problem, plan);
     /* Placing by neighbourhoods also improves them, which in a re-plan is only for what fits nowhere else. */

@@ -5,7 +5,7 @@
 
 Board *board_new(const Subproblem *sub)
 {
-    bool suits = rules_allow(sub->problem, ON_BOARD) && sub->aim.sharpness == 0 &&
+    bool suits = rules_allow(&sub->uses, ON_BOARD) && sub->aim.sharpness == 0 &&
                  sub->stop_count > FEW_STOPS &&
                  sub->tables[sub->table_count - 1].to - sub->tables->from < INT32_MAX / 2;
     for (int v = 0; sub->clock < CLOCK_DURATIONS && v < sub->van_count; v++)

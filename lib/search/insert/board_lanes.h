@@ -57,7 +57,8 @@ INLINE BestEdge scan_slots(const Subproblem *sub, int stop, const Board *board, 
         best = least(best, choose(excess > 0, best, (ordered((Ints)cost) & -BOARD_SLOTS) | slots));
     }
     best = least_of_all(best);
-    return (BestEdge){((Floats)ordered(best & -BOARD_SLOTS))[0], 0, (uint16_t)(best[0] & (BOARD_SLOTS - 1)), 0};
+    return (BestEdge){((Floats)ordered(best & -BOARD_SLOTS))[0], 0, (uint16_t)(best[0] & (BOARD_SLOTS - 1)),
+                      0};
 }
 
 INLINE BestEdge scan_by_clock(const Subproblem *sub, int stop, const Board *board, bool symmetric)
@@ -74,6 +75,5 @@ INLINE BestEdge scan_by_clock(const Subproblem *sub, int stop, const Board *boar
 
 static TARGET BestEdge scan_board(const Subproblem *sub, int stop, const Board *board)
 {
-    return sub->problem->asymmetric ? scan_by_clock(sub, stop, board, false)
-                                    : scan_by_clock(sub, stop, board, true);
+    return sub->asymmetric ? scan_by_clock(sub, stop, board, false) : scan_by_clock(sub, stop, board, true);
 }

@@ -46,8 +46,9 @@ static bool fits_trip(const Subproblem *sub, Offer *offer, const Trip *trip, int
             continue;
         if (van->overload_rate[load] < INFINITY)
             offer->surcharge += van->overload_rate[load] * (float)excess;
-else if (node_partner(sub, stop) != NONE) offer->crowded = true;
-        else if (sub->problem->exact->uses.pickups)
+        else if (node_partner(sub, stop) != NONE)
+            offer->crowded = true;
+        else if (sub->uses.pickups)
             narrow_by_load(sub, offer, trip, stop, load);
         else
             return false;
@@ -78,7 +79,7 @@ static int list_offers(State *state, int stop, Reach reach)
         float surcharge = van_surcharge(van, stop) + (partner == NONE ? 0 : van_surcharge(van, partner));
         if ((tour->count ? reach == IDLE : van->kind == idle_kind) || surcharge == INFINITY ||
             tour->stop_count + (partner != NONE) >= van->max_stops ||
- (sub->clock && tour->busy[tour->count + 1] + van->service[stop] > van->longest && !sub->verified))
+            (sub->clock && tour->busy[tour->count + 1] + van->service[stop] > van->longest && !sub->verified))
             continue;
         if (!tour->count) {
             idle_kind = van->kind;
@@ -100,7 +101,8 @@ static int list_offers(State *state, int stop, Reach reach)
 static BestEdge scan_cheapest(const State *state, int stop, int count)
 {
     const Subproblem *sub = state->sub;
-    BestEdge (*scan)(const Subproblem *, int, const Offer *, int) = node_partner(sub, stop) == NONE ? state->scans.tours : state->scans.pairs;
+    BestEdge (*scan)(const Subproblem *, int, const Offer *, int) =
+        node_partner(sub, stop) == NONE ? state->scans.tours : state->scans.pairs;
     if (sub->aim.sharpness == 0)
         return scan(sub, stop, state->offers, count);
     BestEdge best = {.cost = INFINITY};
@@ -123,7 +125,8 @@ void insert_into(const Subproblem *sub, Tour *tour, int stop, Placement placemen
         tour_insert(sub, tour, placement.edge, stop);
         return;
     }
-    int32_t visits[] = {placement.second, stop, partner == NONE ? placement.second : partner, placement.second};
+    int32_t visits[] = {placement.second, stop, partner == NONE ? placement.second : partner,
+                        placement.second};
     int position = MAX(placement.edge, 0) + 1;
     tour_splice(tour, position, position, visits + (placement.edge == BEFORE_ALL), 2 + (partner != NONE));
     tour_refresh(sub, tour);
@@ -134,8 +137,9 @@ static bool is_legal(State *state, int stop, Placement placement)
 {
     Tour *trial = state->trial;
     tour_copy(state->sub, trial, state->tours[placement.tour]);
-    if (state->careful) tour_refresh(state->sub, trial); /* some of its edges may be hidden */
- insert_into(state->sub, trial, stop, placement);
+    if (state->careful)
+        tour_refresh(state->sub, trial); /* some of its edges may be hidden */
+    insert_into(state->sub, trial, stop, placement);
     if (!state->careful || !state->sub->verified)
         return !trial->broken;
     Price price = state_price(state, placement.tour, trial->nodes + 1, trial->count);
@@ -155,24 +159,27 @@ static Placement cheapest_edge(State *state, int stop, Reach reach)
         if (found.cost == INFINITY)
             break;
         const Tour *tour = state->offers[found.offer].tour;
-        Placement next = {found.cost, (int16_t)found.edge, (int16_t)found.second, (int16_t)(tour->van - sub->vans), false};
+        Placement next = {found.cost, (int16_t)found.edge, (int16_t)found.second,
+                          (int16_t)(tour->van - sub->vans), false};
         bool legal = !state->careful || is_legal(state, stop, next);
         placement = legal ? next : placement;
-        if (blinks == MOST_BLINKS || (legal && (tour->broken || !state_chance(state, sub->stop_count <= FEW_STOPS ? FEW_BLINK_RATE : BLINK_RATE))))
+        if (blinks == MOST_BLINKS ||
+            (legal && (tour->broken ||
+                       !state_chance(state, sub->stop_count <= FEW_STOPS ? FEW_BLINK_RATE : BLINK_RATE))))
             break;
         if (!legal && blinks % 2) /* the fault may lie with the whole tour */
- state->offers[found.offer] = state->offers[--count];
+            state->offers[found.offer] = state->offers[--count];
         *(hidden[blinks++] = &tour->lengths[found.edge]) -= BARRED;
     }
-while (blinks)
+    while (blinks)
         *hidden[--blinks] += BARRED;
     return placement;
 }
 
-
 /* About the least that a trip for the stop alone adds to the tour's `linear`; INFINITY if it cannot fit. */
 static double own_trip_bound(const Subproblem *sub, const Tour *tour, Placement placement, int stop)
-{ int edge = placement.edge;
+{
+    int edge = placement.edge;
     const Van *van = tour->van;
     const Timing *timing = &sub->timings[stop];
     int32_t way[] = {tour->nodes[MAX(edge, 0)], placement.second, stop, placement.second,
@@ -213,7 +220,7 @@ static void try_own_trip(State *state, int stop, Placement placement, Placement 
     bool legal = is_legal(state, stop, placement);
     placement.cost = state->trial->cost - state->tours[placement.tour]->cost;
     if (legal && placement.cost < best->cost)
-*best = placement;
+        *best = placement;
 }
 
 /* A trip for the stop alone is seldom the cheapest way, so only the most promising one is priced. */
@@ -230,17 +237,19 @@ static void try_own_trips(State *state, int stop, Reach reach, Placement *best)
             continue;
         /* No detour by way of the depot is much shorter than the legs between it and the stop. */
         if (sub->aim.sharpness == 0 &&
-            van->length_rate * (float)table_leg(sub, van->cost, stop, van_reload_between(sub, van, stop, stop)) >= promising.cost)
+            van->length_rate *
+                    (float)table_leg(sub, van->cost, stop, van_reload_between(sub, van, stop, stop)) >=
+                promising.cost)
             continue;
         for (int t = van->begun ? 0 : -1; t < tour->trip_count; t++) {
             int edge = t < 0 ? BEFORE_ALL : tour->trips[t].end - 1;
-int reload = t < 0 ? van_reload_between(sub, van, stop, tour->nodes[1]) : van_reload_between(sub, van, tour->nodes[edge], stop);
-Placement placement = {0, (int16_t)edge, (int16_t)reload, (int16_t)index, true};
+            int reload = t < 0 ? van_reload_between(sub, van, stop, tour->nodes[1])
+                               : van_reload_between(sub, van, tour->nodes[edge], stop);
+            Placement placement = {0, (int16_t)edge, (int16_t)reload, (int16_t)index, true};
             if (placement.edge + 1 < van->begun)
                 continue;
             placement.cost =
-                soft_maximum(sub, tour->linear + own_trip_bound(sub, tour, placement, stop)) -
-                tour->cost;
+                soft_maximum(sub, tour->linear + own_trip_bound(sub, tour, placement, stop)) - tour->cost;
             if (sub->stop_count <= FEW_STOPS)
                 try_own_trip(state, stop, placement, best);
             else if (placement.cost < promising.cost)
@@ -254,7 +263,7 @@ Placement placement = {0, (int16_t)edge, (int16_t)reload, (int16_t)index, true};
 static bool use_board(State *state)
 {
     return state->board && !state->careful &&
- (state->board->count ||
+           (state->board->count ||
             (!state->broken_count && board_lay(state->sub, state->board, state->tours, state->touched,
                                                state->touched_count, state->removed_count)));
 }
@@ -283,7 +292,7 @@ __attribute__((noinline)) static Placement find_in_tours(State *state, int stop,
 {
     insert_commit(state);
     Placement placement = cheapest_edge(state, stop, reach);
-    if (state->sub->problem->exact->uses.trips)
+    if (state->sub->uses.trips)
         try_own_trips(state, stop, reach, &placement);
     return placement;
 }
@@ -307,5 +316,5 @@ void insert_take(State *state, int stop, Placement placement)
         return;
     }
     insert_into(state->sub, state_edit(state, placement.tour, true), stop, placement);
-state_edited(state, placement.tour);
+    state_edited(state, placement.tour);
 }

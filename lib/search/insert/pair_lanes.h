@@ -249,7 +249,7 @@ INLINE BestEdge scan_pair_offers(const Subproblem *sub, int pickup, const Offer 
                       : offer;
         scan.offer = &offer;
         if (offer.first < offer.end)
-            scan_pair_offer(&scan, clock, !sub->problem->asymmetric);
+            scan_pair_offer(&scan, clock, !sub->asymmetric);
     }
     return scan.best;
 }

@@ -181,7 +181,7 @@ INLINE BestEdge scan_offers(const Subproblem *sub, int stop, const Offer *offers
 
 static TARGET BestEdge scan_tours(const Subproblem *sub, int stop, const Offer *offers, int count)
 {
-    bool symmetric = !sub->problem->asymmetric;
+    bool symmetric = !sub->asymmetric;
     switch (sub->clock) {
     case CLOCK_NONE:
         return scan_offers(sub, stop, offers, count, CLOCK_NONE, symmetric);

@@ -34,7 +34,8 @@ static void list_orders(State *state)
         state->orders[order] = ARENA_NEW(sub->arena, int32_t, sub->stop_count);
     for (int stop = 0; stop < sub->stop_count; stop++) {
         const Timing *timing = &sub->timings[stop];
-        float size = 0, away = (float)table_row(sub, van->cost->to, stop)[van->start];
+        float size = 0, away = (float)(sub->backhauls ? table_leg(sub, van->cost, stop, van->start)
+                                                      : table_row(sub, van->cost->to, stop)[van->start]);
         for (int load = 0, at = stop * sub->load_count; load < sub->load_count; load++, at++)
             size += (float)(sub->deliveries[at] + sub->pickups[at]) / (float)(van->capacity[load] + 1);
         float values[ORDER_COUNT] = {-size,
@@ -104,8 +105,10 @@ State state_new(const Subproblem *sub, uint64_t seed)
         .tours = ARENA_NEW(arena, Tour *, vans),
         .twins = ARENA_NEW(arena, Tour *, vans),
         .trial = tour_new(sub, sub->vans),
-        .pricer = pricer_new(sub->problem), .visits = ARENA_NEW(arena, Visit, most_visits(sub)), .hidden = sub->options ? ARENA_NEW(arena, int32_t, stride) : NULL,
-.rooms = ARENA_NEW(arena, Load, vans),
+        .pricer = pricer_new(sub->problem),
+        .visits = ARENA_NEW(arena, Visit, most_visits(sub)),
+        .hidden = sub->options ? ARENA_NEW(arena, int32_t, stride) : NULL,
+        .rooms = ARENA_NEW(arena, Load, vans),
         .seats = ARENA_NEW(arena, int32_t, stride),
         .unassigned = ARENA_NEW(arena, int, stride),
         .touched = ARENA_NEW(arena, int, vans),
@@ -124,7 +127,7 @@ State state_new(const Subproblem *sub, uint64_t seed)
         Tour *tour = state.tours[v] = tour_new(sub, van);
         state.twins[v] = tour_new(sub, van);
         state_set_tour(&state, v, van->nodes, van->node_count);
-for (int stop = 0; van->surcharge && !state.has_bars && stop < sub->stop_count; stop++)
+        for (int stop = 0; van->surcharge && !state.has_bars && stop < sub->stop_count; stop++)
             state.has_bars = !van_may_serve(van, stop);
         used += tour->count > 0;
         planned += tour->count;
@@ -149,9 +152,10 @@ static inline void mark_removed(State *state, int request, bool removed)
 
 void state_remove(State *state, int stop)
 {
-if (state->is_removed[stop]) return;
-stop = node_request(state->sub, stop);
-mark_removed(state, stop, true);
+    if (state->is_removed[stop])
+        return;
+    stop = node_request(state->sub, stop);
+    mark_removed(state, stop, true);
     state->removed[state->removed_count++] = stop;
     if (state_tour_of(state, stop) == NONE) {
         state->change -= state->sub->prices[stop];
@@ -184,13 +188,17 @@ static void end_step(State *state)
 
 void state_keep(State *state)
 {
-    for (const int *stop = state->removed; stop < state->removed + state->removed_count; stop++) { state->seats[*stop] = NO_SEAT;
-if (node_partner(state->sub, *stop) != NONE) state->seats[node_partner(state->sub, *stop)] = NO_SEAT; }
+    for (const int *stop = state->removed; stop < state->removed + state->removed_count; stop++) {
+        state->seats[*stop] = NO_SEAT;
+        if (node_partner(state->sub, *stop) != NONE)
+            state->seats[node_partner(state->sub, *stop)] = NO_SEAT;
+    }
     for (int i = 0; i < state->touched_count; i++)
         locate(state, state->touched[i]);
-    for (int i = 0; state->hidden && i < state->removed_count; i++) hide_options(state, state->removed[i]);
- if (state->unassigned_count || state->emptying)
- list_unassigned(state);
+    for (int i = 0; state->hidden && i < state->removed_count; i++)
+        hide_options(state, state->removed[i]);
+    if (state->unassigned_count || state->emptying)
+        list_unassigned(state);
     end_step(state);
 }
 

@@ -304,7 +304,7 @@ bool reconnect(State *state)
 {
     if (!state->gap_count || state->broken_count)
         return true;
-    const Uses *uses = &state->sub->problem->exact->uses;
+    const Uses *uses = &state->sub->uses;
     if (state->unassigned_count && (uses->priorities || uses->optional_stops || uses->lateness) &&
         state_chance(state, CLEAR_RATE)) {
         clear(state, state->gaps[0].tour);

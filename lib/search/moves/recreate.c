@@ -50,7 +50,7 @@ static void order_removed(State *state, bool by_importance)
         for (int i = 1; i < count; i++)
             if (state->removed[i] == first)
                 SWAP(state->removed[i], state->removed[0]);
-    const Uses *uses = &sub->problem->exact->uses;
+    const Uses *uses = &sub->uses;
     bool hard_first = uses->lateness && state->unassigned_count;
     if (!(uses->priorities || uses->optional_stops || hard_first) ||
         (state_chance(state, ANY_ORDER_RATE) && !by_importance))
@@ -65,8 +65,10 @@ static void order_removed(State *state, bool by_importance)
 bool is_lost(const State *state, double allowance)
 {
     if (state->emptying) /* only the pressures decide, so one hard stop may push several easy ones out */
-        return state->importance_change >= 0 && (state->pressure_change != 0 ? state->pressure_change > 0 : state->change > allowance);
-    return state->importance_change > 0 || (state->importance_change == 0 && !state->broken_count && state->change + state->pressure_change > allowance);
+        return state->importance_change >= 0 &&
+               (state->pressure_change != 0 ? state->pressure_change > 0 : state->change > allowance);
+    return state->importance_change > 0 || (state->importance_change == 0 && !state->broken_count &&
+                                            state->change + state->pressure_change > allowance);
 }
 
 /* The request of the stop's group that is cheapest to serve; any, if none can be. */
@@ -96,7 +98,7 @@ static bool seems_unchanged(const State *state)
 bool recreate(State *state, double allowance)
 {
     const Subproblem *sub = state->sub;
-    bool optional = sub->problem->exact->uses.optional_stops;
+    bool optional = sub->uses.optional_stops;
     order_removed(state, false);
     Reach usual =
         state_chance(state, sub->mixed ? MIXED_WIDE_RATE : WIDE_RATE) || state->wide ? ALL : TOUCHED;
@@ -109,16 +111,16 @@ bool recreate(State *state, double allowance)
              unassigned = state_tour_of(state, stop) == NONE;
         Reach reach = opening ? IDLE : unassigned && worth_leaving_board ? ALL : usual;
         int option = sub->options ? cheapest_option(state, stop, reach) : stop;
- Placement placement = insert_find(state, option, reach);
+        Placement placement = insert_find(state, option, reach);
         if (placement.cost == INFINITY && reach != ALL && (worth_leaving_board || placement.tour != ON_BOARD))
             placement = insert_find(state, option, ALL);
- double worth =
+        double worth =
             sub->importances[stop] || opening ? INFINITY : sub->prices[stop] + state->pressures[stop];
         state->dearness[stop] +=
             (float)DEARNESS_WEIGHT *
             ((float)MIN(fabs(placement.cost), MOST_DEARNESS * state->scale) - state->dearness[stop]);
         if (placement.cost < worth * greed)
- insert_take(state, option, placement);
+            insert_take(state, option, placement);
         else
             state_leave_out(state, stop);
         greed = 1 + (greed - 1) * GREED_DECAY;
@@ -126,8 +128,9 @@ bool recreate(State *state, double allowance)
     if (is_lost(state, allowance) || (seems_unchanged(state) && !state_chance(state, LEVEL_RATE)))
         return false;
     insert_commit(state);
- if (sub->problem->exact->uses.sites) choose_sites(state, false);
- return true;
+    if (sub->uses.sites)
+        choose_sites(state, false);
+    return true;
 }
 
 void recreate_plainly(State *state)
@@ -137,9 +140,9 @@ void recreate_plainly(State *state)
     for (int i = 0; i < state->removed_count; i++) {
         int stop = state->removed[i];
         int option = sub->options ? cheapest_option(state, stop, ALL) : stop;
- Placement placement = insert_find(state, option, ALL);
+        Placement placement = insert_find(state, option, ALL);
         if (placement.cost < (sub->importances[stop] ? INFINITY : sub->prices[stop]))
- insert_take(state, option, placement);
+            insert_take(state, option, placement);
         else
             state_leave_out(state, stop);
     }
@@ -149,11 +152,13 @@ static void scatter_one(State *state, int stop, int index, int edge, bool new_tr
 {
     Tour *tour = state_edit(state, index, true);
     const Van *van = tour->van;
-    int32_t partner = node_partner(state->sub, stop), reload = van->reloads[random_below(&state->random, van->reload_count)];
+    int32_t partner = node_partner(state->sub, stop),
+            reload = van->reloads[random_below(&state->random, van->reload_count)];
     bool reloads = tour->trip_count < van->max_trips && (new_trip || state_chance(state, SCATTER_TRIP_RATE));
     bool reloads_first = new_trip || state_coin(state);
     int last = edge;
-    while (partner != NONE && last < tour->count && tour->nodes[last + 1] < state->sub->stop_count && state_coin(state))
+    while (partner != NONE && last < tour->count && tour->nodes[last + 1] < state->sub->stop_count &&
+           state_coin(state))
         last++;
     tour_splice(tour, last + 1, last + 1, &reload, reloads && !reloads_first);
     tour_splice(tour, last + 1, last + 1, &partner, partner != NONE);

@@ -11,13 +11,17 @@ enum { GONE = INT32_MAX };
 VECTORISED static void measure_from(State *state, int centre)
 {
     const Subproblem *sub = state->sub;
-    const int32_t *restrict row = table_row(sub, sub->vans->cost->from, centre);
+    bool collects = sub->backhauls && sub->deliveries[(centre + 1) * sub->load_count - 1] >
+                                          0; /* its legs to the deliveries are barred */
+    const int32_t *restrict row =
+        table_row(sub, collects ? sub->vans->cost->to : sub->vans->cost->from, centre);
     int32_t *restrict keys = state->keys;
     for (int stop = 0, count = sub->stride & -PADDING, stops = sub->stop_count; stop < count; stop++) {
         int32_t key = state_key((float)row[stop], stop);
         keys[stop] = stop < stops ? key : GONE;
- }
- for (int stop = 0; state->hidden && stop < sub->stride; stop++) keys[stop] |= state->hidden[stop];
+    }
+    for (int stop = 0; state->hidden && stop < sub->stride; stop++)
+        keys[stop] |= state->hidden[stop];
 }
 
 /* Strikes the stop off `keys`, with those of its tour that are less than `reach` positions away, and returns
@@ -85,14 +89,18 @@ static void cut(State *state, int index, int first, int end)
     for (int at = end - 1; at >= first; end = at--) {
         for (; at >= first && tour->nodes[at] < state->sub->stop_count; at--)
             state_remove(state, tour->nodes[at]);
-        if (at + 1 < end) cut_out(state, index, at + 1, end);
- }
+        if (at + 1 < end)
+            cut_out(state, index, at + 1, end);
+    }
 }
 
 /* The other halves of the pairs that were cut out. */
 static void cut_partners(State *state, int index)
-{ const Tour *tour = state->tours[index];
- for (int at = tour->count; at > 0; at--) if (state->is_removed[tour->nodes[at]]) cut_out(state, index, at, at + 1);
+{
+    const Tour *tour = state->tours[index];
+    for (int at = tour->count; at > 0; at--)
+        if (state->is_removed[tour->nodes[at]])
+            cut_out(state, index, at, at + 1);
 }
 
 /* A string through the stop. A split one keeps some visits in its middle. */
@@ -119,8 +127,9 @@ static void cut_string(State *state, int stop, double longest)
 static void close_gaps(State *state)
 {
     for (int i = 0; i < state->touched_count; i++) {
-        if (state->sub->partners) cut_partners(state, state->touched[i]);
- tour_close(state->sub, state->tours[state->touched[i]]);
+        if (state->sub->partners)
+            cut_partners(state, state->touched[i]);
+        tour_close(state->sub, state->tours[state->touched[i]]);
         state_edited(state, state->touched[i]);
     }
     /* An emptied trip takes its reload along, so a gap may now lie past the end. */
@@ -135,8 +144,9 @@ void ruin_at_random(State *state)
     int sure = state_served_option(state, random_below(&state->random, sub->stop_count));
     for (int stop = 0; stop < sub->stop_count; stop++) {
         int tour = state_tour_of(state, stop);
-        if ((stop != sure && random_unit(&state->random) >= rate) || state->is_removed[stop] || (state->hidden && state->hidden[stop]))
- continue;
+        if ((stop != sure && random_unit(&state->random) >= rate) || state->is_removed[stop] ||
+            (state->hidden && state->hidden[stop]))
+            continue;
         if (tour == NONE) {
             state_remove(state, stop);
             continue;
@@ -156,8 +166,12 @@ void ruin(State *state)
     /* Where vans are barred from stops, it takes less from more of the tours that suit the centre. */
     bool choosy = state->has_bars && state_chance(state, CHOOSY_RATE);
     double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
-    int strings = (int)(1 + random_unit(random) *
-                                (4 * (sub->partners ? PAIRED_REMOVED : sub->clock ? TIMED_REMOVED : MEAN_REMOVED) / (1 + longest) - 1));
+    int strings = (int)(1 + random_unit(random) * (4 *
+                                                       (sub->partners ? PAIRED_REMOVED
+                                                        : sub->clock  ? TIMED_REMOVED
+                                                                      : MEAN_REMOVED) /
+                                                       (1 + longest) -
+                                                   1));
     int unassigned = 1 + random_below(random, (int)(2 * TIMED_REMOVED));
     int stop = state_served_option(state, random_below(random, sub->stop_count));
     if (state->unassigned_count) {

@@ -27,9 +27,13 @@ static double steps_per_stop(const Problem *problem, const Plan *plan)
  * before its end, so it cools several times, and then polishes the best plan. */
 static double phase(const Problem *problem, const Plan *plan)
 {
-if (problem->objective == OBJECTIVE_VEHICLES) return MAX(plan->progress - EMPTYING_UNTIL, 0.0) / (1 - EMPTYING_UNTIL);
-if (problem->balanced && !plan_is_balancing(problem, plan)) return plan->progress / BALANCING_FROM;
-if (problem->balanced) return BALANCING_PHASE + (1 - BALANCING_PHASE) * (plan->progress - BALANCING_FROM) / (1 - BALANCING_FROM);
+    if (problem->objective == OBJECTIVE_VEHICLES)
+        return MAX(plan->progress - EMPTYING_UNTIL, 0.0) / (1 - EMPTYING_UNTIL);
+    if (problem->balanced && !plan_is_balancing(problem, plan))
+        return plan->progress / BALANCING_FROM;
+    if (problem->balanced)
+        return BALANCING_PHASE +
+               (1 - BALANCING_PHASE) * (plan->progress - BALANCING_FROM) / (1 - BALANCING_FROM);
     double stops = MAX((double)problem->stop_count, FEWEST_CYCLE_STOPS);
     double cycles = steps_per_stop(problem, plan) / (CYCLE_STEPS * stops * MAX(stops / CYCLE_STOPS, 1.0));
     cycles = exp2(floor(log2(MAX(cycles, 1.0)))); /* few values, as the number of steps is a forecast */
@@ -45,8 +49,8 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     if (!plan_anneals(plan))
         return 0;
     /* A run with few steps for each stop has no time to repair what great heat undoes. */
-    double ample = rules_allow(problem, BY_SAVINGS) && problem->objective == OBJECTIVE_COST ? SAVINGS_STEPS
-                                                                                            : AMPLE_STEPS;
+    double ample =
+        rules_allow_savings(problem) && problem->objective == OBJECTIVE_COST ? SAVINGS_STEPS : AMPLE_STEPS;
     double hot = MAX(HOT * pow(MIN(steps_per_stop(problem, plan) / ample, 1.0), HASTE_POWER), COLD);
     /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
     if (problem->exact->uses.windows && plan->route_count)
@@ -61,12 +65,17 @@ static double progress_of(const Plan *plan)
 }
 
 bool cooling_is_emptying(const Problem *problem, const Plan *plan)
-{ return problem->objective == OBJECTIVE_VEHICLES && plan->stamped && plan->progress < EMPTYING_UNTIL; }
+{
+    return problem->objective == OBJECTIVE_VEHICLES && plan->stamped && plan->progress < EMPTYING_UNTIL;
+}
 
 Aim cooling_aim(const Problem *problem, const Plan *plan)
 {
     double left = 1 - progress_of(plan) / GUIDED_UNTIL;
-    return (Aim){.makespan = ENDLESS, .appetite = APPETITE * MAX(left, 0.0), .pressing = left > 0, .emptying = cooling_is_emptying(problem, plan)};
+    return (Aim){.makespan = ENDLESS,
+                 .appetite = APPETITE * MAX(left, 0.0),
+                 .pressing = left > 0,
+                 .emptying = cooling_is_emptying(problem, plan)};
 }
 
 Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *prices, bool at_bound)
@@ -87,14 +96,17 @@ Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *
     return aim;
 }
 
-/* While the plan is within its budget, the target is below its longest route; otherwise above. The run hovers at the edge, and keeps the best plan that is within. */
+/* While the plan is within its budget, the target is below its longest route; otherwise above. The run hovers
+ * at the edge, and keeps the best plan that is within. */
 Aim cooling_balance_aim(const Problem *problem, const Plan *plan, Score score)
 {
     Aim aim = cooling_aim(problem, plan);
     Random random = random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
     double left = MAX(1 - progress_of(plan), 0.0) / (1 - BALANCING_FROM);
     double share = between(LEAST_TIGHTENING, MOST_TIGHTENING, left * random_unit(&random));
-    aim.target = MAX((Ticks)((double)score.makespan * (plan_is_within_budget(problem, plan, score) ? 1 - share : 1 + share)), 1);
+    aim.target = MAX((Ticks)((double)score.makespan *
+                             (plan_is_within_budget(problem, plan, score) ? 1 - share : 1 + share)),
+                     1);
     aim.target_rate = TARGET_RATE * (double)MAX(score.cost, 1) / (double)MAX(score.duration, 1);
     return aim;
 }

@@ -173,7 +173,7 @@ static ALWAYS_INLINE void take_breaks(const Subproblem *sub, Tour *tour, int cou
 {
     Rows rows = rows_of(sub, tour, count);
     Segment day = tour_day(tour);
-    bool soft = sub->problem->exact->uses.lateness;
+    bool soft = sub->uses.lateness;
     pass_forwards(tour, &rows, count);
     int32_t start = pass_backwards(tour, &rows, count, rows.late),
             back = first_arrival(&rows, count, tour->count);

@@ -170,8 +170,7 @@ static void build_limits(const Subproblem *sub, Van *van)
     const ExactType *type = &problem->exact->types[vehicle->type];
     van->max_stops = problem->types[vehicle->type].max_stops;
     van->max_trips = problem->types[vehicle->type].max_trips;
-    van->deliveries_first =
-        problem->exact->uses.deliveries_first ? problem->types[vehicle->type].deliveries_first : 0;
+    van->deliveries_first = sub->uses.deliveries_first ? problem->types[vehicle->type].deliveries_first : 0;
     van->capacity = type->capacity;
     van->shift_start = round_need(sub, exact_start(problem, van->vehicle) - sub->origin);
     van->latest_start = vehicle->begun.count ? van->shift_start : NEVER;

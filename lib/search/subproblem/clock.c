@@ -93,7 +93,7 @@ static ALWAYS_INLINE void drive_forwards(const Subproblem *sub, Tour *tour, bool
     punctual[0] = van->latest_start;
     late_rates[0] = 0;
     for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
-        for (int i = trip->first + 1; sub->problem->exact->uses.releases && i < trip->end; i++)
+        for (int i = trip->first + 1; sub->uses.releases && i < trip->end; i++)
             head.earliest = MAX(head.earliest, (int64_t)timings[nodes[i]].release);
         store_head(tour, trip->first, head);
         for (int i = trip->first + 1, last = MIN(trip->end, tour->count); i <= last; i++) {

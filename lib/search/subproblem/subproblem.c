@@ -49,7 +49,7 @@ static int node_of(Index *index, const Subproblem *sub, int stop)
 
 /* What keeps a listed stop from being free, or sets it free alone. */
 typedef struct {
-    bool held; /* it is begun, or on a vehicle beyond the limit */
+    bool held;   /* it is begun, or on a vehicle beyond the limit */
     bool aboard; /* it is a delivery whose pickup is begun, */
     int carrier; /* by this vehicle */
 } Mark;
@@ -97,7 +97,8 @@ static void link_requests(Subproblem *sub, Index *index)
     sub->options = problem->exact->uses.groups ? ARENA_NEW(sub->arena, int, sub->stop_count) : NULL;
     for (int node = 0; sub->options && node < sub->stop_count; node++) {
         int own = sub->stops[node], first = node, next = INT_MAX;
-        for (int option = request_next_option(problem, own); option != own; option = request_next_option(problem, option)) {
+        for (int option = request_next_option(problem, own); option != own;
+             option = request_next_option(problem, option)) {
             int other = node_of(index, sub, option);
             first = other == NONE ? first : MIN(first, other);
             next = other > node ? MIN(next, other) : next;
@@ -106,7 +107,8 @@ static void link_requests(Subproblem *sub, Index *index)
     }
     sub->partners = problem->exact->uses.pairs ? ARENA_NEW(sub->arena, int, sub->stride) : NULL;
     for (int node = 0; sub->partners && node < sub->stride; node++)
-        sub->partners[node] = node < sub->stop_count ? node_of(index, sub, problem->stops[sub->stops[node]].partner) : NONE;
+        sub->partners[node] =
+            node < sub->stop_count ? node_of(index, sub, problem->stops[sub->stops[node]].partner) : NONE;
 }
 
 static void list_free_stops(Subproblem *sub, Index *index, const Plan *plan, const Neighbourhood *part)
@@ -164,7 +166,7 @@ static void list_route(Subproblem *sub, Index *index, Van *van, const Route *rou
     van->nodes = ARENA_NEW(sub->arena, int, 2 * route->count);
     for (int i = 0, end; i < route->count; i = end) {
         /* A reload stays a visit until it has a node. */
- int node = is_stop(route->visits[i]) ? node_of(index, sub, route->visits[i]) : route->visits[i];
+        int node = is_stop(route->visits[i]) ? node_of(index, sub, route->visits[i]) : route->visits[i];
         end = i + 1;
         if (!is_stop(route->visits[i]) || node >= 0) {
             van->nodes[van->node_count++] = node;
@@ -188,12 +190,15 @@ static int depot_node(Subproblem *sub, int place)
     return node;
 }
 
-/* Vans share a node where they reload at the same place for as long. `types` has a type for each such node. */
+/* Vans share a node where they reload at the same place for as long. `types` has a type for each such node.
+ */
 static int reload_node(Subproblem *sub, Van *van, Visit reload, int *types)
 {
     const Problem *problem = sub->problem;
-    int type = problem->vehicles[van->vehicle].type, place = visit_place(problem, type, reload), node = sub->first_reload;
-    while (node < sub->node_count && (sub->reloads[node - sub->first_reload] != reload || sub->places[node] != place ||
+    int type = problem->vehicles[van->vehicle].type, place = visit_place(problem, type, reload),
+        node = sub->first_reload;
+    while (node < sub->node_count &&
+           (sub->reloads[node - sub->first_reload] != reload || sub->places[node] != place ||
             problem->types[types[node - sub->first_reload]].reload_time != problem->types[type].reload_time))
         node++;
     sub->node_count = MAX(sub->node_count, node + 1);
@@ -212,7 +217,8 @@ static int reload_node(Subproblem *sub, Van *van, Visit reload, int *types)
 static void list_reloads(Subproblem *sub, Van *van, int *types)
 {
     Visit near[MOST_RELOADS] = {RELOAD};
-    int count = visit_cheapest_reloads(sub->problem, sub->problem->vehicles[van->vehicle].type, sub->places[0], sub->places[0], near, MOST_RELOADS);
+    int count = visit_cheapest_reloads(sub->problem, sub->problem->vehicles[van->vehicle].type,
+                                       sub->places[0], sub->places[0], near, MOST_RELOADS);
     van->reloads = ARENA_NEW(sub->arena, int, MOST_RELOADS + van->node_count);
     for (int i = 0; i < MAX(count, 1); i++)
         reload_node(sub, van, near[i], types);
@@ -225,7 +231,7 @@ static void list_reloads(Subproblem *sub, Van *van, int *types)
 static int end_node(Subproblem *sub, const Van *van)
 {
     const VehicleType *type = problem_type(sub->problem, van->vehicle);
-    if (!type->unload_last || !sub->problem->exact->uses.unloading)
+    if (!type->unload_last || !sub->uses.unloading)
         return depot_node(sub, type->end);
     for (const Van *other = sub->vans; other < van; other++)
         if (other->kind == van->kind)
@@ -238,9 +244,10 @@ static void list_places(Subproblem *sub)
 {
     const Problem *problem = sub->problem;
     int most_reloads = 0;
-for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++) most_reloads += problem->site_count ? MOST_RELOADS + van->node_count : 1;
-sub->places = ARENA_NEW(sub->arena, int, sub->first_depot + 2 * sub->van_count + most_reloads);
-sub->reloads = ARENA_NEW(sub->arena, Visit, most_reloads);
+    for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
+        most_reloads += problem->site_count ? MOST_RELOADS + van->node_count : 1;
+    sub->places = ARENA_NEW(sub->arena, int, sub->first_depot + 2 * sub->van_count + most_reloads);
+    sub->reloads = ARENA_NEW(sub->arena, Visit, most_reloads);
     for (int node = 0; node < sub->stop_count; node++)
         sub->places[node] = problem->stops[sub->stops[node]].place;
     for (int node = sub->stop_count; node < sub->first_depot; node += 2) {
@@ -255,15 +262,21 @@ sub->reloads = ARENA_NEW(sub->arena, Visit, most_reloads);
     }
     sub->first_reload = sub->node_count;
     int *types = ARENA_NEW(sub->arena, int, most_reloads);
- for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++) list_reloads(sub, van, types);
-sub->stride = padded(sub->node_count);
+    for (Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
+        list_reloads(sub, van, types);
+    sub->stride = padded(sub->node_count);
 }
 
 Subproblem subproblem_new(Arena *arena, const Problem *problem, const Plan *plan, const Neighbourhood *part,
                           Aim aim, bool verified)
 {
     const Uses *uses = &problem->exact->uses;
-    Subproblem sub = {.arena = arena, .problem = problem, .aim = aim, .load_count = problem->load_count};
+    Subproblem sub = {.arena = arena,
+                      .problem = problem,
+                      .aim = aim,
+                      .uses = *uses,
+                      .asymmetric = problem->asymmetric,
+                      .load_count = problem->load_count};
     Index index;
     sub.van_count = MIN(part->vehicle_count, MAX_SUBPROBLEM_VEHICLES);
     sub.vans = ARENA_NEW(arena, Van, sub.van_count);
@@ -278,15 +291,19 @@ Subproblem subproblem_new(Arena *arena, const Problem *problem, const Plan *plan
         list_route(&sub, &index, van, find_route(plan, van->vehicle));
     }
     list_places(&sub);
- link_requests(&sub, &index);
+    link_requests(&sub, &index);
     bool has_runs = sub.first_depot > sub.stop_count;
+    backhauls_recast(&sub);
     sub.verified = verified || sub.stop_count <= FEW_STOPS ||
-                   !rules_allow(problem, has_runs ? IN_FROZEN_RUNS : ON_TOURS);
+                   !rules_allow(&sub.uses, has_runs ? IN_FROZEN_RUNS : ON_TOURS);
     subproblem_choose_tables(&sub);
     subproblem_fill_tables(&sub);
     subproblem_build(&sub);
-    sub.simple = rules_allow(problem, IN_ONE_TRIP);
-    sub.reversible = !uses->windows && !uses->pairs && !(has_runs && (problem->asymmetric || !rules_allow(problem, IN_FROZEN_RUNS)));
+    if (sub.backhauls)
+        backhauls_build(&sub);
+    sub.simple = rules_allow(&sub.uses, IN_ONE_TRIP);
+    sub.reversible = !uses->windows && !uses->pairs &&
+                     !(has_runs && (problem->asymmetric || !rules_allow(&sub.uses, IN_FROZEN_RUNS)));
     return sub;
 }
 
@@ -296,7 +313,8 @@ int subproblem_visits(const Subproblem *sub, const int32_t *nodes, int count, in
     for (int i = 0; i < count; i++) {
         int node = nodes[i];
         if (node < sub->stop_count || node >= sub->first_depot) {
-            visits[written++] = node < sub->stop_count ? sub->stops[node] : sub->reloads[node - sub->first_reload];
+            visits[written++] =
+                node < sub->stop_count ? sub->stops[node] : sub->reloads[node - sub->first_reload];
             continue;
         }
         const FrozenRun *run = &sub->runs[(node - sub->stop_count) / 2];
@@ -313,7 +331,9 @@ int van_reload_between(const Subproblem *sub, const Van *van, int from, int to)
     double least = INFINITY;
     for (int i = 0; van->reload_count > 1 && i < van->reload_count; i++) {
         int node = van->reloads[i];
-        double cost = van->length_rate * ((double)table_leg(sub, van->cost, from, node) + table_leg(sub, van->cost, node, to)) + van->paid_rate * (double)van->service[node];
+        double cost = van->length_rate * ((double)table_leg(sub, van->cost, from, node) +
+                                          table_leg(sub, van->cost, node, to)) +
+                      van->paid_rate * (double)van->service[node];
         best = cost < least ? node : best;
         least = MIN(least, cost);
     }

@@ -104,6 +104,10 @@ typedef struct {
     Arena *arena;
     const Problem *problem;
     Aim aim;
+    Uses uses; /* the problem's, less those that `backhauls` stands for */
+    bool asymmetric;
+    int backhauls; /* a Collecting, if barred legs keep the order of deliveries and collections; see
+                      backhauls.c */
     Clock clock;
     /* Rounding is to the safe side, so what is legal here is legal. With `verified` it is to the other side,
      * and route_price decides. */
@@ -217,3 +221,5 @@ static inline bool is_frozen_edge(const Subproblem *sub, int from, int to)
 void subproblem_choose_tables(Subproblem *sub); /* and the clock and the units */
 void subproblem_fill_tables(Subproblem *sub);
 void subproblem_build(Subproblem *sub); /* the nodes and the vans */
+void backhauls_recast(Subproblem *sub); /* before the tables */
+void backhauls_build(Subproblem *sub);  /* last, if it did */

@@ -86,7 +86,7 @@ static double run_length(const Subproblem *sub, const Table *table, const Frozen
  * windows themselves bound the time that the latter takes. */
 static int crossings(const Subproblem *sub, const Table *table)
 {
-    int count = sub->problem->exact->uses.windows && table->distance + table->toll > 0 ? sub->stop_count : 0;
+    int count = sub->uses.windows && table->distance + table->toll > 0 ? sub->stop_count : 0;
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
         count = MAX(count, problem_type(sub->problem, van->vehicle)->max_trips - 1);
     return MIN(count, sub->stop_count);
@@ -97,7 +97,7 @@ static int crossings(const Subproblem *sub, const Table *table)
 static double usual_reach(const Subproblem *sub, const Table *table)
 {
     enum { SAMPLES = 9 };
-    int hub = sub->places[sub->problem->exact->uses.trips ? sub->first_reload : 0];
+    int hub = sub->places[sub->uses.trips ? sub->first_reload : 0];
     double lengths[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         int place = sub->places[(i + 1) * (sub->stop_count - 1) / SAMPLES];
@@ -178,7 +178,7 @@ static void choose_time_unit(Subproblem *sub, double driving)
     const Problem *problem = sub->problem;
     Day day = {.dawn = ENDLESS};
     double rest_share = 0;
- Ticks reload_time = 0, pauses = 0, first = ENDLESS, last = 0;
+    Ticks reload_time = 0, pauses = 0, first = ENDLESS, last = 0;
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++) {
         const Vehicle *vehicle = &problem->vehicles[van->vehicle];
         const ExactType *type = &problem->exact->types[vehicle->type];
@@ -187,16 +187,20 @@ static void choose_time_unit(Subproblem *sub, double driving)
         last = MAX(last, MIN(type->shift_end + type->max_overtime, ENDLESS));
         mark_day(&day, start, vehicle->begun.count ? start : type->shift_end);
         for (int i = 0; i < van->reload_count; i++) {
- ExactVisit reload = visit_for(problem, vehicle->type, sub->reloads[van->reloads[i] - sub->first_reload]);
- reload_time = MAX(reload_time, reload.service);
- mark_day(&day, reload.open, reload.close);
- day.moment = MAX(day.moment, reload.windows ? reload.windows[reload.window_count - 1].open : 0);
-}
-for (const ExactBreak *pause = type->breaks; pause < type->breaks + type->break_count; pause++) {
- mark_day(&day, pause->windows->open, pause->windows->close);
- pauses = MAX(pauses, type->break_count * pause->duration);
-}
-rest_share = MAX(rest_share, type->rests ? (double)type->rest_time / (double)MAX(MIN(type->rest_after_driving, type->rest_after_work), 1) : 0);
+            ExactVisit reload =
+                visit_for(problem, vehicle->type, sub->reloads[van->reloads[i] - sub->first_reload]);
+            reload_time = MAX(reload_time, reload.service);
+            mark_day(&day, reload.open, reload.close);
+            day.moment = MAX(day.moment, reload.windows ? reload.windows[reload.window_count - 1].open : 0);
+        }
+        for (const ExactBreak *pause = type->breaks; pause < type->breaks + type->break_count; pause++) {
+            mark_day(&day, pause->windows->open, pause->windows->close);
+            pauses = MAX(pauses, type->break_count * pause->duration);
+        }
+        rest_share = MAX(
+            rest_share, type->rests ? (double)type->rest_time /
+                                          (double)MAX(MIN(type->rest_after_driving, type->rest_after_work), 1)
+                                    : 0);
     }
     for (int node = 0; node < sub->stop_count; node++)
         add_to_day(&day, sub, sub->stops[node], reload_time);
@@ -204,7 +208,7 @@ rest_share = MAX(rest_share, type->rests ? (double)type->rest_time / (double)MAX
         for (int i = 0; i < run->count; i++)
             add_to_day(&day, sub, run->visits[i], reload_time);
     double busy = (1 + rest_share) * ((double)day.work + 2 * driving) + (double)pauses;
- double end = MIN((double)day.moment + busy, (double)last);
+    double end = MIN((double)day.moment + busy, (double)last);
     /* With Unix times, a vehicle without a shift is free from 1970. Those years would make the unit coarse.
      */
     double needed = (double)MIN(day.dawn, day.moment) - busy;
@@ -233,7 +237,7 @@ void subproblem_choose_tables(Subproblem *sub)
         }
         in_proportion &= van->cost == van->time;
     }
-    if (!rules_allow(problem, ON_PLAIN_CLOCK))
+    if (!rules_allow(&sub->uses, ON_PLAIN_CLOCK))
         sub->clock = CLOCK_FULL;
     else if (uses->overtime || sub->aim.target || (uses->durations && (uses->windows || !in_proportion)))
         sub->clock = CLOCK_DURATIONS;
@@ -264,7 +268,8 @@ static Leg leg_by_unloading(const Subproblem *sub, const Table *table, int from,
     Leg best = {.unreachable = true};
     for (int i = 0; i < van->reload_count; i++) {
         int site = sub->places[van->reloads[i]];
-        Leg leg = travel_join(travel_leg(sub->problem, table->type, from, site), travel_leg(sub->problem, table->type, site, to));
+        Leg leg = travel_join(travel_leg(sub->problem, table->type, from, site),
+                              travel_leg(sub->problem, table->type, site, to));
         best = !leg.unreachable && (best.unreachable || weigh(table, leg) < weigh(table, best)) ? leg : best;
     }
     return best;
@@ -281,7 +286,9 @@ static void fill_table(Subproblem *sub, Table *table, const Points *points, cons
                                    (double[]){table->distance, table->time, table->toll}, row);
         for (int to = sub->first_depot; to < count; to++)
             if (sub->places[to] < 0 || sub->places[from] < 0) {
-                Leg leg = sub->places[to] == UNLOADING ? leg_by_unloading(sub, table, sub->places[from], to) : travel_leg(problem, table->type, sub->places[from], sub->places[to]);
+                Leg leg = sub->places[to] == UNLOADING
+                              ? leg_by_unloading(sub, table, sub->places[from], to)
+                              : travel_leg(problem, table->type, sub->places[from], sub->places[to]);
                 row[to] = leg.unreachable ? INFINITY : weigh(table, leg) / factor;
             }
         round_row(cells + from * stride, row, count, scale * factor, sub->verified);
@@ -291,7 +298,7 @@ static void fill_table(Subproblem *sub, Table *table, const Points *points, cons
                   sub->verified);
         cells[(a + 1) * stride + a] = cells[a * stride + a + 1];
     }
-    if (!problem->asymmetric)
+    if (!sub->asymmetric)
         return;
     for (int first = 0; first < count; first += PADDING) /* in bands, for the cache */
         for (int to = 0; to < sub->stop_count; to++)
@@ -312,7 +319,7 @@ void subproblem_fill_tables(Subproblem *sub)
     }
     choose_time_unit(sub, driving);
     Points points = geometry_points(sub->problem, sub->places, sub->node_count, sub->arena);
-    size_t size = (size_t)sub->node_count * (size_t)sub->stride, sides = 1 + sub->problem->asymmetric;
+    size_t size = (size_t)sub->node_count * (size_t)sub->stride, sides = 1 + sub->asymmetric;
     int32_t *cells = ARENA_NEW(sub->arena, int32_t, size * sides * (size_t)sub->table_count);
     for (int t = 0; t < sub->table_count; t++, cells += size * sides) {
         Table *table = &sub->tables[t];

@@ -115,7 +115,7 @@ static void list_trips(const Subproblem *sub, Tour *tour)
 {
     Trip *trip = tour->trips;
     trip->first = 0;
-    for (int i = 1; sub->problem->exact->uses.trips && i <= tour->count; i++) {
+    for (int i = 1; sub->uses.trips && i <= tour->count; i++) {
         if (tour->nodes[i] < sub->first_reload)
             continue;
         if (trip + 1 == tour->trips + tour->van->max_trips) {
@@ -142,8 +142,8 @@ static ALWAYS_INLINE Load peak_with(const Subproblem *sub, const Tour *tour, con
 
 static Load peak_load(const Subproblem *sub, const Tour *tour, const Trip *trip, int load)
 {
-    return sub->problem->exact->uses.pickups ? peak_with(sub, tour, trip, load, true)
-                                             : peak_with(sub, tour, trip, load, false);
+    return sub->uses.pickups ? peak_with(sub, tour, trip, load, true)
+                             : peak_with(sub, tour, trip, load, false);
 }
 
 static void check_order(const Subproblem *sub, Tour *tour)
@@ -165,7 +165,7 @@ static void check_order(const Subproblem *sub, Tour *tour)
 static ALWAYS_INLINE void weigh(const Subproblem *sub, Tour *tour)
 {
     const Van *van = tour->van;
-    bool limited = sub->load_count && van->overload_rate[0] == INFINITY && !sub->problem->exact->uses.pickups;
+    bool limited = sub->load_count && van->overload_rate[0] == INFINITY && !sub->uses.pickups;
     tour->room = limited ? -1 : ENDLESS;
     tour->overload = 0;
     if (van->deliveries_first)
@@ -243,7 +243,7 @@ static ALWAYS_INLINE void total(const Subproblem *sub, Tour *tour)
 void tour_refresh(const Subproblem *sub, Tour *tour)
 {
     tour->nodes[0] = tour->van->start;
-    if (sub->problem->exact->uses.trips)
+    if (sub->uses.trips)
         drop_empty_trips(sub, tour);
     tour->nodes[tour->count + 1] = tour->van->end;
     tour->broken = false;
@@ -280,7 +280,7 @@ static ALWAYS_INLINE void load_stop(const Subproblem *sub, Tour *tour, int edge,
     for (trip->end++; trip->first > edge; trip->end++)
         (trip--)->first++;
     for (int load = 0; load < sub->load_count; load++)
-        trip->peak[load] = sub->problem->exact->uses.pickups
+        trip->peak[load] = sub->uses.pickups
                                ? peak_load(sub, tour, trip, load)
                                : trip->peak[load] + sub->deliveries[stop * sub->load_count + load];
     weigh(sub, tour);
