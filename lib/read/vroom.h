@@ -25,15 +25,15 @@ typedef struct {
  * more arguments are further keys without a field, or patterns. READ_MEMBERS fills it. */
 #define MEMBER_FIELD(key) const Value *key;
 #define MEMBER_KEY(key) #key,
-#define MEMBERS(Name, THEIRS, OURS, ...)                                    \
-    typedef union {                                                         \
-        struct {                                                            \
-            THEIRS(MEMBER_FIELD) OURS(MEMBER_FIELD)                         \
-        };                                                                  \
-        const Value *all[64];                                               \
-    } Name;                                                                 \
-    static const char *const Name##PlainKeys[] = {THEIRS(MEMBER_KEY) NULL}; \
-    static const char *const Name##Keys[] = {THEIRS(MEMBER_KEY) OURS(MEMBER_KEY) __VA_ARGS__}
+#define MEMBERS(Name, THEIRS, OURS, ...)                                                       \
+    static const char *const Name##PlainKeys[] = {THEIRS(MEMBER_KEY) NULL};                    \
+    static const char *const Name##Keys[] = {THEIRS(MEMBER_KEY) OURS(MEMBER_KEY) __VA_ARGS__}; \
+    typedef union {                                                                            \
+        const Value *all[COUNT_OF(Name##Keys)];                                                \
+        struct {                                                                               \
+            THEIRS(MEMBER_FIELD) OURS(MEMBER_FIELD)                                            \
+        };                                                                                     \
+    } Name
 #define READ_MEMBERS(vroom, object, Name, members) \
     (*(members) = (Name){0},                       \
      value_members(&(vroom)->json, object, (vroom)->plain ? Name##PlainKeys : Name##Keys, (members)->all))

@@ -29,14 +29,18 @@ static bool read_request(const VroomCommand *command, VroomRequest *request, Err
 }
 
 /* VROOM stops when it has tried all that it knows, so its clients set limits that they never expect to reach.
- * A limit therefore buys at most ten times the usual search. */
+ * A limit therefore buys at most ten times the usual search. That one has no deadline, INFINITY, so that a
+ * busy machine makes the answer later and not worse. */
 static double seconds_allowed(const VroomCommand *command, const Problem *problem)
 {
-    const double TO_START_AND_FINISH = 0.015, TO_SPARE = 0.01; /* a client's clock starts before ours */
-    double search = ldexp(plan_suggested_seconds(problem->stop_count),
+    const double SHORTEST = 0.05, TO_SPARE = 0.01; /* a client's clock starts before ours */
+    double usual = plan_suggested_seconds(problem->stop_count);
+    double wanted = ldexp(isfinite(command->limit) ? 10 * usual : usual,
                           MIN(command->exploration, MOST_EXPLORATION) - MOST_EXPLORATION);
-    return fmin(command->limit - TO_SPARE, clock_seconds() - command->began + TO_START_AND_FINISH +
-                                               (isfinite(command->limit) ? 10 * search : search));
+    wanted = fmax(wanted, SHORTEST);
+    if (!isfinite(command->limit) && wanted >= usual)
+        return INFINITY;
+    return fmin(command->limit - TO_SPARE, clock_seconds() - command->began + wanted);
 }
 
 static bool solve(const VroomCommand *command, VroomRequest *request, Answer *answer, Error *error)

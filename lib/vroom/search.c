@@ -55,8 +55,9 @@ static void run_between(Pipeline *pipeline, double began, int input, int output)
 
 static bool load_pipeline(Pipeline *pipeline, double seconds, int workers, Error *error)
 {
-    char time[64], threads[64];
-    snprintf(time, sizeof time, "--time=%.6f", fmin(fmax(seconds, 0.001), 1e6));
+    char time[64] = "--time=", threads[64]; /* an empty value is none */
+    if (isfinite(seconds))
+        snprintf(time, sizeof time, "--time=%.6f", fmax(seconds, 0.001));
     snprintf(threads, sizeof threads, "--workers=%d", workers);
     char *words[] = {"vrp-run", "vroom", "--quiet", time, threads, NULL};
     optind = 0; /* getopt starts again */
