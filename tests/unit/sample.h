@@ -327,6 +327,14 @@ static inline bool repeats_a_group(const Problem *problem, const Visit *visits, 
     return false;
 }
 
+/* Whether the route can be a past as it stands: it leaves on a whole minute, and puts off no pickup. */
+static inline bool can_be_begun(const Sample *sample, const Evaluation *evaluation)
+{
+    const Step *steps = evaluation->steps;
+    return !evaluation->price.broken && fmod(steps[0].departure, sample->minute) == 0 &&
+           !(steps[1].wait > 0 && sample->problem.stops[steps[1].visit].kind == STOP_PICKUP);
+}
+
 /* Puts vehicles under way, each on a route that keeps the rules, and some on their way back. */
 static inline void sample_begin(Sample *sample)
 {
@@ -336,8 +344,7 @@ static inline void sample_begin(Sample *sample)
     for (int v = 0; v < problem->vehicle_count && 2 * v + 2 <= problem->stop_count; v++) {
         int *visits = problem->begun + problem->begun_count, count = sample_visits(sample, 2 * v, 2, visits);
         Evaluation evaluation = route_evaluate(pricer, v, visits, count);
-        if (evaluation.price.broken || !gets(sample, HAS_BEGUN, 70) ||
-            fmod(evaluation.steps[0].departure, sample->minute) != 0 ||
+        if (!can_be_begun(sample, &evaluation) || !gets(sample, HAS_BEGUN, 70) ||
             repeats_a_group(problem, problem->begun, problem->begun_count + count))
             continue;
         if (pick(sample, 0, 3) == 0)
