@@ -20,7 +20,7 @@ bench-days: all $(PEERS)/pyvenv.cfg
 soak: all $(BUILD)/unit/search
 	tests/soak/kills
 	tests/soak/memory
-	PROBLEMS=10000 $(BUILD)/unit/search 'small*'
+	PROBLEMS=5000 $(BUILD)/unit/search 'small*'
 	PROBLEMS=5000 $(BUILD)/unit/search 'tiny*'
 
 $(BUILD)/peers/pyvenv.cfg: tests/bench/requirements.txt

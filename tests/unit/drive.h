@@ -23,9 +23,9 @@ typedef struct {
     int vehicle, count;
     Visit visits[SAMPLE_VISITS]; /* with the last unloading */
     int begun, earliest;         /* the number of visits that it has begun; the minute of its departure */
-    double aboard[SAMPLE_VISITS + 1][MAX_LOADS];      /* on each leg */
+    double aboard[SAMPLE_VISITS + 1][MAX_LOADS]; /* on each leg */
     bool has_rides;
-    int boards[SAMPLE_VISITS];                        /* where a ride with a limit that ends at the visit began, or NONE */
+    int boards[SAMPLE_VISITS]; /* where a ride with a limit that ends at the visit began, or NONE */
     int legs[SAMPLE_VISITS + 1], work[SAMPLE_VISITS]; /* into each visit and the end; at each visit */
     double quantities[RATE_COUNT];
     Played played;

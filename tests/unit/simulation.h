@@ -21,11 +21,11 @@ typedef struct {
 
 typedef struct {
     Drive drive;
-    unsigned waived;              /* a bit for RULE_RIDE or RULE_BREAK, to play without them */
-    Moment left[SAMPLE_VISITS];   /* when each visit so far was over */
-    bool too_soon[SAMPLE_VISITS]; /* a ride from there was too long, with waiting in it */
+    unsigned waived;                            /* a bit for RULE_RIDE or RULE_BREAK, to play without them */
+    Moment left[SAMPLE_VISITS];                 /* when each visit so far was over */
+    bool too_soon[SAMPLE_VISITS];               /* a ride from there was too long, with waiting in it */
     int attempts[SAMPLE_VISITS], attempt_count; /* a number for each try at a visit */
-    int busy[SAMPLE_VISITS + 1];  /* from the arrival at each visit to the end, without waiting or breaks */
+    int busy[SAMPLE_VISITS + 1]; /* from the arrival at each visit to the end, without waiting or breaks */
     double latest[SAMPLE_VISITS + 1]; /* a later arrival misses some hard window */
     int moments;                      /* that have been explored */
     Played best;
