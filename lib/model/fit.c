@@ -205,8 +205,9 @@ static bool works_then(const Problem *problem, int vehicle, int stop)
 {
     const VehicleType *type = problem_type(problem, vehicle);
     const ExactVisit *visit = &problem->exact->visits[stop];
-    double scale = problem->exact->scales.time,
-           end = MAX(SECONDS_A_DAY * (type->day + 1), isinf(type->shift_end) ? 0 : type->shift_end);
+    double scale = problem->exact->scales.time;
+    double overtime = type->rates[TERM_OVERTIME] == HARD ? 0 : type->max_overtime;
+    double end = MAX(SECONDS_A_DAY * (type->day + 1), type->shift_end + overtime + 1);
     return !problem->first_day ||
            ((double)visit->open < end * scale &&
             (visit->late_cost != HARD || SECONDS_A_DAY * type->day * scale <= (double)visit->close));

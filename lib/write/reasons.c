@@ -188,8 +188,10 @@ static const char *say_remark(Inquiry *inquiry, const Fit *fit)
 static bool is_anyone_allowed(const Inquiry *inquiry)
 {
     const Problem *problem = inquiry->problem;
+    int partner = problem->stops[inquiry->stop].partner;
     for (int kind = 0; problem->first_day && kind < problem->exact->kind_count; kind++)
-        if (visit_is_allowed(problem, first_of_kind(problem, kind), inquiry->stop))
+        if (visit_is_allowed(problem, first_of_kind(problem, kind), inquiry->stop) &&
+            (partner == NONE || visit_is_allowed(problem, first_of_kind(problem, kind), partner)))
             return true;
     return false;
 }

@@ -137,6 +137,8 @@ static void check_omission(const Day *day, const Omission *omission, int seed, i
         return;
     }
     unsigned possible = truth.ever_broken | (unsigned)problem->exact->uses.begun << RULE_CAPACITY;
+    if (problem->first_day && possible >> RULE_SHIFT & 1) /* a date after the shift is told as a window */
+        possible |= 1U << RULE_WINDOW;
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (possible >> rule & 1 && strcmp(omission->rule, RULE_NAMES[rule]) == 0) {
             seen[rule]++;
