@@ -14,6 +14,41 @@ load sheets
     says '"CLIENT_LATITUDE" as lat' '"Slot" as window' '"Crates" as demand_crates' '"Working hours" as shift'
 }
 
+@test "the words of a time, a limit or a price may come in any order" {
+    local headers
+    for headers in start_window,end_window service_window_start,service_window_end time_slot_begin,time_slot_end \
+        'Delivery after,Delivery before' Ready,promised_by; do
+        stops "id,x,y,$headers" A,1,1,08:00,12:00 && reads '[[8,12]]' "$HOURS"
+    done
+    stops 'id,x,y,start_window_min,end_window_min,Minutes on site' A,1,1,480,720,5
+    reads '[[[8,12]],[300]]' "[($HOURS), .stops.service]"
+    fleet id,x,y,earliest_departure,return_by,max_hours_per_day,daily_km_limit,max_customers,per_km_cost \
+        van,0,0,07:00,18:00,8,90,12,2
+    reads '[25200,64800,28800,90000,12,0.002]' \
+        '.types | [.shift_start[0], .shift_end[0], .max_duration[0], .max_distance[0], .max_stops[0], .rates[1]]'
+    fleet id,x,y,max_route_distance van,0,0,90 && fails 'needs its unit'
+}
+
+@test "words that are in a rule's name do not make one of a log" {
+    stops id,x,y,minutes_late,after_hours,visit_time,created_by A,1,1,5,1,10:30,anna && reads 4 '.columns | length'
+    stops id,x,y,Slot,service_start A,1,1,8-12,09:41 && reads '[[8,12]]' "$HOURS"
+    stops id,x,y,ordered,picked A,1,1,11:30,11:45 && reads 2 '.columns | length'
+}
+
+@test "a window in two columns that we do not know is refused" {
+    stops id,x,y,von,bis A,1,1,08:00,12:30 B,1,1,, && fails "--column 'von=window_start' --column 'bis=window_end'"
+    stops id,x,y,tw_min,tw_max A,1,1,08:00,12:00 && fails '"tw_max" holds'
+    stops id,x,y,ready_time A,1,1,480 && fails "--column 'ready_time=window_start (min)'"
+    reads '[28800]' .windows.open --column 'ready_time=window_start (min)'
+}
+
+@test "a vehicle in maintenance stays at home, and an express order ranks high" {
+    fleet id,x,y,Status a,0,0,Active 'b,0,0,Under maintenance' c,0,0, d,0,0,Inactive
+    stops id,x,y,priority A,1,1,Express B,1,1,standard
+    reads '[["a","c"],[10,1]]' '[.vehicles.id, .stops.priority]'
+    stops id,x,y,priority A,1,1,P1 && fails 'or low, normal, high or urgent'
+}
+
 @test "the cells settle what a header leaves open" {
     fleet 'id,x,y,Working hours,Start,End,Available' a,0,0,8,07:00,18:00,yes b,0,0,8,07:00,18:00,no
     reads '[["a"],28800,25200,64800]' '[.vehicles.id, (.types | .max_duration[0], .shift_start[0], .shift_end[0])]'

@@ -63,9 +63,15 @@ static double read_moment(Form *form, int column, double whole_day, int *date)
         return cell_amount(form, column, NAN);
     if (seconds <= MAX_MAGNITUDE)
         return seconds;
-    cell_fail(form, column, "is not a clock time such as 08:30%s",
-              numeric ? "; a number counts from midnight if the header ends in (min) or (h)"
-                      : ", without a time zone");
+    if (numeric)
+        cell_fail(
+            form, column,
+            "is not a clock time such as 08:30; a number counts from midnight if the header ends in (min) "
+            "or (h), as with --column '%.80s=%s (%s)'",
+            form->sheet.header[column], field_name(&form->sheet.arena, form->columns[column]),
+            number.value <= 24 && number.value > 0 ? "h" : "min");
+    else
+        cell_fail(form, column, "is not a clock time such as 08:30, without a time zone");
     return NAN;
 }
 

@@ -167,6 +167,19 @@ bool form_varies(const Form *form, int column)
     return false;
 }
 
+/* Beside a column of ranges, one such as service_start is a log of what happened. */
+static void disown_loose_bounds(Form *form, Field range)
+{
+    if (form->plain[range] == NONE || !form->filled[form->plain[range]])
+        return;
+    for (int i = 0; i < form->sheet.width; i++) {
+        Column claim = form->claims[i];
+        if (claim.field > (int)range && claim.field <= (int)range + 2 && claim.rank == RANK_LOOSE)
+            form->claims[i] = OWN_COLUMN;
+    }
+    settle_claims(form);
+}
+
 bool form_open(Form *form, const Input *input)
 {
     Sheet *sheet = &form->sheet;
@@ -182,6 +195,7 @@ bool form_open(Form *form, const Input *input)
     for (int i = 0; i < sheet->width; i++)
         form->claims[i] = match_header(form, form->kind, sheet->header[i], i);
     settle_claims(form);
+    disown_loose_bounds(form, form->kind == SHEET_FLEET ? FIELD_SHIFT : FIELD_WINDOW);
     cells_survey(form, NONE);
     return !form->error || !form->error->status;
 }

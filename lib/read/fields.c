@@ -6,7 +6,6 @@
 #include "read/vocabulary.h"
 
 enum { MAX_HEADER = 200 }; /* a longer one is the user's own */
-enum { RANK_LOOSE = 3 * RANK_GUESSED, RANK_BAD_UNIT = 4 * RANK_GUESSED };
 
 char *field_key(Arena *arena, const char *header)
 {
@@ -92,7 +91,7 @@ static bool cell_fits(const char *text, Column meaning)
     if (meaning.field == FIELD_POSITION || meaning.field == FIELD_PICKUP_POSITION)
         return typed_position(text, false, &(Place){0});
     if (meaning.field == FIELD_AVAILABLE)
-        return typed_yes(text) != NONE;
+        return typed_available(text) != NONE;
     if (field_is_range(meaning.field))
         return typed_range(text + date + (date > 0), 0, &(Window){0});
     if (meaning.measure == MEASURE_CLOCK)
@@ -254,6 +253,39 @@ static Column match_loosely(const Question *question, const char *key)
     return column;
 }
 
+/* Our name for the key, with the unit that is among its words; or NULL if it is not worded so. */
+static const char *reworded(const Question *question, const Wording *wording, const char *key)
+{
+    if (!key_has_word(key, wording->needs[0]) || !key_has_word(key, wording->needs[1]))
+        return NULL;
+    const char *whose = question->kind == SHEET_FLEET ? FLEET_WORDS : STOP_WORDS, *unit = "";
+    Measure measure = match_key(question, wording->ours).measure;
+    for (char *rest = text_format(question->arena, "%s", key), *word; (word = strsep(&rest, "_"));) {
+        if (!text_among(word, wording->needs[0]) && !text_among(word, wording->needs[1]) &&
+            !text_among(word, wording->beside) && !text_among(word, whose))
+            return NULL;
+        if (typed_unit(measure == MEASURE_CLOCK ? MEASURE_TIME : measure, word) > 0)
+            unit = word;
+    }
+    return *unit ? text_format(question->arena, "%s_%s", wording->ours, unit) : wording->ours;
+}
+
+/* Such as start_window or max_route_km. A length of time must be a number, as visit_time may be a clock's. */
+static Column match_wording(const Question *question, const char *key)
+{
+    for (const Wording *wording = WORDINGS; wording < WORDINGS + WORDING_ROWS; wording++) {
+        const char *ours = wording->sheets & (int)question->kind ? reworded(question, wording, key) : NULL;
+        if (!ours)
+            continue;
+        Column column = match_key(question, ours), number = {.field = NONE, .measure = MEASURE_PLAIN};
+        bool of_window = text_among("window", wording->needs[1]); /* a rule, whatever its cells */
+        column.rank = RANK_LOOSE;
+        if (of_window || borne_out(question, column.measure == MEASURE_CLOCK ? column : number))
+            return column;
+    }
+    return OWN_COLUMN;
+}
+
 static Question question_about(Arena *arena, SheetKind kind, const char *header)
 {
     const char *bracket = strpbrk(header, "([");
@@ -281,7 +313,8 @@ Column field_guess(Sheet *sheet, SheetKind kind, const char *header, int column)
         return named;
     Column guess = surer(named, match_qualified(&question, key));
     bool odd_unit = guess.field != NONE && guess.measure == MEASURE_DEGREES && guess.unit == 0;
-    return odd_unit ? guess : surer(guess, match_loosely(&question, key));
+    return odd_unit ? guess
+                    : surer(surer(guess, match_loosely(&question, key)), match_wording(&question, key));
 }
 
 static const char *first_name(Arena *arena, int entry)

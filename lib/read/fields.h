@@ -75,6 +75,7 @@ typedef struct {
 #define OWN_COLUMN ((Column){.field = NONE, .suffix = ""})
 
 enum { RANK_GUESSED = 100 }; /* and above: known by a telling word, and not by a name of its field */
+enum { RANK_LOOSE = 3 * RANK_GUESSED, RANK_BAD_UNIT = 4 * RANK_GUESSED };
 
 /* "Window start", "WindowStart" and "window-start" all have the key window_start. Results are in the arena.
  */

@@ -13,7 +13,9 @@ static int read_count(Book *book, Form *form)
     bool unstated = form->sheet.row_count == 1 && book->options->vehicles;
     int count = cell_whole(form, form->plain[FIELD_VEHICLES], 0, MAX_VEHICLES,
                            unstated ? book->options->vehicles : 1);
-    return cell_yes(form, form->plain[FIELD_AVAILABLE], true) ? count : 0;
+    int column = form->plain[FIELD_AVAILABLE];
+    int available = *cell_text(form, column) ? typed_available(cell_folded(form, column)) : NONE;
+    return (available == NONE ? cell_yes(form, column, true) : available) ? count : 0;
 }
 
 /* The first row's takes the place of the unnamed one that the problem starts with. */

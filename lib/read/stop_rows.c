@@ -75,7 +75,9 @@ static void read_prices(Form *form, Stop *stop)
 {
     const char *priority = cell_text(form, form->plain[FIELD_PRIORITY]);
     stop->priority = *priority > '9' ? typed_priority(priority) : NONE;
-    if (stop->priority == NONE)
+    if (stop->priority == NONE && *priority > '9')
+        cell_fail(form, form->plain[FIELD_PRIORITY], "is not a number, or low, normal, high or urgent");
+    else if (stop->priority == NONE)
         stop->priority = cell_whole(form, form->plain[FIELD_PRIORITY], 0, MAX_PRIORITY, 0);
     stop->late_cost = book_amount(form, FIELD_LATE_COST, HARD) / HOUR;
     stop->skill_cost = book_amount(form, FIELD_SKILL_COST, HARD);

@@ -22,7 +22,8 @@ double typed_unit(Measure measure, const char *word)
         {MEASURE_TIME, "s sec secs second seconds", 1},
         {MEASURE_TIME, "m min mins min. minute minutes", MINUTE},
         {MEASURE_TIME, "h hr hrs hour hours hh_mm hh_mm_ss h_mm", HOUR},
-        {MEASURE_SPEED, "km/h km_h kmh kph kmph km_per_hour km_per_h km_hr", (double)KILOMETRE / HOUR},
+        {MEASURE_SPEED, "km/h km_h kmh kph kmph km_per_hour km_per_h km_per_hr km_hr",
+         (double)KILOMETRE / HOUR},
         {MEASURE_SPEED, "mph", MILE / HOUR},
         {MEASURE_SPEED, "m/s m_s", 1},
         {MEASURE_MONEY, "eur usd gbp chf inr euro euros dollars $ \xe2\x82\xac \xc2\xa3", 1},
@@ -290,13 +291,22 @@ bool typed_position(const char *text, bool reversed, Place *place)
 int typed_priority(const char *text)
 {
     return text_among(text, "urgent critical highest")          ? MAX_PRIORITY
-           : text_among(text, "high")                           ? 10
+           : text_among(text, "high express rush yes true")     ? 10
            : text_among(text, "normal medium standard regular") ? 1
-           : text_among(text, "low lowest")                     ? 0
+           : text_among(text, "low lowest economy no false")    ? 0
                                                                 : NONE;
 }
 
 int typed_yes(const char *text)
 {
     return text_among(text, "yes y true 1") ? 1 : text_among(text, "no n false 0") ? 0 : NONE;
+}
+
+int typed_available(const char *text)
+{
+    if (text_among(text, "available active idle ready operational"))
+        return 1;
+    bool off = text_among(text, "unavailable inactive broken retired off sick") ||
+               text_is(text, "out of service") || strstr(text, "maintenance") || strstr(text, "repair");
+    return off ? 0 : typed_yes(text);
 }

@@ -58,6 +58,7 @@ bool typed_position(const char *text, bool reversed, Place *place);
 int typed_priority(const char *text);
 /* 1 for yes, true and the like, 0 for their opposites; otherwise NONE. */
 int typed_yes(const char *text);
+int typed_available(const char *text); /* likewise, and also from words such as active or maintenance */
 
 /* In days since 1970, by each way to read 01/02/2027. They are equal where there is no doubt, and NONE where
  * the calendar has no such date. */

@@ -18,7 +18,8 @@ static const struct {
      "a pickup other than by pickup_lat, pickup_lon, pickup_window, pickup_service and max_ride"},
     {SHEET_STOPS, IF_FILLED, "predecessor* successor* precedence depends_on must_follow must_precede",
      "an order among stops"},
-    {SHEET_STOPS, IF_FILLED, "allowed_vehicle* forbidden_vehicle* excluded_vehicle*",
+    {SHEET_STOPS, IF_FILLED,
+     "allowed_vehicle* forbidden_vehicle* excluded_vehicle* required_vehicle* vehicle_type_required",
      "a list of vehicles, other than by skills"},
     {SHEET_STOPS | SHEET_SITES, IF_VARIED_AND_UNDATED,
      "day weekday* day_of_week delivery_day* service_day* visit_day* collection_day*",
@@ -126,6 +127,33 @@ static bool holds_ranges(Form *form, int column)
     return (clocks && 4 * clocks >= filled) || (hours && hours == filled);
 }
 
+/* Whether the column and the next hold round clock times, half an hour or more apart. Those of a log are not
+ * round, or are close together. */
+static bool holds_openings(Form *form, int column)
+{
+    enum { ROUND = 15 * MINUTE };
+    int next = column + 1, count = 0;
+    if (next == form->sheet.width || form->columns[next].field != NONE || form_is_renamed(form, next))
+        return false;
+    for (form->row = 0; form->row < form->sheet.row_count; form->row++) {
+        if (!*cell_text(form, column) || !*cell_text(form, next))
+            continue;
+        double open = typed_clock(cell_folded(form, column)), close = typed_clock(cell_folded(form, next));
+        if (!(close - open >= 2 * ROUND) || fmod(open, ROUND) + fmod(close, ROUND) > 0)
+            return false;
+        count++;
+    }
+    return count > 0;
+}
+
+/* Such as tw_max. */
+static bool is_part_of_window(Form *form, int column)
+{
+    return key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]), "window tw") &&
+           form->claims[column].field == NONE &&
+           field_fits(&form->sheet, column, (Column){.field = NONE, .measure = MEASURE_CLOCK});
+}
+
 static void check_own(Form *form, int column)
 {
     const char *rule = lacking_rule(form, column), *period = form->kind == SHEET_FLEET ? "shift" : "window";
@@ -139,6 +167,15 @@ static void check_own(Form *form, int column)
     else if (!has_periods(form) && holds_ranges(form, column))
         form_refuse(form, column, "holds ranges of clock times; give --column '%.80s=%s'",
                     form->sheet.header[column], period);
+    else if (!has_periods(form) && holds_openings(form, column))
+        form_refuse(form, column,
+                    "and the next column hold ranges of clock times; give --column '%.80s=%s_start' --column "
+                    "'%.80s=%s_end'",
+                    form->sheet.header[column], period, form->sheet.header[column + 1], period);
+    else if (is_part_of_window(form, column))
+        form_refuse(form, column,
+                    "holds a window's clock times; say which with --column, as %s_start or %s_end", period,
+                    period);
 }
 
 void unread_check(Form *form)

@@ -78,12 +78,12 @@ const FieldNames FIELDS[] = {
      "window_start time_window_start tw_start window_from window_open time_from from_time earliest ready_time "
      "start_time ~time_window_from ~time_window_open ~tw_from ~tw_open ~tw_early ~window_begin ~slot_start ~slot_from "
      "~appointment_start ~appointment_from ~earliest_arrival ~earliest_delivery ~earliest_start ~not_before "
-     "?time_start ?open_time ?opening_time ?opens ?open ?available_from ?deliver_after ?from ?start"},
+     "?time_start ?open_time ?opening_time ?opens ?open ?opening ?available_from ?deliver_after ?from ?start"},
     {FIELD_WINDOW_END, VISITED, MEASURE_CLOCK, NUMBERED, 1,
      "window_end time_window_end tw_end window_to window_close time_to to_time latest due_time deadline end_time "
      "~time_window_to ~time_window_close ~tw_to ~tw_close ~tw_late ~slot_end ~slot_to ~appointment_end "
      "~appointment_to ~latest_arrival ~latest_delivery ~latest_start ~not_after ?time_end ?close_time ?closing_time "
-     "?closes ?close ?available_to ?available_until ?deliver_before ?deliver_by ?due_by #due_date ?due ?until ?to ?end"},
+     "?closes ?close ?closing ?available_to ?available_until ?deliver_before ?deliver_by ?due_by #due_date ?due ?until ?to ?end"},
     {FIELD_RELEASE, STOPS, MEASURE_CLOCK, ALONE, 1, "release"},
     {FIELD_LATE_COST, STOPS, MEASURE_MONEY, ALONE, 1, "late_cost_per_hour"},
     {FIELD_SKILL_COST, STOPS, MEASURE_MONEY, ALONE, 1, "unmet_skill_cost"},
@@ -91,12 +91,13 @@ const FieldNames FIELDS[] = {
     {FIELD_VEHICLE, STOPS | PLAN, MEASURE_TEXT, ALONE, 1, "vehicle vehicle_id"},
     {FIELD_PRIORITY, STOPS, MEASURE_PLAIN, ALONE, 1, "priority ?priority_level ?urgency"},
     {FIELD_VEHICLES, FLEET, MEASURE_PLAIN, ALONE, 1,
-     "count vehicles vehicle_count number_of_vehicles quantity qty ?num_vehicles ?fleet_size"},
+     "count vehicles vehicle_count number_of_vehicles quantity qty ?num_vehicles ?fleet_size ?num_available ?number_available"},
     {FIELD_AVAILABLE, FLEET, MEASURE_TEXT, ALONE, 1,
-     "?available ?is_available ?active ?is_active ?in_service"},
+     "?available ?is_available ?active ?is_active ?in_service ?status ?availability"},
     {FIELD_CAPACITY, FLEET, MEASURE_PLAIN, LOAD, 1,
-     "capacity max_load payload max_weight max_volume ?max_payload ?total_weight ?total_volume"},
-    {FIELD_SPEED, FLEET, MEASURE_SPEED, ALONE, (double)KILOMETRE / HOUR, "speed average_speed avg_speed"},
+     "capacity max_load payload max_weight max_volume ?max_payload ?total_weight ?total_volume ?weight_limit ?load_limit ?volume_limit"},
+    {FIELD_SPEED, FLEET, MEASURE_SPEED, ALONE, (double)KILOMETRE / HOUR,
+     "speed average_speed avg_speed ?velocity"},
     {FIELD_PROFILE, FLEET, MEASURE_TEXT, ALONE, 1, "profile"},
     {FIELD_MAX_HOURS, FLEET, MEASURE_TIME, ALONE, HOUR,
      "max_hours +max_duration +max_time ~max_working_hours ~max_work_hours ~max_shift_hours ?working_hours "
@@ -163,6 +164,43 @@ const FieldNames FIELDS[] = {
     {FIELD_VERSION, PLAN, MEASURE_PLAIN, ALONE, 1, "format_version"},
 };
 const int FIELD_ROWS = COUNT_OF(FIELDS);
+
+#define OPENING "start starts begin begins from after open opens opening early earliest ready"
+#define CLOSING "end ends finish to until till before by close closes closing late latest due deadline cutoff"
+#define WINDOW "window windows tw slot timeslot timewindow"
+#define ARRIVING "time service arrival arrive deliver receiving available availability appointment must"
+#define WORKING "shift work working operating duty day time window tw availability hour hours"
+#define TIME_UNITS "h hr hrs hour hours min mins minutes sec secs seconds"
+#define LIMIT "max maximum limit"
+#define DAILY "in per day daily route tour trip total allowed"
+
+/* Without the word `window`, minutes are no clock time: minutes_late is a delay. */
+const Wording WORDINGS[] = {
+    {VISITED, "window_start", {OPENING, WINDOW}, ARRIVING " " TIME_UNITS},
+    {VISITED, "window_end", {CLOSING, WINDOW}, ARRIVING " " TIME_UNITS},
+    {VISITED, "window_start", {OPENING, OPENING}, ARRIVING},
+    {VISITED, "window_end", {CLOSING " promised", CLOSING " promised"}, ARRIVING},
+    {VISITED,
+     "service",
+     {"service servicing unload unloading stop visit job task site install installation dwell handling",
+      "time duration length " TIME_UNITS},
+     "avg average mean per on at in"},
+    {FLEET, "shift_start", {OPENING " departure", OPENING " departure"}, WORKING},
+    {FLEET, "shift_end", {CLOSING " return", CLOSING " return"}, WORKING},
+    {FLEET, "max_duration", {LIMIT, "time duration " TIME_UNITS}, DAILY " shift work working duty"},
+    {FLEET,
+     "max_distance",
+     {LIMIT " range autonomy", "distance dist mileage km kms mi miles"},
+     DAILY " travel driving battery"},
+    {FLEET,
+     "max_stops",
+     {LIMIT, "stops customers clients orders deliveries jobs visits tasks drops"},
+     DAILY " number num no of"},
+    {FLEET, "cost_per_km", {"cost rate", "km kilometre kilometer"}, "per operating running variable travel"},
+    {FLEET, "cost_per_mile", {"cost rate", "mile"}, "per operating running variable travel"},
+    {FLEET, "cost_per_hour", {"cost rate wage", "hour hourly"}, "per labour labor"},
+};
+const int WORDING_ROWS = COUNT_OF(WORDINGS);
 
 const char STOP_WORDS[] =
     "customer cust client consignee recipient delivery drop dropoff off destination dest order job task visit stop "

@@ -25,5 +25,16 @@ typedef struct {
 extern const FieldNames FIELDS[];
 extern const int FIELD_ROWS;
 
+/* A header whose words come in any order. It has a word of each list in `needs`, and any other is in `beside`
+ * or says whose value it is. The cells must bear it out. */
+typedef struct {
+    int sheets;
+    const char *ours;
+    const char *needs[2], *beside;
+} Wording;
+
+extern const Wording WORDINGS[];
+extern const int WORDING_ROWS;
+
 /* Words that say whose value it is, and leave its meaning alone. */
 extern const char STOP_WORDS[], FLEET_WORDS[];
