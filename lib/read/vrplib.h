@@ -61,4 +61,5 @@ typedef struct {
 bool vrplib_parse(const char *text, Vrplib *file, Error *error);
 void vrplib_free(Vrplib *file);
 
+bool vrplib_part_columns(Vrplib *file, Error *error); /* the last step of parsing */
 bool vrplib_is_li_lim(const char *text);

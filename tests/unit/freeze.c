@@ -258,6 +258,7 @@ TEST(whatever_the_times_a_stop_that_is_done_is_in_the_past)
             assert_true(plan_check_shape(&sample.problem, &plan, &error));
             done += check_done(&sample.problem, &plan, told, count, now);
             Solving solving = solving_open(&sample.problem, plan_clone(&plan));
+            solving_run(&solving, 1, 0, 1);
             solving_free(&solving);
         } else {
             assert_done(strstr(error.message, "unreachable"), error);
