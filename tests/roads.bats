@@ -99,6 +99,48 @@ reasons() {
     [ "$(reasons)" = 'far position' ]
 }
 
+# A street along 50° north, a motorway that leaves it northwards, and a lane 400 m north that joins nothing.
+lane_map() {
+    printf 'n%s\n' '1 x8 y50' '2 x8.01 y50' '3 x8.02 y50' '4 x8.02 y50.02' '5 x8 y50.0036' '6 x8.002 y50.0036' \
+        '7 x7.99 y50.002' '8 x8.01 y50.002' >lane.opl
+    printf '%s\n' 'w1 Thighway=residential Nn1,n2,n3' 'w2 Thighway=motorway,oneway=no Nn3,n4' \
+        'w3 Thighway=residential Nn5,n6' "$@" >>lane.opl
+    osmium cat lane.opl --overwrite -o lane.osm
+    printf 'id,lat,lon\nvan,50,8.01\n' >fleet.csv
+}
+
+@test "a road that joins no other is served from the nearest that does, unless it is on an island" {
+    printf 'id,lat,lon\nlane,50.0036,8.001\n' >stops.csv
+    lane_map
+    run -0 solve --map lane.osm
+    contains "$output" 'stop "lane" is 400 m from the nearest road that can be reached'
+    [ "$(reasons)" = '' ]
+    lane_map 'w4 Tnatural=coastline Nn8,n4' 'w5 Tnatural=water Nn7,n8,n1,n7'
+    solve --map lane.osm
+    [ "$(reasons)" = '' ]
+    for proof in 'w4 Tnatural=coastline Nn7,n8' 'w4 Troute=ferry Nn1,n5'; do
+        lane_map "$proof"
+        solve --map lane.osm
+        [ "$(reasons)" = 'lane unreachable' ]
+    done
+}
+
+@test "nothing is delivered from a motorway" {
+    printf 'id,lat,lon\nbeside,50.002,8.0201\nfar,50.015,8.02\n' >stops.csv
+    lane_map
+    solve --map lane.osm --table table.json
+    [ "$(reasons)" = 'far position' ]
+    jq -e '.sources[1].location == [8.02, 50]' table.json
+}
+
+@test "an address means the house's own point, and not that of a shop in it" {
+    house=addr:street=Lane,addr:housenumber=1
+    lane_map "n9 T$house,shop=bakery x8.003 y50.0001" "n10 T$house x8.004 y50.0001" "n11 T$house,name=Inn x8.005 y50.0001"
+    printf 'id,address\na,1 Lane\n' >stops.csv
+    solve --map lane.osm
+    jq -e '.routes[0].steps[1].location == [8.004, 50.0001]' plan.json
+}
+
 @test "a speed caps each leg's average, for that vehicle alone" {
     houses 20
     printf 'id,lat,lon,speed,max_stops\n' >fleet.csv
@@ -191,6 +233,8 @@ END
         table again.json --map $map
         near "$(share_close again.json first.json durations 0.002)" 1 0
     done
+    osmium cat "$TOWN" -t node -t way -o no-relations.osm.pbf
+    table again.json --map no-relations.osm.pbf
 }
 
 @test "a cut, corrupt, empty or huge extract is refused" {
@@ -207,6 +251,9 @@ END
         printf '\377\377' | dd of=bad.osm.pbf bs=1 seek=$place conv=notrunc status=none
         refused 'bad.osm.pbf: it is cut short, corrupt' solve --map bad.osm.pbf
     done
+    # As if cut between two blocks of ways, which leaves a valid file.
+    { seq -f 'n%g x8 y50' 300 && echo 'w1 Thighway=residential Nn1,n2'; } | osmium cat -F opl -o early.osm.pbf
+    refused 'early.osm.pbf: it is cut short, as it ends before the ways of 298 nodes' solve --map early.osm.pbf
     head -n -9 "$TOWN" >cut.osm
     refused 'cut.osm: it is cut short' solve --map cut.osm
     sed 's/ k=/ j=/' "$TOWN" >bad.osm

@@ -133,9 +133,10 @@ static int by_street(const void *left, const void *right, void *map)
 {
     const Address *a = left, *b = right;
     int order = compare_address(map, a, map_text(map, b->street), map_text(map, b->number));
-    return order                      ? order
-           : a->point.x != b->point.x ? COMPARE(a->point.x, b->point.x)
-                                      : COMPARE(a->point.y, b->point.y);
+    return order                          ? order
+           : a->is_tenant != b->is_tenant ? a->is_tenant - b->is_tenant
+           : a->point.x != b->point.x     ? COMPARE(a->point.x, b->point.x)
+                                          : COMPARE(a->point.y, b->point.y);
 }
 
 static int by_key(const void *a, const void *b, void *map)
@@ -192,6 +193,21 @@ static bool lies_in(const Map *map, const Address *address, const char *key)
     return false;
 }
 
+/* Whether the street's name goes on at that word, as "Mill Road" does in "5 Mill Road East, 4100". */
+static bool name_goes_on(const Search *search, const Address *address, int at)
+{
+    const Words *words = &search->words;
+    if (words->items[at].joint == ',' || is_number(words, at) || !words->items[at + 1].joint ||
+        text_among(words->items[at].text, FILLERS))
+        return false;
+    for (int end = at + 1; end <= MIN(words->count, at + LONGEST_NAME); end++) {
+        const char *key = key_of(words, at, end);
+        if (text_is(key, map_text(search->map, address->town)) || lies_in(search->map, address, key))
+            return false;
+    }
+    return true;
+}
+
 /* By the words round the street and number, which are those from `first` up to `end`. */
 static Fit fit_of(const Search *search, const Address *address, int first, int end)
 {
@@ -219,18 +235,25 @@ static Fit fit_of(const Search *search, const Address *address, int first, int e
     return other_postcode || (fit == BY_NUMBER && other_name && map_knows_towns) ? ELSEWHERE : fit;
 }
 
+static int after_number_sign(const Words *words, int at)
+{
+    return at + (at < words->count && text_among(words->items[at].text, "no nr n num number"));
+}
+
 /* The street and number are the words from `first` up to `end`. */
 static void try_address(Search *search, const char *street, const char *number, int first, int end)
 {
     const Map *map = search->map;
     const Address *all = map->addresses.items;
+    bool number_first = is_number(&search->words, after_number_sign(&search->words, first));
     int at;
     BISECT(at, map->addresses.count, compare_address(map, &all[at], street, number) < 0);
     for (int i = MAX(at - 1, 0); i <= at && i < map->addresses.count; i++)
         if (search->fit < NO_NUMBER && text_is(map_text(map, all[i].street), street))
             search->fit = NO_NUMBER;
     for (; *number && at < map->addresses.count && !compare_address(map, &all[at], street, number); at++) {
-        Fit fit = fit_of(search, &all[at], first, end);
+        Fit fit = number_first && name_goes_on(search, &all[at], end) ? ELSEWHERE
+                                                                      : fit_of(search, &all[at], first, end);
         if (fit > search->fit)
             *search = (Search){map, search->words, fit, &all[at], false};
         else if (fit == search->fit)
@@ -250,11 +273,6 @@ static int number_end(const Words *words, int first)
             break;
     }
     return end;
-}
-
-static int after_number_sign(const Words *words, int at)
-{
-    return at + (at < words->count && text_among(words->items[at].text, "no nr n num number"));
 }
 
 /* A street and its number start a part of the address, so that "Old Mill Road" is never "Mill Road". */

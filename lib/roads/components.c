@@ -50,20 +50,30 @@ static int leader(int *leaders, int junction)
     return junction;
 }
 
+static bool is_closed_ferry(const Way *way, Mode mode)
+{
+    return way->kind == FEATURE_FERRY && way->speeds[mode][0] == 0;
+}
+
 static void add_islands(Network *network, const Map *map, Mode mode)
 {
     int *leaders = NEW(int, map->junctions.count);
     for (int i = 0; i < map->junctions.count; i++)
         leaders[i] = i;
-    EACH (link, map->links) {
-        const Way *way = &map->ways.items[link->way];
-        if (way->kind != FEATURE_FERRY || way->speeds[mode][0] > 0) {
+    EACH (link, map->links)
+        if (!is_closed_ferry(&map->ways.items[link->way], mode)) {
             int joined = leader(leaders, link->ends[1]);
             leaders[leader(leaders, link->ends[0])] = joined;
         }
-    }
+    bool *has_ferry = NEW(bool, map->junctions.count);
     EACH (link, map->links)
-        PUSH(network->islands, leader(leaders, link->ends[0]));
+        if (is_closed_ferry(&map->ways.items[link->way], mode))
+            has_ferry[leader(leaders, link->ends[0])] = has_ferry[leader(leaders, link->ends[1])] = true;
+    EACH (link, map->links) {
+        int island = leader(leaders, link->ends[0]);
+        PUSH(network->islands, has_ferry[island] ? -1 - island : island);
+    }
+    free(has_ferry);
     free(leaders);
 }
 

@@ -21,6 +21,8 @@ typedef struct {
     LIST(Outline) outlines;
     Arena words, scratch;
     Names offsets; /* of the words in Map.text */
+    bool has_relations;
+    bool *has_use; /* per node: tags, or a way through it */
 } Reading;
 
 static int keep_text(Reading *reading, const char *text)
@@ -63,6 +65,7 @@ static void take_addresses(Reading *reading, Tags tags, Point point, const long 
     Address address = {.street = keep_key(reading, street),
                        .postcode = keep_key(reading, tag(tags, "addr:postcode")),
                        .town = keep_key(reading, tag(tags, "addr:city")),
+                       .is_tenant = *tag(tags, "name") || *tag(tags, "shop") || *tag(tags, "amenity"),
                        .point = point};
     Span outline = keep_ids(reading->extract, nodes, count);
     char *rest = arena_text(&reading->scratch, list, strlen(list));
@@ -172,7 +175,9 @@ static void take_turn(Extract *extract, const readosm_relation *relation, Restri
 static int take_relation(const void *context, const readosm_relation *relation)
 {
     enum { MOST_MEMBERS = 16 };
+    Reading *reading = (Reading *)context;
     Tags tags = {relation->tags, relation->tag_count};
+    reading->has_relations = true;
     if (strncmp(tag(tags, "type"), "restriction", 11) != 0 || relation->member_count > MOST_MEMBERS)
         return READOSM_OK;
     Restriction turn = {0};
@@ -185,7 +190,7 @@ static int take_relation(const void *context, const readosm_relation *relation)
     for (int from = 0; from < relation->member_count; from++)
         for (int to = 0; to < relation->member_count; to++)
             if (plays(&members[from], "from") && plays(&members[to], "to"))
-                take_turn(((Reading *)context)->extract, relation, turn, members[from].id, members[to].id);
+                take_turn(reading->extract, relation, turn, members[from].id, members[to].id);
     return READOSM_OK;
 }
 
@@ -272,6 +277,47 @@ static bool parse(const char *path, Reading *reading, Error *error)
     }
 }
 
+static void mark_use(const Reading *reading, int64_t id)
+{
+    int node = FIND_ID(reading->extract->nodes, id);
+    if (node != NONE)
+        reading->has_use[node] = true;
+}
+
+static int mark_node(const void *reading, const readosm_node *node)
+{
+    if (node->tag_count)
+        mark_use(reading, node->id);
+    return READOSM_OK;
+}
+
+static int mark_way(const void *reading, const readosm_way *way)
+{
+    for (int i = 0; i < way->node_ref_count; i++)
+        mark_use(reading, way->node_refs[i]);
+    return READOSM_OK;
+}
+
+/* PBF has no end mark. It lists nodes, then ways, then relations, so a file that is cut between two blocks of
+ * ways has no relations, and many nodes that serve nothing. A whole one has about 1 such node in 2,000. */
+static bool check_end(const char *path, Reading *reading, Error *error)
+{
+    if (reading->has_relations || strcasecmp(strrchr(path, '.'), ".pbf") != 0)
+        return true;
+    int count = reading->extract->nodes.count, unused = 0;
+    reading->has_use = NEW(bool, count);
+    const void *handle;
+    if (readosm_open(path, &handle) == READOSM_OK)
+        readosm_parse(handle, reading, mark_node, mark_way, NULL);
+    readosm_close(handle);
+    for (int i = 0; i < count; i++)
+        unused += !reading->has_use[i];
+    free(reading->has_use);
+    return unused <= 100 + count / 200 ||
+           error_input(error, "it is cut short, as it ends before the ways of %d nodes; download it again",
+                       unused);
+}
+
 bool extract_read(const char *path, Extract *extract, Map *map, Error *error)
 {
     Reading reading = {.extract = extract, .map = map};
@@ -280,6 +326,7 @@ bool extract_read(const char *path, Extract *extract, Map *map, Error *error)
     sort_by_id(extract->nodes.items, extract->nodes.count, sizeof(Node));
     sort_by_id(extract->hindrances.items, extract->hindrances.count, sizeof(Hindrance));
     sort_by_id(extract->roads.items, extract->roads.count, sizeof(Road));
+    ok = ok && check_end(path, &reading, error);
     EACH (outline, reading.outlines)
         place_outline(extract, map, outline);
     free(reading.outlines.items);

@@ -30,6 +30,7 @@ typedef struct {
 /* The texts are offsets in Map.text, in the form that address_key gives them. */
 typedef struct {
     int street, number, postcode, town;
+    int is_tenant; /* a shop or the like, which is drawn somewhere in the house and not at its door */
     Point point;
 } Address;
 
@@ -62,7 +63,7 @@ typedef struct {
     LIST(Ban) bans;
     LIST(int) ban_arcs;
     LIST(Cell) cells;        /* sorted; ferries are in none */
-    LIST(Address) addresses; /* sorted by street and number */
+    LIST(Address) addresses; /* sorted by street and number, and tenants last */
     LIST(Label) labels;      /* sorted by key */
     LIST(Water) waters;
 } Map;

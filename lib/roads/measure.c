@@ -8,7 +8,7 @@
 #include "roads/cache.h"
 #include "roads/source.h"
 
-enum { NAMED_IN_WARNINGS = 10 };
+enum { NAMED_IN_WARNINGS = 10, LONG_WALK = 250 /* metres */ };
 
 typedef struct {
     Roads *roads;
@@ -16,8 +16,8 @@ typedef struct {
     Error *error;
     Arena arena;
     const bool *is_depot;
-    bool *near_road; /* per place: for some profile */
-    int left_out;    /* stops, so far */
+    double *walks; /* per place: metres to the nearest road of any profile, or INFINITY */
+    int left_out;  /* stops, so far */
 } Measuring;
 
 static const char *vehicle_of_type(const Problem *problem, int type)
@@ -124,7 +124,7 @@ static bool measure_profile(Measuring *work, int profile)
     else if (!server_table(&source, &table, work->error))
         return false;
     for (int i = 0; i < count; i++)
-        work->near_road[i] |= isfinite(table.landings[i].metres);
+        work->walks[i] = fmin(work->walks[i], table.landings[i].metres);
     return check_depots(work, profile, &source, &table) &&
            (!work->roads->table || table_write(work->roads->table, &table, work->error));
 }
@@ -224,6 +224,29 @@ static bool check_problem(const Roads *roads, const Problem *problem, uint64_t p
     return true;
 }
 
+static bool check_walks(Measuring *work)
+{
+    Problem *problem = work->problem;
+    for (int i = 0; i < problem->site_count; i++)
+        if (isinf(work->walks[problem->sites[i].place]))
+            return error_input(
+                work->error, "the site \"%.80s\" is over 1 km from the nearest road; does the map cover it?",
+                problem->sites[i].id);
+    int warnings = 0;
+    for (Stop *stop = problem->stops; stop < problem->stops + problem->stop_count; stop++) {
+        double walk = stop->bad_position ? 0 : work->walks[stop->place];
+        if (isinf(walk))
+            leave_out(work, stop, "", "it is over 1 km from a road");
+        else if (walk > LONG_WALK && ++warnings <= NAMED_IN_WARNINGS)
+            problem_warn(problem, "stop \"%.80s\" is %.0f m from the nearest road that can be reached",
+                         stop->id, walk);
+    }
+    if (warnings > NAMED_IN_WARNINGS)
+        problem_warn(problem, "%d more stops are over %d m from such a road", warnings - NAMED_IN_WARNINGS,
+                     LONG_WALK);
+    return true;
+}
+
 static bool measure(Measuring *work, uint64_t used)
 {
     Problem *problem = work->problem;
@@ -238,14 +261,8 @@ static bool measure(Measuring *work, uint64_t used)
     for (int profile = 0; profile < problem->profile_count; profile++)
         if (used >> profile & 1 && !measure_profile(work, profile))
             return false;
-    for (int i = 0; used && !given && i < problem->site_count; i++)
-        if (!work->near_road[problem->sites[i].place])
-            return error_input(
-                work->error, "the site \"%.80s\" is over 1 km from the nearest road; does the map cover it?",
-                problem->sites[i].id);
-    for (Stop *stop = problem->stops; used && !given && stop < problem->stops + problem->stop_count; stop++)
-        if (!stop->bad_position && !work->near_road[stop->place])
-            leave_out(work, stop, "", "it is over 1 km from a road");
+    if (used && !given && !check_walks(work))
+        return false;
     if (work->left_out > NAMED_IN_WARNINGS)
         problem_warn(problem, "%d more stops are left out for their positions",
                      work->left_out - NAMED_IN_WARNINGS);
@@ -257,7 +274,9 @@ bool roads_measure(Roads *roads, Problem *problem, Error *error)
     uint64_t profiles = profiles_to_measure(problem);
     Measuring work = {.roads = roads, .problem = problem, .error = error};
     work.is_depot = source_depots(problem, &work.arena);
-    work.near_road = ARENA_NEW(&work.arena, bool, problem->place_count);
+    work.walks = ARENA_NEW(&work.arena, double, problem->place_count);
+    for (int i = 0; i < problem->place_count; i++)
+        work.walks[i] = INFINITY;
     bool ok = check_problem(roads, problem, profiles, error) && measure(&work, profiles);
     arena_free(&work.arena);
     return ok;

@@ -197,7 +197,7 @@ static double surface_limit(Tags tags)
 static double motor_speed(Tags tags, const Highway *highway, Mode mode, Access access, const char *direction)
 {
     bool opened = access == ACCESS_OPEN ||
- (tag_among(tags, "highway", "track") && tag_among(tags, "access", "yes permissive")) ||
+                  (tag_among(tags, "highway", "track") && tag_among(tags, "access", "yes permissive")) ||
                   (highway->kind == FEATURE_FERRY && tag_among(tags, "motorcar", "yes")) ||
                   (access == ACCESS_PRIVATE && tag_among(tags, "highway", "pedestrian track") &&
                    !tag_among(tags, "access", "private"));
@@ -260,7 +260,8 @@ bool way_of_tags(Tags tags, Way *way)
     }
     way->kind = (uint8_t)highway->kind;
     way->dislike = (float)dislike_of(tags, !direction_of(tags, MODE_CAR));
-    way->doorless = tag_among(tags, "highway", "motorway motorway_link") || tag_among(tags, "tunnel", "yes");
+    way->doorless = tag_among(tags, "highway", "motorway motorway_link") ||
+                    tag_among(tags, "motorroad", "yes") || tag_among(tags, "tunnel", "yes");
     way->roundabout = tag_among(tags, "junction", "roundabout circular");
     return open;
 }

@@ -25,7 +25,7 @@ typedef struct {
     int name;                    /* in Map.text */
     uint8_t kind;                /* a FeatureKind */
     Modes private;               /* those that may use it only to reach a stop on it */
-    bool doorless;               /* a motorway or tunnel, from which no house is entered */
+    bool doorless;               /* a motorway, motor road or tunnel, from which no house is entered */
     bool roundabout;             /* turning into or out of it crosses no oncoming traffic */
 } Way;
 

@@ -42,7 +42,8 @@ typedef struct {
     LIST(int) first_turns; /* per arc, and one more */
     /* Per arc: the number of the large strongly connected component that has it, or NONE. */
     LIST(int) components;
-    /* Per link: the same number for those that any roads or paths join, or the mode's own ferries. */
+    /* Per link: the same number for those that any roads or paths join, or the mode's own ferries.
+     * It is negative if a ferry for other modes lands there. */
     LIST(int) islands;
 
     /* The contraction hierarchy. Edges are listed by the rank of their lower vertex. */

@@ -6,9 +6,10 @@
 
 /* In metres: the first look round a place, and how near to a link's end counts as at its junction. */
 static const double FIRST_LOOK = 60, AT_JUNCTION = 1.5;
-/* A place is on an island if the roads that lead to the depots are so many metres further than its own. */
+/* A place may be on an island if the roads that lead to the depots are so many metres further than its own.
+ */
 static const double ACROSS_WATER = 100;
-/* A motorway or tunnel counts as so many times further away, as only a stop right on it means it. */
+/* A tunnel counts as so many times further away, as only a stop right on it means it. */
 static const double DOORLESS_FACTOR = 10;
 /* A private drive counts as so many metres further away, as it may well be the neighbour's. */
 static const double PRIVATE_DRIVE = 100;
@@ -61,18 +62,24 @@ static int first_cell(const Map *map, int row, int column)
     return at;
 }
 
-/* Improves on the best usable link and the nearest that is open to the mode, with those in a box round the origin. */
+static bool may_stop_on(const Way *way, Mode mode)
+{
+    return way->speeds[mode][0] + way->speeds[mode][1] > 0 &&
+           !(way->doorless && way->kind == FEATURE_MOTORWAY);
+}
+
+/* Improves on the best usable link and the nearest on which one may stop, with those in a box round the
+ * origin. */
 static void look_round(const Snapper *snapper, Plane plane, double metres, Foot *best, Foot *nearest)
 {
     const Map *map = snapper->router->map;
-    Mode mode = snapper->router->mode;
     double up = metres / METRES_PER_POINT, across = metres / fmax(plane.across, 1e-5);
     for (int row = cell_of(plane.origin.y - up); row <= cell_of(plane.origin.y + up); row++)
         for (int i = first_cell(map, row, cell_of(plane.origin.x - across)),
                  end = first_cell(map, row, cell_of(plane.origin.x + across) + 1);
              i < end; i++) {
             int link = map->cells.items[i].link;
-            if (arc_speed(map, 2 * link, mode) == 0 && arc_speed(map, 2 * link + 1, mode) == 0)
+            if (!may_stop_on(arc_way(map, 2 * link), snapper->router->mode))
                 continue;
             Foot foot = foot_on(snapper->router, plane, link);
             if (foot.metres < nearest->metres)
@@ -116,6 +123,29 @@ static Snap snap_at(const Snapper *snapper, Foot foot)
     return snap;
 }
 
+static bool lies_left(Place from, Place to, Place place)
+{
+    return (to.x - from.x) * (place.y - from.y) > (to.y - from.y) * (place.x - from.x);
+}
+
+/* Whether a shore or a river lies between the plane's origin and the point. */
+static bool crosses_water(const Map *map, Plane plane, Point point)
+{
+    Place from = {0}, to = plane_place(plane, point);
+    EACH (water, map->waters) {
+        const Point *points = map->points.items + water->points.first;
+        int crossings = 0;
+        for (int i = 1; i < water->points.count; i++) {
+            Place a = plane_place(plane, points[i - 1]), b = plane_place(plane, points[i]);
+            crossings += lies_left(from, to, a) != lies_left(from, to, b) &&
+                         lies_left(a, b, from) != lies_left(a, b, to);
+        }
+        if (crossings % 2) /* two lead back to the same side, as of a pond */
+            return true;
+    }
+    return false;
+}
+
 static Snap snap_place(const Snapper *snapper, Place place, double reach)
 {
     if (!(fabs(place.x) <= 360 && fabs(place.y) <= 90))
@@ -127,11 +157,13 @@ static Snap snap_place(const Snapper *snapper, Place place, double reach)
         look_round(snapper, plane, reach, &best, &nearest);
     if (isinf(best.metres))
         return (Snap){.cut_off = nearest.metres <= reach};
+    /* Roads that join no others are mostly cut off by the extract's edge, so an island needs more proof. */
+    Snap snap = snap_at(snapper, best);
     const int *islands = snapper->router->network->islands.items;
-    if (islands[nearest.link] != islands[best.link] && best.metres > nearest.metres + ACROSS_WATER &&
-        arc_way(snapper->router->map, 2 * nearest.link)->kind < FEATURE_SERVICE_ROAD)
-        return (Snap){.cut_off = true};
-    return snap_at(snapper, best);
+    bool on_island = islands[nearest.link] != islands[best.link] &&
+                     best.metres > nearest.metres + ACROSS_WATER &&
+                     (islands[nearest.link] < 0 || crosses_water(snapper->router->map, plane, snap.point));
+    return on_island ? (Snap){.cut_off = true} : snap;
 }
 
 Snap *router_snap(const Router *router, const Place *places, const bool *is_depot, int count, double reach)
