@@ -49,6 +49,30 @@ load sheets
     stops id,x,y,priority A,1,1,P1 && fails 'or low, normal, high or urgent'
 }
 
+@test "a column without a header, as pandas writes its index, is no load" {
+    stops ,id,x,y,weight_kg 0,A,1,1,30 1,B,1,1,40 && fleet id,x,y,capacity van,0,0,50
+    reads '[30,40]' .deliveries
+}
+
+@test "a sender's position is a pickup, unless it is the only one or all share it" {
+    local headers
+    fleet id,lat,lon van,52,5
+    for headers in sender_lat,sender_lng,receiver_lat,receiver_lng lat_pickup,lon_pickup,lat_delivery,lon_delivery \
+        Restaurant_latitude,Restaurant_longitude,Delivery_location_latitude,Delivery_location_longitude; do
+        stops "id,$headers" A,52.1,5,52.2,5 B,52.3,5,52.4,5 && reads '[52,52.1,52.2,52.3,52.4]' .places.y
+    done
+    stops id,restaurant_lat,restaurant_lon A,52.1,5 B,52.3,5 && reads '[52,52.1,52.3]' .places.y
+    stops id,sender_lat,sender_lon,lat,lon A,52,5,52.2,5 B,52,5,52.4,5 && reads '[52,52.2,52.4]' .places.y
+}
+
+@test "a column that makes rows pickups, or ties them to depots, is refused" {
+    stops id,x,y,type A,1,1,Pickup B,2,2,Delivery && fails '"type" makes some rows pickups'
+    stops id,x,y,type A,1,1,Delivery B,2,2,Delivery && reads '["type"]' .columns
+    stops id,x,y,depot_id A,1,1,north B,2,2,south && reads '["depot_id"]' .columns
+    fleet id,x,y,depot_id a,0,0,north b,9,9,south && fails "--column 'depot_id=skills'"
+    reads '[]' .columns --column depot_id=skills
+}
+
 @test "the cells settle what a header leaves open" {
     fleet 'id,x,y,Working hours,Start,End,Available' a,0,0,8,07:00,18:00,yes b,0,0,8,07:00,18:00,no
     reads '[["a"],28800,25200,64800]' '[.vehicles.id, (.types | .max_duration[0], .shift_start[0], .shift_end[0])]'

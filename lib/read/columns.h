@@ -49,6 +49,7 @@ bool form_refuse(Form *form, int column, const char *format, ...) PRINTF_LIKE(3)
  */
 
 void unread_check(Form *form);
+void unread_check_depots(Form *stops, Form *fleet);
 void unread_report(Form *form, Problem *problem); /* what was guessed, and what is ignored */
 
 /* In cells.c. A column may be NONE, whose cells are empty. An empty cell gives the fallback. So does a

@@ -314,7 +314,7 @@ Column field_guess(Sheet *sheet, SheetKind kind, const char *header, int column)
     Column guess = surer(named, match_qualified(&question, key));
     bool odd_unit = guess.field != NONE && guess.measure == MEASURE_DEGREES && guess.unit == 0;
     return odd_unit ? guess
-                    : surer(surer(guess, match_loosely(&question, key)), match_wording(&question, key));
+                    : surer(surer(guess, match_wording(&question, key)), match_loosely(&question, key));
 }
 
 static const char *first_name(Arena *arena, int entry)

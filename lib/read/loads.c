@@ -51,7 +51,7 @@ static const char *thing_in(Arena *arena, const char *key)
     const char *thing = "";
     for (char *rest = text_format(arena, "%s", key), *word; (word = strsep(&rest, "_"));) {
         size_t length = strlen(word);
-        if (text_among(word, "max maximum total order no nr num number of count qty quantity"))
+        if (!length || text_among(word, "max maximum total order no nr num number of count qty quantity"))
             continue;
         length -= length > 2 && word[length - 1] == 's';
         length -= length > 3 && word[length - 1] == 'e';

@@ -68,8 +68,8 @@ static void disown_shared_origin(Form *form)
         int column = form->plain[field];
         shared &=
             column == NONE || (form->columns[column].rank >= RANK_GUESSED && !form_varies(form, column) &&
-                               key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]),
-                                            "origin source from start"));
+                               !key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]),
+                                             "pickup pick collection"));
     }
     for (Field field = FIELD_PICKUP_LAT; shared && field <= FIELD_PICKUP_LON_LAT; field++)
         form_disown(form, field);
@@ -103,7 +103,7 @@ static void choose_pickups(Book *book, bool globe)
     }
 }
 
-/* In a sheet with no other position, a collection is the stop itself. */
+/* In a sheet with no other position, a collection or a restaurant is the stop itself. */
 static void adopt_collection(Form *form)
 {
     for (Field field = FIELD_LAT; field <= FIELD_LON_LAT; field++)
@@ -112,7 +112,8 @@ static void adopt_collection(Form *form)
     for (int i = 0; i < form->sheet.width; i++) {
         Column column = form->columns[i];
         if (column.field < FIELD_PICKUP_LAT || column.field > FIELD_PICKUP_LON_LAT ||
-            !key_has_word(field_key(&form->sheet.arena, form->sheet.header[i]), "collection"))
+            !key_has_word(field_key(&form->sheet.arena, form->sheet.header[i]),
+                          "collection sender shipper supplier vendor merchant restaurant"))
             continue;
         column.field += FIELD_LAT - FIELD_PICKUP_LAT;
         form_assign(form, i, column);

@@ -212,6 +212,7 @@ static void read_book(Book *book)
         unread_check(book->forms[i]);
         unread_report(book->forms[i], problem);
     }
+    unread_check_depots(stops, fleet);
     if (stops->plain[FIELD_ID] == NONE)
         note("%s: no column serves as the id, so the rows are numbered from 1", stops->mistakes.path);
     book->skill_separators = lists_skills(stops) || lists_skills(fleet) ? LIST_MARKS : " \t\r\n";

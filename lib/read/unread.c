@@ -1,6 +1,8 @@
 /* The columns that planning does not use: which of them are refused, and how the rest are made known. */
 #include "read/columns.h"
 
+enum { SAMPLE = 1000 }; /* of a column's cells */
+
 typedef enum {
     IF_FILLED,
     IF_VARIED_AND_UNDATED,
@@ -108,7 +110,7 @@ static bool has_periods(const Form *form)
 /* A range of bare numbers may be one of ages, sizes or house numbers, unless all could be a working day's. */
 static bool holds_ranges(Form *form, int column)
 {
-    enum { SAMPLE = 1000, DAWN = 5 * HOUR };
+    enum { DAWN = 5 * HOUR };
     int filled = 0, clocks = 0, hours = 0;
     for (form->row = 0; form->row < form->sheet.row_count && filled < SAMPLE; form->row++) {
         if (!*cell_text(form, column))
@@ -146,6 +148,24 @@ static bool holds_openings(Form *form, int column)
     return count > 0;
 }
 
+/* Whether the column calls some rows pickups and others deliveries, while we would take all for deliveries.
+ */
+static bool sorts_rows(Form *form, int column)
+{
+    for (int i = 0; i < form->sheet.width; i++)
+        if (form->columns[i].field == FIELD_PICKUP || field_is_of_pickup(form->columns[i].field))
+            return false;
+    bool pickups = false, deliveries = false;
+    for (form->row = 0; form->kind == SHEET_STOPS && form->row < form->sheet.row_count; form->row++) {
+        const char *cell = cell_text(form, column);
+        pickups |= text_among(cell, "pickup pick-up collection collect");
+        deliveries |= text_among(cell, "delivery deliver dropoff drop-off drop");
+        if (form->row > SAMPLE && !pickups && !deliveries)
+            break;
+    }
+    return pickups && deliveries;
+}
+
 /* Such as tw_max. */
 static bool is_part_of_window(Form *form, int column)
 {
@@ -172,6 +192,11 @@ static void check_own(Form *form, int column)
                     "and the next column hold ranges of clock times; give --column '%.80s=%s_start' --column "
                     "'%.80s=%s_end'",
                     form->sheet.header[column], period, form->sheet.header[column + 1], period);
+    else if (sorts_rows(form, column))
+        form_refuse(
+            form, column,
+            "makes some rows pickups. Put what goes to the depot under pickup, and a pickup for a delivery on "
+            "that one's row, under pickup_lat and pickup_lon");
     else if (is_part_of_window(form, column))
         form_refuse(form, column,
                     "holds a window's clock times; say which with --column, as %s_start or %s_end", period,
@@ -191,6 +216,26 @@ void unread_check(Form *form)
             check_own(form, i);
         }
     }
+}
+
+static int find_depot_column(Form *form)
+{
+    for (int i = 0; i < form->sheet.width; i++)
+        if (form->columns[i].field == NONE && !form_is_renamed(form, i) &&
+            is_listed(field_key(&form->sheet.arena, form->sheet.header[i]),
+                      "depot depot_id depot_name warehouse warehouse_id hub hub_id") &&
+            form_varies(form, i))
+            return i;
+    return NONE;
+}
+
+void unread_check_depots(Form *stops, Form *fleet)
+{
+    int column = find_depot_column(stops);
+    if (column != NONE && find_depot_column(fleet) != NONE)
+        form_refuse(stops, column,
+                    "ties stops to depots, as skills do; give --column '%.80s=skills' for both files",
+                    stops->sheet.header[column]);
 }
 
 void unread_report(Form *form, Problem *problem)

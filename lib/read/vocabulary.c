@@ -171,11 +171,15 @@ const int FIELD_ROWS = COUNT_OF(FIELDS);
 #define ARRIVING "time service arrival arrive deliver receiving available availability appointment must"
 #define WORKING "shift work working operating duty day time window tw availability hour hours"
 #define TIME_UNITS "h hr hrs hour hours min mins minutes sec secs seconds"
+#define SENDING \
+    "pickup pick collection origin source from start sender shipper supplier vendor merchant restaurant"
 #define LIMIT "max maximum limit"
 #define DAILY "in per day daily route tour trip total allowed"
 
 /* Without the word `window`, minutes are no clock time: minutes_late is a delay. */
 const Wording WORDINGS[] = {
+    {STOPS, "pickup_lat", {SENDING, "lat latitude"}, "up"},
+    {STOPS, "pickup_lon", {SENDING, "lon lng long longitude"}, "up"},
     {VISITED, "window_start", {OPENING, WINDOW}, ARRIVING " " TIME_UNITS},
     {VISITED, "window_end", {CLOSING, WINDOW}, ARRIVING " " TIME_UNITS},
     {VISITED, "window_start", {OPENING, OPENING}, ARRIVING},
@@ -203,7 +207,7 @@ const Wording WORDINGS[] = {
 const int WORDING_ROWS = COUNT_OF(WORDINGS);
 
 const char STOP_WORDS[] =
-    "customer cust client consignee recipient delivery drop dropoff off destination dest order job task visit stop "
+    "customer cust client consignee recipient receiver delivery drop dropoff off destination dest order job task visit stop "
     "location address site node point geo gps package parcel shipment cargo total gross required requested "
     "preferred estimated expected est optional";
 const char FLEET_WORDS[] =
