@@ -204,3 +204,9 @@ END
     solve && [ "$(cut -d, -f1 plan.csv | sort -u | wc -l)" = 2 ]
     solve --balance 20 --rounds 20 && [ "$(cut -d, -f1 plan.csv | sort -u | wc -l)" = 3 ]
 }
+
+@test "an optional stop that another goal leaves out says so" {
+    stops id,x,y,demand,unplanned_cost A,1,0,1, B,2,0,1,100 && fleet id,count,x,y,capacity van,2,0,0,1
+    vrp-run solve "${SHEETS[@]}" --rounds 3 --objective vehicles --output plan.csv
+    contains "$(<plan.csv)" 'price: it is optional, and it would take one more vehicle'
+}

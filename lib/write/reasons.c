@@ -8,6 +8,7 @@ enum { LISTED_SKILLS = 8, KINDS_LOOKED_AT = 1000 };
 
 typedef struct {
     const Problem *problem;
+    const Plan *plan;
     Arena *arena, scratch;
     int stop;
 } Inquiry;
@@ -95,13 +96,29 @@ static const char *say_obstacle(Inquiry *inquiry, const Insertion *obstacle)
     return text;
 }
 
+/* What outranks the price of an optional stop, or NULL. */
+static const char *say_higher_goal(const Inquiry *inquiry, int vehicle)
+{
+    const Problem *problem = inquiry->problem;
+    if (score_importance(problem, inquiry->stop, 1))
+        return NULL;
+    if (problem->objective != OBJECTIVE_VEHICLES)
+        return problem->balanced ? "a short longest day comes first" : NULL;
+    for (int i = 0; i < inquiry->plan->route_count; i++)
+        if (inquiry->plan->routes[i].vehicle == vehicle)
+            return NULL;
+    return "it would take one more vehicle";
+}
+
 static void explain_fit(Inquiry *inquiry, const Fit *fit, Omission *omission)
 {
     const char *vehicle = words_vehicle(&inquiry->scratch, inquiry->problem, fit->best.vehicle);
     Word cost = say_figure(fabs(fit->best.cost));
-    omission->rule = fit->worthwhile ? "no obstacle" : "price";
+    const char *goal = fit->worthwhile ? say_higher_goal(inquiry, fit->best.vehicle) : NULL;
+    omission->rule = fit->worthwhile && !goal ? "no obstacle" : "price";
     omission->reason =
-        fit->worthwhile
+        goal ? words_print(inquiry->arena, "price: it is optional, and %s", goal)
+        : fit->worthwhile
             ? words_print(inquiry->arena, "no obstacle: vehicle %s could serve it for %s %s", vehicle,
                           cost.text, fit->best.cost < 0 ? "less" : "more")
             : words_print(inquiry->arena,
@@ -226,7 +243,7 @@ void reasons_find(Report *report, const Plan *plan)
     if (!report->omission_count)
         return;
     Fitter *fitter = fitter_new(report->problem, plan);
-    Inquiry inquiry = {report->problem, .arena = &report->arena};
+    Inquiry inquiry = {report->problem, plan, .arena = &report->arena};
     for (Omission *omission = report->omissions; omission < report->omissions + report->omission_count;
          omission++) {
         Fit fit = fitter_explain(fitter, inquiry.stop = request_of(report->problem, omission->stop));
