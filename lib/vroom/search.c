@@ -53,13 +53,15 @@ static void run_between(Pipeline *pipeline, double began, int input, int output)
     close(own_output);
 }
 
-static bool load_pipeline(Pipeline *pipeline, double seconds, int workers, Error *error)
+/* A round that the limit cuts short is lost whole, so a hurried search has short ones. */
+static bool load_pipeline(Pipeline *pipeline, int stops, double seconds, int workers, Error *error)
 {
     char time[64] = "--time=", threads[64]; /* an empty value is none */
     if (isfinite(seconds))
         snprintf(time, sizeof time, "--time=%.6f", fmax(seconds, 0.001));
     snprintf(threads, sizeof threads, "--workers=%d", workers);
-    char *words[] = {"vrp-run", "vroom", "--quiet", time, threads, NULL};
+    char *effort = seconds < plan_suggested_seconds(stops) / 4 ? "--effort=1" : "--effort=";
+    char *words[] = {"vrp-run", "vroom", "--quiet", time, threads, effort, NULL};
     optind = 0; /* getopt starts again */
     if (pipeline_load(pipeline, words[1], error) &&
         parameters_bind(pipeline, COUNT_OF(words) - 1, words, error) && commands_resolve(pipeline, error))
@@ -75,7 +77,8 @@ bool search_records(const Problem *problem, Plan *plan, double began, double sec
     int input = memfd_create("problem", MFD_CLOEXEC), output = memfd_create("plan", MFD_CLOEXEC);
     if (input < 0 || output < 0)
         error_fault(error, "cannot make a file in memory: %s", strerror(errno));
-    else if (load_pipeline(&pipeline, seconds, workers, error) && write_problem(problem, plan, input, error))
+    else if (load_pipeline(&pipeline, problem->stop_count, seconds, workers, error) &&
+             write_problem(problem, plan, input, error))
         run_between(&pipeline, began, input, output);
     bool ok = !error->status && read_plan(output, problem, plan, error);
     close(input);
