@@ -160,6 +160,14 @@ lunch() {
     replans 'a: A 08:10, far 08:45, B 09:05' plan.csv 8:50
 }
 
+@test "the stop after a site keeps its window, since the van has not set out for it" {
+    lines_to sites.csv id,x,y,service hub,30,0,10
+    fleet ,capacity,trips,reload_at a,1,3,any
+    stops ,demand,window A,10,1, B,40,1,8:00-8:50 C,35,1,
+    lines_to plan.csv vehicle,trip,type,id,arrival a,1,,A,8:10 a,2,reload,hub,8:45 a,2,,B,
+    replans 'a: A 08:10, hub 08:45, C 09:00; no B' plan.csv 8:20
+}
+
 @test "a lorry makes another trip from the tip, but not once it has left there for home" {
     lines_to sites.csv id,x,y,service tip,30,0,10
     fleet ,capacity,trips,reload_at,unload_last a,1,3,tip,yes

@@ -23,14 +23,14 @@ static Evaluation evaluate_bound(Freezer *freezer, const Route *route, int count
     return evaluation;
 }
 
-/* A begun route does not say where its next reload is. So a vehicle that is on its last way back can make
- * another trip only if it has one place to reload, and has not yet driven past that. */
+/* A begun route does not say where its next reload is. So a vehicle with sites that is on its way back can
+ * make another trip only if it has one place to reload, and has not yet driven past that. */
 static bool may_reload(Freezer *freezer, const VehicleType *type, const Step *next)
 {
+    bool sole = type->reload_sites.count + (type->reload_at != NONE) == 1;
     if (next->kind == STEP_UNLOAD)
-        return type->reload_sites.count + (type->reload_at != NONE) == 1 &&
-               (next->departure >= freezer->now || next->place == type->end);
-    return next->kind == STEP_RELOAD || !type->reload_sites.count;
+        return sole && (next->departure >= freezer->now || next->place == type->end);
+    return !type->reload_sites.count || (sole && next->kind == STEP_RELOAD);
 }
 
 /* `last` is the step of the last stop that it has left. */
@@ -44,13 +44,29 @@ static void bind_return(Freezer *freezer, const Route *route, const Step *last)
     freezer->idle |= last->trip + 1 < type->max_trips && back < freezer->now;
 }
 
-/* A vehicle with a choice of sites is bound to the one that it is driving to, by the stop that follows.
- * Where roads are one-way or a detour is quicker, turning home may break a rule that carrying on does not.
+/* A vehicle with a choice of sites is bound to the one that it is driving to by the stop that follows. If
+ * that stop no longer fits, it is left no new site to choose instead. */
+static void bind_site(Freezer *freezer, const Route *route, Span *begun)
+{
+    unsigned excused =
+        evaluate_bound(freezer, route, begun->count).price.broken | 1U << RULE_WINDOW; /* the site's */
+    bool legal = !evaluate_bound(freezer, route, route->count).price.broken;
+    Evaluation longer = evaluate_bound(freezer, route, begun->count + 1);
+    bool late = longer.price.broken & TIME_RULES && longer.steps[begun->count + 1].lateness > 0;
+    if (!legal && (late || longer.price.broken & ~excused))
+        lists_keep_reloads(freezer, &(Route){route->vehicle, begun->count, .visits = route->visits},
+                           route->visits[begun->count - 1]);
+    else
+        begun->count++;
+}
+
+/* Where roads are one-way or a detour is quicker, turning home may break a rule that carrying on does not.
  * The vehicle is then bound to carry on. */
 static void extend_begun(Freezer *freezer, const Route *route, Span *begun)
 {
-    if (begun->count <= route->count && !is_stop(route->visits[begun->count - 1]))
-        begun->count += own_type(freezer, route->vehicle)->reload_sites.count > 0;
+    if (begun->count <= route->count && !is_stop(route->visits[begun->count - 1]) &&
+        own_type(freezer, route->vehicle)->reload_sites.count)
+        bind_site(freezer, route, begun);
     unsigned whole = evaluate_bound(freezer, route, route->count).price.broken;
     unsigned avoidable = whole ? ~whole & 1U << RULE_UNREACHABLE : ~0U;
     while (evaluate_bound(freezer, route, begun->count).price.broken & avoidable)
@@ -62,6 +78,9 @@ void bind_vehicle(Freezer *freezer, const Route *route)
     Problem *problem = freezer->problem;
     Vehicle *vehicle = &problem->vehicles[route->vehicle];
     int from = vehicle->begun.count;
+    for (int i = 0; i < MIN(from, route->count); i++)
+        if (!is_stop(route->visits[i])) /* whatever the fleet says now */
+            lists_allow_reload(freezer, route->vehicle, route->visits[i]);
     extend_begun(freezer, route, &vehicle->begun);
     int count = vehicle->begun.count;
     const Step *steps = evaluate_bound(freezer, route, route->count).steps;
