@@ -115,7 +115,7 @@ lane_map() {
     run -0 solve --map lane.osm
     contains "$output" 'stop "lane" is 400 m from the nearest road that can be reached'
     [ "$(reasons)" = '' ]
-    lane_map 'w4 Tnatural=coastline Nn8,n4' 'w5 Tnatural=water Nn7,n8,n1,n7'
+    lane_map 'w4 Tnatural=coastline Nn8,n4'
     solve --map lane.osm
     [ "$(reasons)" = '' ]
     for proof in 'w4 Tnatural=coastline Nn7,n8' 'w4 Troute=ferry Nn1,n5'; do

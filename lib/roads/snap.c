@@ -134,14 +134,12 @@ static bool crosses_water(const Map *map, Plane plane, Point point)
     Place from = {0}, to = plane_place(plane, point);
     EACH (water, map->waters) {
         const Point *points = map->points.items + water->points.first;
-        int crossings = 0;
         for (int i = 1; i < water->points.count; i++) {
             Place a = plane_place(plane, points[i - 1]), b = plane_place(plane, points[i]);
-            crossings += lies_left(from, to, a) != lies_left(from, to, b) &&
-                         lies_left(a, b, from) != lies_left(a, b, to);
+            if (lies_left(from, to, a) != lies_left(from, to, b) &&
+                lies_left(a, b, from) != lies_left(a, b, to))
+                return true;
         }
-        if (crossings % 2) /* two lead back to the same side, as of a pond */
-            return true;
     }
     return false;
 }
