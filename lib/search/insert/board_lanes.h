@@ -34,7 +34,7 @@ INLINE Floats duration_cost(const Board *board, int at, Segments visit, Detour d
     return added_time_cost(before, after, terms);
 }
 
-INLINE BestEdge scan_slots(const Subproblem *sub, int stop, const Board *board, Clock clock, bool symmetric)
+INLINE BestSlot scan_slots(const Subproblem *sub, int stop, const Board *board, Clock clock, bool symmetric)
 {
     Segments visit =
         visit_lanes(sub->timings[stop].open, sub->timings[stop].close, board->tours->van->service[stop]);
@@ -57,11 +57,10 @@ INLINE BestEdge scan_slots(const Subproblem *sub, int stop, const Board *board, 
         best = least(best, choose(excess > 0, best, (ordered((Ints)cost) & -BOARD_SLOTS) | slots));
     }
     best = least_of_all(best);
-    return (BestEdge){((Floats)ordered(best & -BOARD_SLOTS))[0], 0, (uint16_t)(best[0] & (BOARD_SLOTS - 1)),
-                      0};
+    return (BestSlot){((Floats)ordered(best & -BOARD_SLOTS))[0], best[0] & (BOARD_SLOTS - 1)};
 }
 
-INLINE BestEdge scan_by_clock(const Subproblem *sub, int stop, const Board *board, bool symmetric)
+INLINE BestSlot scan_by_clock(const Subproblem *sub, int stop, const Board *board, bool symmetric)
 {
     switch (sub->clock) {
     case CLOCK_NONE:
@@ -73,7 +72,7 @@ INLINE BestEdge scan_by_clock(const Subproblem *sub, int stop, const Board *boar
     }
 }
 
-static TARGET BestEdge scan_board(const Subproblem *sub, int stop, const Board *board)
+static TARGET BestSlot scan_board(const Subproblem *sub, int stop, const Board *board)
 {
     return sub->asymmetric ? scan_by_clock(sub, stop, board, false) : scan_by_clock(sub, stop, board, true);
 }

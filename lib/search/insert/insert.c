@@ -111,7 +111,7 @@ static BestEdge scan_cheapest(const State *state, int stop, int count)
         BestEdge found = scan(sub, stop, &state->offers[i], 1);
         float cost = (float)(soft_maximum(sub, tour->linear + found.cost) - tour->cost);
         if (cost < best.cost)
-            best = (BestEdge){cost, (uint16_t)i, found.edge, found.second};
+            best = (BestEdge){cost, i, found.edge, found.second};
     }
     return best;
 }
@@ -302,8 +302,8 @@ Placement insert_find(State *state, int stop, Reach reach)
     if (reach != TOUCHED || !use_board(state))
         return find_in_tours(state, stop, reach);
     board_offer(state->sub, state->board, stop);
-    BestEdge found = state->scans.board(state->sub, stop, state->board);
-    return (Placement){(double)found.cost + state->board->base, (int16_t)found.edge, 0, ON_BOARD, false};
+    BestSlot found = state->scans.board(state->sub, stop, state->board);
+    return (Placement){(double)found.cost + state->board->base, (int16_t)found.slot, 0, ON_BOARD, false};
 }
 
 void insert_take(State *state, int stop, Placement placement)

@@ -109,8 +109,7 @@ INLINE void keep_pair(PairScan *scan, Floats costs, int pickup_edge, int edge)
     if (!(cost < scan->best.cost))
         return;
     int second = edge + least_of_all(choose(keys == key, load(LANE_NUMBERS), ALL(LANES)))[0];
-    scan->best = (BestEdge){cost, (uint16_t)scan->number,
-                            (uint16_t)(pickup_edge == NONE ? second : pickup_edge), (uint16_t)second};
+    scan->best = (BestEdge){cost, scan->number, pickup_edge == NONE ? second : pickup_edge, second};
 }
 
 INLINE void scan_each_edge(PairScan *scan, Clock clock)

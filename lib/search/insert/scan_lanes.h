@@ -176,7 +176,7 @@ INLINE BestEdge scan_offers(const Subproblem *sub, int stop, const Offer *offers
     }
     Ints cost = least_of_all(best.costs);
     int code = least_of_all(choose(best.costs == cost, best.codes, ALL(INT32_MAX)))[0];
-    return (BestEdge){((Floats)ordered(cost))[0], (uint16_t)(code >> EDGE_BITS), (uint16_t)code, 0};
+    return (BestEdge){((Floats)ordered(cost))[0], code >> EDGE_BITS, code & ((1 << EDGE_BITS) - 1), 0};
 }
 
 static TARGET BestEdge scan_tours(const Subproblem *sub, int stop, const Offer *offers, int count)

@@ -72,6 +72,7 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
     Load tail = loaded ? a->trips->peak[0] - load_up_to(sub, a, edge) : 0, head = 0;
     double least = budget / a->van->length_rate + a->lengths[edge];
     bool backwards = false;
+    const int32_t *from_last = table_row(sub, costs->from, last), *to_next = table_row(sub, costs->to, next);
     bool pairs = sub->partners, reversible = sub->reversible;
     if (pairs && !tour_can_cut(sub, a, edge))
         return;
@@ -80,7 +81,7 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
         if (pairs && (aboard += tour_boarding(sub, from)))
             continue;
         Load shift = b->trips->peak[0] - head - tail;
-        int32_t added = table_leg(sub, costs, last, to) + table_leg(sub, costs, from, next) - b->lengths[k];
+        int32_t added = from_last[to] + to_next[from] - b->lengths[k];
         if (added < least && (k < b->count || edge < a->count) && (k || edge) &&
             (!loaded || (shift <= a->room && -shift <= b->room)) &&
             (!sub->clock || (a->early[edge] + table_leg(sub, times, last, to) <= b->late[k + 1] &&
@@ -91,7 +92,7 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
         }
         if (!reversible)
             continue;
-        added = table_leg(sub, costs, last, from) + table_leg(sub, costs, next, to) - b->lengths[k];
+        added = from_last[from] + table_leg(sub, costs, next, to) - b->lengths[k];
         if (added < least && (k || edge < a->count) && (k < b->count || edge) &&
             (!loaded || (head - tail <= a->room && tail - head <= b->room))) {
             least = added;
