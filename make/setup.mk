@@ -30,5 +30,6 @@ endif
 demo:
 	@$(PARALLEL_MAKE) all
 	$(BUILD)/bin/vrp-run solve testdata/demo/addresses.csv --fleet testdata/demo/vans.csv \
-	    --map testdata/demo/town.osm --output $(BUILD)/demo.html --output $(BUILD)/demo.csv
-	@echo "Open $(BUILD)/demo.html in a browser."
+	    --map testdata/demo/town.osm --output $(BUILD)/demo.html --output $(BUILD)/demo.csv \
+	    --output $(BUILD)/drivers/
+	@echo "Open $(BUILD)/demo.html in a browser. Each driver's own page is in $(BUILD)/drivers."

@@ -78,7 +78,7 @@ BREAKS='[.breaks.duration, (.windows | .open, .close)] | transpose | map([.[0] /
     fleet id,address,reload_at,trips 'van,1 Brewery Street,yard,2'
     refused '9 No Such Street' solve --sites sites.csv "${map[@]}"
     sites id,lat,lon yard,52,5
-    refused 'the site "yard" is over 1 km from the nearest road' solve --sites sites.csv "${map[@]}"
+    refused 'the site "yard" is not on or near the network' solve --sites sites.csv "${map[@]}"
     sites id,address 'yard,9 Market Street'
     fleet id,lat,lon,reload_at,trips van,52,5,yard,2
     stops id,lat,lon A,52,5.1

@@ -83,7 +83,7 @@ reasons() {
     [ "$(reasons)" = 'a position' ]
     printf 'id,address\nvan,99 Dyers Row\n' >fleet.csv
     refused 'give --map' solve
-    refused 'the depot "99 Dyers Row": the map has the street, but not that house number' solve --map "$TOWN"
+    refused 'the depot or site "99 Dyers Row": the map has the street, but not that house number' solve --map "$TOWN"
     printf 'id,lat,lon\nvan,48.19,1.68\n' >fleet.csv
     refused 'does the map cover it?' solve --map "$TOWN"
     printf 'id,address\nvan,1 Island Way\n' >fleet.csv
@@ -187,6 +187,24 @@ END
         [ "$(reasons)" = 'island unreachable, misspelt position' ]
         routes_follow_roads
     done
+}
+
+@test "pickups, sites and days take addresses, and leave nothing in the cache" {
+    houses 1
+    solve --map "$TOWN"
+    cached=$(cksum "$XDG_CACHE_HOME"/crosstown/maps/*)
+    printf '%s\n' id,address,pickup_address,demand,date 'a,8 Larch Street,2 Dyers Row,3,2027-01-04' \
+        'b,9 River Walk,,5,2027-01-05' 'c,9 Quay Street,,5,2027-01-05' 'lost,9 Quay Street,9 Nowhere,1,2027-01-05' >stops.csv
+    printf 'id,address,capacity,shift,trips,reload_at\nvan,1 Brewery Street,6,8-16,2,hub\n' >fleet.csv
+    printf 'id,address\nhub,14 High Street\n' >sites.csv
+    solve --sites sites.csv --map "$TOWN" --output plan.geojson
+    [ "$(reasons)" = 'lost position, lost position' ]
+    jq -e "[.routes[].steps[] | select(.type == \"pickup\" or .type == \"reload\").location | reverse] ==
+        [[$(at 2 'Dyers Row')], [$(at 14 'High Street')]]" plan.json
+    routes_follow_roads
+    [ "$(cksum "$XDG_CACHE_HOME"/crosstown/maps/*)" = "$cached" ]
+    printf 'id,address\nhub,1 Island Way\n' >sites.csv
+    refused 'the site "hub" is not on or near the network' solve --sites sites.csv --map "$TOWN"
 }
 
 @test "the cache is used, and rebuilt if it is damaged, and the map still works without one" {

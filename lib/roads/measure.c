@@ -48,7 +48,7 @@ static bool find_addresses(Measuring *work)
         if (*address && !(failures[place] = address_find(&work->roads->prepared->map, address, &point)))
             problem->places[place] = place_of(point);
         if (failures[place] && work->is_depot[place])
-            return error_input(work->error, "the depot \"%.200s\": %s", address, failures[place]);
+            return error_input(work->error, "the depot or site \"%.200s\": %s", address, failures[place]);
     }
     for (Stop *stop = problem->stops; stop < problem->stops + problem->stop_count; stop++)
         if (failures[stop->place])
@@ -230,7 +230,8 @@ static bool check_walks(Measuring *work)
     for (int i = 0; i < problem->site_count; i++)
         if (isinf(work->walks[problem->sites[i].place]))
             return error_input(
-                work->error, "the site \"%.80s\" is over 1 km from the nearest road; does the map cover it?",
+                work->error,
+                "the site \"%.80s\" is not on or near the network of roads; does the map cover it?",
                 problem->sites[i].id);
     int warnings = 0;
     for (Stop *stop = problem->stops; stop < problem->stops + problem->stop_count; stop++) {
