@@ -150,3 +150,16 @@ END
     stops Customer,x,y,date A,1,1,2027-01-04 A,1,1,2027-01-05
     reads '[["1","2"],6]' '[.stops.id, (.vehicles.id | length)]' --vehicles 3
 }
+
+@test "a price for lateness moves no stop off its date, but one past its deadline" {
+    fleet id,x,y,shift,fixed_cost van,0,0,7-18,100
+    stops id,x,y,date,window,late_cost_per_hour A,20,0,2027-01-04,16-17,1 B,20,1,2027-01-05,8-9,1 C,20,1,2027-01-04,,1
+    solve && [ "$(grep -c '^van,2027-01-04,.*,[AC],' plan.csv)" = 2 ]
+    lines_to start.csv vehicle,date,id van,2027-01-05,A van,2027-01-05,B van,2027-01-05,C
+    vrp-run solve "${SHEETS[@]}" --rounds 3 --start start.csv --output plan.csv
+    [ "$(grep -c '^van,2027-01-04,.*,[AC],' plan.csv)" = 2 ]
+    fleet id,x,y,date van,0,0,2027-01-05
+    solve && contains "$(<plan.csv)" 'no vehicle that may serve it works on its date'
+    stops id,x,y,window_end,late_cost_per_hour 'A,20,0,2027-01-04 17:00,1'
+    solve && contains "$(<plan.csv)" van,2027-01-05,1,1,A
+}

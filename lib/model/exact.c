@@ -133,7 +133,8 @@ static void note_stop_uses(const Problem *problem, const Exact *exact, Uses *use
         uses->rides |= stop->max_ride < INFINITY;
         uses->groups |= stop->group != NONE;
         uses->bad_positions |= stop->bad_position != 0;
-        uses->matching |= stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE;
+        uses->matching |=
+            stop->skills.count || stop->pin.count || stop->usual_vehicle != NONE || stop->last_day != NONE;
         uses->optional_stops |= !problem_requires(problem, i);
         uses->priorities |= stop->priority > 0 || stop->aboard || stop->usual_vehicle != NONE;
     }

@@ -173,6 +173,7 @@ typedef struct {
     int group;   /* of the jobs and pairs with the same number, below the number of stops, one is served; or
                     NONE */
     int priority;
+    int last_day;    /* no vehicle of a later day serves it, whatever lateness costs; or NONE */
     double max_ride; /* for a delivery: from leaving the pickup to its own start */
     double service;
     double setup;          /* before the service, unless the vehicle comes from the same place */
@@ -196,6 +197,7 @@ typedef struct {
 #define STOP_DEFAULTS               \
     ((Stop){.partner = NONE,        \
             .group = NONE,          \
+            .last_day = NONE,       \
             .max_ride = INFINITY,   \
             .late_cost = HARD,      \
             .skill_cost = HARD,     \

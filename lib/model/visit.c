@@ -96,6 +96,8 @@ Match visit_match(const Problem *problem, int vehicle, int stop)
                    .moved = own->usual_vehicle != NONE && own->usual_vehicle != vehicle};
     if (own->pin.count && (vehicle < own->pin.first || vehicle >= own->pin.first + own->pin.count))
         match.broken |= 1U << RULE_PIN;
+    if (own->last_day != NONE && problem_type(problem, vehicle)->day > own->last_day)
+        match.broken |= 1U << RULE_WINDOW;
     if (has_skills(problem, vehicle, own->skills))
         return match;
     if (own->skill_cost == HARD)

@@ -282,6 +282,15 @@ static void spread_vehicles(Spread *spread, const Turn *turns, int count)
     free(placed);
 }
 
+/* The day on which the last of the windows closes, or NONE if no day follows it. */
+static int last_day_of(const Spread *spread, Span windows)
+{
+    double close =
+        windows.count ? spread->problem->windows[windows.first + windows.count - 1].close : INFINITY;
+    double day = floor(MAX(close - spread->dawn - 1, 0) / DAY);
+    return day < spread->last - spread->first ? (int)day : NONE;
+}
+
 static void spread_stops_and_sites(Spread *spread)
 {
     Problem *problem = spread->problem;
@@ -296,6 +305,8 @@ static void spread_stops_and_sites(Spread *spread)
             stop->release = MAX(stop->release + (double)(date - spread->first) * DAY, 0);
         if (!spread_windows(spread, &stop->windows, dating))
             return;
+        if (stop->late_cost != HARD && dating.date != NONE && !dating.deadline)
+            stop->last_day = last_day_of(spread, stop->windows);
     }
 }
 

@@ -65,7 +65,8 @@ static const Table STOPS = {"stops",
                              OF(kind, BLOCK_I32),
                              OF(partner, BLOCK_I32),
                              OF(group, BLOCK_I32),
-                             OF(max_ride, BLOCK_F64)}};
+                             OF(max_ride, BLOCK_F64),
+                             OF(last_day, BLOCK_I32)}};
 #undef OF
 #define OF(member, type) COLUMN(VehicleType, member, type)
 static const Table TYPES = {"types",

@@ -74,6 +74,8 @@ const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rul
     case RULE_ORDER:
         return words_print(arena, "%s: vehicle %s %s out of that order at stop %s", name, van, is, stop);
     case RULE_WINDOW:
+        if (stop && visit_match(problem, vehicle, breach.stop).broken >> RULE_WINDOW & 1)
+            return words_print(arena, "%s: vehicle %s works after the date of stop %s", name, van, stop);
         return words_print(arena, "%s: vehicle %s %s %s late at %s%s", name, van, is, excess.text,
                            stop ? "stop " : "a later stop", stop ? stop : "");
     case RULE_SHIFT:
@@ -186,6 +188,12 @@ static void explain_position(const Inquiry *inquiry, Omission *omission)
                            : "position: it is too far from every depot, or from any road";
 }
 
+static bool suits_on_some_day(const Problem *problem, int kind, int stop)
+{
+    return stop == NONE ||
+           !(visit_match(problem, first_of_kind(problem, kind), stop).broken & ~(1U << RULE_WINDOW));
+}
+
 static const char *say_remark(Inquiry *inquiry, const Fit *fit)
 {
     const Problem *problem = inquiry->problem;
@@ -197,7 +205,7 @@ static const char *say_remark(Inquiry *inquiry, const Fit *fit)
     if (stop->pin.count)
         return "; it is pinned";
     for (int kind = 0; stop->skills.count && kind < MIN(problem->exact->kind_count, KINDS_LOOKED_AT); kind++)
-        if (!visit_is_allowed(problem, first_of_kind(problem, kind), inquiry->stop))
+        if (!suits_on_some_day(problem, kind, inquiry->stop))
             return "; some vehicles lack the skill";
     return "";
 }
@@ -207,8 +215,7 @@ static bool is_anyone_allowed(const Inquiry *inquiry)
     const Problem *problem = inquiry->problem;
     int partner = problem->stops[inquiry->stop].partner;
     for (int kind = 0; problem->first_day && kind < problem->exact->kind_count; kind++)
-        if (visit_is_allowed(problem, first_of_kind(problem, kind), inquiry->stop) &&
-            (partner == NONE || visit_is_allowed(problem, first_of_kind(problem, kind), partner)))
+        if (suits_on_some_day(problem, kind, inquiry->stop) && suits_on_some_day(problem, kind, partner))
             return true;
     return false;
 }

@@ -41,6 +41,8 @@ static void relax_stop(Freezer *freezer, int vehicle, const Step *steps, const S
     unsigned barred = visit_match(problem, vehicle, step->visit).broken;
     if (barred >> RULE_SKILL & 1)
         stop->skill_cost = 0;
+    if (barred >> RULE_WINDOW & 1)
+        stop->last_day = NONE;
     if (barred >> RULE_PIN & 1)
         stop->pin = (Span){0, 0};
     relax_ride(problem, steps, step);
