@@ -159,6 +159,13 @@ reason() {
     contains "$output" "Balanced: the longest day is 40 min, for at most 5% more"
 }
 
+@test "balance does not shorten the day by dropping a stop that is worth its price" {
+    printf '%s\n' id,x,y,unplanned_cost a,10,0, b,-20,0,41 c,0,10, >stops.csv
+    printf '%s\n' id,x,y,speed,count van,0,0,60,3 >fleet.csv
+    vrp-run solve stops.csv --fleet fleet.csv --balance 20 --rounds 20 --output plan.json
+    jq -e '.unassigned == []' plan.json
+}
+
 @test "a timed run is repeated from its JSON" {
     vrp-run solve "$TESTDATA/runner/day.vrp" --time 0.5 --workers 1 --output first.json
     vrp-run solve "$TESTDATA/runner/day.vrp" --replay first.json --workers 1 --output second.json

@@ -30,6 +30,7 @@ variant() {
     variant "polish: 0.6"
     vrp-run p.yaml --quiet --rounds 4 --step scores=90,95,80 >result
     [ "$(of plan .seen <result)" = "[[100,0.25],[90,0.75],[95,1]]" ]
+
 }
 
 @test "the first plan stands if nothing beats it, or there is no round" {

@@ -24,6 +24,7 @@ typedef struct {
     /* The runner's stamp: how far the run is, 0 to 1. Without one, and at 1, only improvements are kept. */
     bool stamped;
     double progress;
+    double polish; /* the progress from which the runner goes on from its best plan; 0 if it never does */
 } Plan;
 
 /* Lower is better, field by field. */

@@ -10,7 +10,7 @@ static bool write_checkpoint(const Runner *runner, const Job *job, const char *p
     size_t size = extent_size(job->head);
     char *head = memory_resize(NULL, size, 1);
     Packer rest = {0};
-    pack_envelope(&rest, &runner->best, "resume", runner->progress);
+    pack_envelope(&rest, &runner->best, "resume", runner->progress, 0);
     pack_end_mark(&rest);
     Output file = {0};
     if (spool_read(&runner->spool, job->head, head, error) && output_open(&file, path, error)) {

@@ -86,13 +86,15 @@ bool envelope_rivals(const Envelope *plan, const Envelope *rival)
     return plan->score_fields || !rival->score_fields;
 }
 
-void pack_envelope(Packer *packer, const Envelope *plan, const char *key, double value)
+void pack_envelope(Packer *packer, const Envelope *plan, const char *key, double value, double polish)
 {
     Record record = record_of(plan);
     Reader reader = key ? reader_of_bytes(record.bytes, record.size) : (Reader){0};
     if (key && reader_take(&reader, &record, &(Error){0})) {
-        pack_begin_copy(packer, &record, (const char *const[]){key, "progress", NULL});
+        pack_begin_copy(packer, &record, (const char *const[]){key, "progress", "polish", NULL});
         pack_number(packer, key, value);
+        if (polish > 0)
+            pack_number(packer, "polish", polish);
         pack_end(packer);
     } else {
         pack_record(packer, &record);

@@ -30,5 +30,6 @@ static inline bool envelope_exists(const Envelope *plan)
 /* Whether `plan` is at least as good as `rival`. */
 bool envelope_rivals(const Envelope *plan, const Envelope *rival);
 
-/* Packs the plan and a round mark after it. With a `key`, that field is set to `value`. */
-void pack_envelope(Packer *packer, const Envelope *plan, const char *key, double value);
+/* Packs the plan and a round mark after it. With a `key`, that field is set to `value`, and `polish` too if
+ * it is above 0. */
+void pack_envelope(Packer *packer, const Envelope *plan, const char *key, double value, double polish);

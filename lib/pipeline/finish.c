@@ -133,7 +133,7 @@ void finish_take_best(Runner *runner, int job, Extent trace)
     finish->spool = &runner->spool;
     finish->extent = runner->jobs[job].problem;
     pack_run(&finish->outbox, runner, &runner->jobs[job], trace);
-    pack_envelope(&finish->outbox, &runner->best, NULL, 0);
+    pack_envelope(&finish->outbox, &runner->best, NULL, 0, 0);
     flush(runner, false);
 }
 

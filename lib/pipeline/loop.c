@@ -183,7 +183,7 @@ static bool run_round(Runner *runner, Search *search)
         return false;
     if (before < polish && polish <= runner->progress)
         envelope_copy(&search->current, &runner->best);
-    pack_envelope(&runner->loop.outbox, &search->current, "progress", runner->progress);
+    pack_envelope(&runner->loop.outbox, &search->current, "progress", runner->progress, polish);
     search->has_plan = search->has_mark = false;
     display_update(&runner->display, (Standing){runner->progress, search->number, runner->job_count,
                                                 runner->pipeline->keep ? runner->kept : -1, &runner->best});

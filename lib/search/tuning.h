@@ -47,6 +47,10 @@ static const double PART_STOPS = 400;
 static const double STRETCH_STOPS = 160; /* where most routes are long */
 static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
 static const double PART_EFFORT = 5;  /* steps per stop */
+static const double PAIRED_ROUTE =
+    20; /* stops on a route that add a plain step's time to a step with pairs */
+static const double PRICED_SLOWNESS = 2; /* where route_price decides the steps */
+static const double MOST_SLOWNESS = 5;
 static const double PART_COVER = 0.5; /* the share of the plan that a round's neighbourhoods hold */
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
@@ -70,7 +74,7 @@ static const double DRIVING_SHARE =
 static const double FIRST_SHARPNESS = 5;
 static const double LAST_SHARPNESS = 200;
 static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from the longest tidy */
-static const double POLISH_FROM = 0.9; /* the progress from which only cost counts; `polish` in solve.yaml */
+static const double LAST_COOLING = 0.1;  /* its share of the run, in a pipeline without `polish` */
 
 /* Stops that are left out. */
 static const double GUIDED_UNTIL = 0.7; /* the progress at which their true prices return */
@@ -86,7 +90,7 @@ enum { MOST_FAILED_CHAINS = 3 };
 
 /* Ruin. */
 static const double MEAN_REMOVED = 12;
-static const double TIMED_REMOVED = 15; /* with a clock */
+static const double TIMED_REMOVED = 15;  /* with a clock */
 static const double PAIRED_REMOVED = 12; /* with pairs, whose other halves follow */
 static const double LONGEST_STRING = 10;
 static const double CHOOSY_RATE = 0.8; /* with hard skills or pins: only tours that may serve the centre */
@@ -121,18 +125,20 @@ static const double LEVEL_RATE = 0.1; /* of steps that change no cost, that leav
 static const double DEARNESS_WEIGHT = 0.1; /* of the last insertion, in a stop's running mean */
 static const double MOST_DEARNESS = 20;    /* on the scale of the temperatures */
 enum { MOST_BLINKS = 6 };
-static const double MOST_DOUBT = 0.7; /* the share of steps that may break a rule unseen, before insertions are confirmed */
+static const double MOST_DOUBT =
+    0.7; /* the share of steps that may break a rule unseen, before insertions are confirmed */
 static const double DOUBT_WEIGHT = 0.05;
 
 /* The fewest vehicles. */
-static const double EMPTYING_UNTIL = 0.5; /* the progress at which it turns to the cost */
+static const double EMPTYING_UNTIL = 0.5;  /* the progress at which it turns to the cost */
 static const double EMPTYING_SHARE = 0.15; /* of the run's steps, at most, in one round */
 static const double EMPTYING_HEAT = 1;
 static const double EMPTYING_STOPS = 800; /* in a neighbourhood */
 
 /* Balance. */
 static const double BALANCING_PHASE = 0.35; /* of the cooling, from which its second half starts again */
-static const double TARGET_RATE = 10; /* the price of time past the target, as a multiple of the plan's cost by time */
+static const double TARGET_RATE =
+    10; /* the price of time past the target, as a multiple of the plan's cost by time */
 static const double LEAST_TIGHTENING = 0.003, MOST_TIGHTENING = 0.3; /* of the longest route, in one round */
 
 /* Subproblems of a few stops. */

@@ -92,6 +92,8 @@ void pack_plan(Packer *packer, const Problem *problem, const Plan *plan, const S
         pack_envelope(packer, problem, plan, score);
     if (plan->stamped)
         pack_number(packer, "progress", plan->progress);
+    if (plan->stamped && plan->polish > 0)
+        pack_number(packer, "polish", plan->polish);
     pack_number(packer, "resume", plan->resume);
     if (problem->balanced) {
         pack_int(packer, "cheapest", plan->cheapest);
@@ -150,6 +152,7 @@ bool unpack_plan(const Record *record, const Problem *problem, Plan *plan, Error
     new.resume = fraction(fields, "resume");
     new.stamped = field_find(fields, "progress") != NULL;
     new.progress = fraction(fields, "progress");
+    new.polish = fraction(fields, "polish");
     new.routes = unpack_routes(fields, &new.route_count);
     new.route_capacity = new.route_count;
     bool ok = fields_ok(fields) &&

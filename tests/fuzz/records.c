@@ -10,7 +10,7 @@ static void use_plan(Stage *stage)
     Envelope envelope = {0};
     if (envelope_read(&envelope, &stage->record, &(Error){0})) {
         Packer stamped = {0};
-        pack_envelope(&stamped, &envelope, "progress", 0.5);
+        pack_envelope(&stamped, &envelope, "progress", 0.5, 0.9);
         packer_free(&stamped);
     }
     envelope_free(&envelope);

@@ -41,6 +41,10 @@ static void search(Annealer *annealer, const Neighbourhood *part)
     /* A route sheds stops more easily than it grows, so the run begins with too many. */
     for (int stop = 0; stop < sub->stop_count; stop++)
         state->pressures[stop] = guided ? sub->aim.appetite * sub->prices[stop] : 0;
+    /* Serving fewer would be the easiest way to a shorter day, and is not what balancing is for. */
+    for (int stop = 0; sub->aim.target && stop < sub->stop_count; stop++)
+        if (!sub->importances[stop] && state_tour_of(state, stop) != NONE)
+            state->pressures[stop] = (double)ENDLESS;
     for (int i = 0; i < steps; i++)
         annealer_step(annealer, few ? reheated(state, i) : temperature);
 }

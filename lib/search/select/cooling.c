@@ -23,6 +23,11 @@ static double steps_per_stop(const Problem *problem, const Plan *plan)
     return (double)plan->steps / MAX(plan->progress, 1e-9) / MAX(problem->stop_count, 1);
 }
 
+static double polish_from(const Plan *plan)
+{
+    return plan->polish > 0 && plan->polish < 1 ? plan->polish : 1 - LAST_COOLING;
+}
+
 /* How far the current cooling is, from 0 to 1. A run that is long for its problem settles in one valley well
  * before its end, so it cools several times, and then polishes the best plan. */
 static double phase(const Problem *problem, const Plan *plan)
@@ -39,9 +44,10 @@ static double phase(const Problem *problem, const Plan *plan)
     cycles = exp2(floor(log2(MAX(cycles, 1.0)))); /* few values, as the number of steps is a forecast */
     if (cycles == 1 && problem->objective != OBJECTIVE_MAKESPAN)
         return plan->progress;
-    if (plan->progress < POLISH_FROM)
-        return fmod(cycles * plan->progress / POLISH_FROM, 1);
-    return 1 - (1 - plan->progress) / (1 - POLISH_FROM) / 2;
+    double polish = polish_from(plan);
+    if (plan->progress < polish)
+        return fmod(cycles * plan->progress / polish, 1);
+    return 1 - (1 - plan->progress) / (1 - polish) / 2;
 }
 
 double cooling_heat(const Problem *problem, const Plan *plan)
@@ -84,7 +90,7 @@ Aim cooling_makespan_aim(const Problem *problem, const Plan *plan, const Price *
     aim.makespan = 0;
     for (int r = 0; r < plan->route_count; r++)
         aim.makespan = MAX(aim.makespan, prices[r].duration);
-    if (at_bound || (plan->stamped && plan->progress >= POLISH_FROM))
+    if (at_bound || (plan->stamped && plan->progress >= polish_from(plan)))
         return aim;
     aim.sharpness = between(FIRST_SHARPNESS, LAST_SHARPNESS, plan->stamped ? phase(problem, plan) : 1);
     /* Centred so that the routes' mean slope is 1, which keeps the temperature's meaning. */

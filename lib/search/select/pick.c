@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "search/rules.h"
 #include "search/select/cooling.h"
 #include "search/select/picker.h"
 #include "search/tuning.h"
@@ -83,7 +84,8 @@ static void take_stop(Picker *picker, Neighbourhood *part, Visit visit)
     const Problem *problem = picker->problem;
     if (!is_stop(visit))
         return;
-    for (int stop = request_of(problem, visit); picker->stop_taken[stop] != picker->serial; stop = request_next_option(problem, stop))
+    for (int stop = request_of(problem, visit); picker->stop_taken[stop] != picker->serial;
+         stop = request_next_option(problem, stop))
         for (int i = 0, stops[] = {stop, problem->stops[stop].partner}; i < 2 && stops[i] != NONE; i++) {
             picker->stop_taken[stops[i]] = picker->serial;
             part->stops[part->stop_count++] = stops[i];
@@ -289,12 +291,25 @@ static int choose_anchor(Picker *picker, int rivals)
     return anchor;
 }
 
+/* Roughly how much longer a step takes than on a plain day. Slow steps get short rounds, because the
+ * temperature falls only between rounds, and a round that passes the deadline is lost. */
+static double slowness(const Problem *problem, const Plan *plan)
+{
+    const Uses *uses = &problem->exact->uses;
+    double route = (double)problem->stop_count / MAX(plan->route_count, 1);
+    double factor =
+        (uses->pairs ? 1 + route / PAIRED_ROUTE : 1) * (rules_allow(uses, ON_TOURS) ? 1 : PRICED_SLOWNESS);
+    return MIN(factor, MOST_SLOWNESS);
+}
+
 /* Cuts the plan evenly, and gives each worker the same number of pieces. */
 static void fill_defaults(PickOptions *options, const Problem *problem, const Plan *plan)
 {
     int stops = problem->stop_count, routes = plan->route_count, size = options->size;
     if (!size) {
-        size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS : cooling_is_emptying(problem, plan) ? EMPTYING_STOPS : PART_STOPS);
+        size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS
+                     : cooling_is_emptying(problem, plan)                       ? EMPTYING_STOPS
+                                                                                : PART_STOPS);
         int pieces = MAX((stops + size / 2) / size, 1),
             most = MIN(stops / FEWEST_STOPS, routes / FEWEST_ROUTES);
         pieces = MAX(pieces, MIN(options->workers, most));
@@ -311,10 +326,13 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
         return;
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
     options->effort = MAX(PART_EFFORT, MIN(FEWEST_STEPS, MOST_EFFORT * stops) / (double)options->size);
+    options->effort /= slowness(problem, plan);
     /* An attempt to empty a route is lost when its round ends, so these grow long. */
-if (cooling_is_emptying(problem, plan))
- options->effort = MAX(options->effort, (double)plan->steps * MIN(EMPTYING_SHARE / MAX(plan->progress, 1e-9), 1.0) / options->groups / options->size);
-else if (options->workers > 1 && stops > FEWEST_STOPS)
+    if (cooling_is_emptying(problem, plan))
+        options->effort =
+            MAX(options->effort, (double)plan->steps * MIN(EMPTYING_SHARE / MAX(plan->progress, 1e-9), 1.0) /
+                                     options->groups / options->size);
+    else if (options->workers > 1 && stops > FEWEST_STOPS)
         options->effort *= CLAMP(AMPLE_GROUPS * options->workers / options->groups, 1.0, MOST_TEAM_EFFORT);
 }
 
