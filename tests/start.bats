@@ -306,3 +306,16 @@ END
     [ "$(jq -c "$morning" old.json)" = "$(jq -c "$morning" new.json)" ]
     [ "$(jq '.routes[].steps[] | select(.id == "rush").arrival > 36000' new.json)" = true ]
 }
+
+@test "rows without ids that have shifted are not taken for the stops that were served" {
+    local kind
+    lines_to fleet.csv id,x,y,count,shift_start van,0,0,2,08:00
+    lines_to stops.csv x,y 10,0 20,0.125
+    lines_to plan.csv vehicle,id van-1,1 van-1,2
+    store plan.csv
+    for kind in csv json checkpoint; do
+        lines_to stops.csv x,y 10,0 20,0.125 0,5 && reads 3 '.stops.id | length' "out.$kind" --now 08:15
+        lines_to stops.csv x,y 0,5 10,0 20,0.125 && fails 'its stop 1 is at another position' "out.$kind" --now 08:15
+        reads 3 '.stops.id | length' "out.$kind"
+    done
+}

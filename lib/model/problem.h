@@ -342,6 +342,7 @@ typedef struct Problem {
     /* What outputs tell the user about how the input was read. */
     bool estimated;          /* some cells of the matrices are estimates, not road times */
     bool default_wait_cost;  /* the fleet states no price of time, so waiting got one */
+    bool numbered;           /* the stops' ids are their rows' numbers; known only to the reader */
     char separator, decimal; /* of a CSV input, for the plan to come back in; 0 for the usual ones */
     int warning_count;
     const char **warnings; /* see problem_warn */

@@ -92,6 +92,20 @@ int matcher_stop(Matcher *matcher, const char *id, int kind)
     return stop == NONE ? matcher_lose_stop(matcher, id) : stop;
 }
 
+void matcher_check_position(Matcher *matcher, int stop, Place planned)
+{
+    const double ROUNDING = 1e-4;
+    if (stop == NONE || !matcher->problem->numbered)
+        return;
+    Place place = problem_position(matcher->problem, stop);
+    if (hypot(place.x - planned.x, place.y - planned.y) > ROUNDING)
+        error_input(
+            &matcher->itinerary->bad_past,
+            "its stop %s is at another position than row %s of the stops, which have no ids. Give them an "
+            "id column with the plan's numbers, or keep the old rows in order and add new ones below",
+            matcher->problem->stops[stop].id, matcher->problem->stops[stop].id);
+}
+
 Visit matcher_reload(Matcher *matcher, const char *site)
 {
     return reload_at_site(names_find(&matcher->sites, text_fold(&matcher->scratch, site)));

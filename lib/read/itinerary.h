@@ -11,7 +11,7 @@ typedef struct {
     Arena arena;
     Timetable timetable;    /* a call's vehicle is NONE if the file leaves its stop unplanned */
     bool frozen;            /* it is the checkpoint of a run with vehicles under way */
-    Error bad_time;         /* one that cannot be read, which matters only to --now */
+    Error bad_past;         /* a time or a stop that is unclear, which matters only to --now */
     const char *odd_status; /* the first that is no mark, or NULL */
     /* A checkpoint of the same stops and vehicles resumes where it was. */
     bool resumes;

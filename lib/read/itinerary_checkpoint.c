@@ -128,6 +128,8 @@ static void take_route(Matcher *matcher, const Problem *old, Pricer *pricer, con
         if (kind == STEP_STOP)
             call.stop =
                 matcher_stop(matcher, old->stops[route->visits[i]].id, old->stops[route->visits[i]].kind);
+        if (kind == STEP_STOP && !has_matrices(matcher->problem))
+            matcher_check_position(matcher, call.stop, problem_position(old, route->visits[i]));
         if (kind == STEP_RELOAD && route->visits[i] != RELOAD)
             call.reload = matcher_reload(matcher, old->sites[site_of_reload(route->visits[i])].id);
         call.arrival = timed.steps ? timed.steps[i + 1].arrival : NAN;

@@ -7,7 +7,7 @@
 
 typedef struct {
     Form form;
-    int wait, departure, status; /* columns, or NONE */
+    int wait, departure, status, x, y; /* columns, or NONE */
     Window night;
     double midnight; /* of the row's date */
     Call call;       /* of the row above */
@@ -28,6 +28,12 @@ static int find_column(const Form *form, const char *names)
         if (text_among(form->sheet.header[column], names))
             return column;
     return NONE;
+}
+
+static double read_coordinate(Form *form, int column)
+{
+    TypedNumber number;
+    return typed_number(cell_text(form, column), &number) ? number.value : NAN;
 }
 
 /* A clock time; or a number, where the problem's own times are numbers. */
@@ -51,7 +57,7 @@ static double read_time(Matcher *matcher, PlanSheet *sheet, int column)
         return !by_clock  ? time
                : date > 0 ? time + (double)(date - problem->first_day) * DAY
                           : time + sheet->midnight + (is_after_midnight(sheet->night, time) ? DAY : 0);
-    error_input(&matcher->itinerary->bad_time, "line %d: %.80s: \"%.80s\" is not %s",
+    error_input(&matcher->itinerary->bad_past, "line %d: %.80s: \"%.80s\" is not %s",
                 form->sheet.lines[form->row], form->sheet.header[column], cell_text(form, column),
                 by_clock ? "a clock time such as 08:30" : "a time");
     return NAN;
@@ -108,6 +114,9 @@ static bool read_row(Matcher *matcher, PlanSheet *sheet)
     call.vehicle = read_vehicle(matcher, sheet, vehicle);
     bool follows = call.vehicle == sheet->call.vehicle;
     call.stop = kind == STEP_STOP ? matcher_stop(matcher, id, stop_kind) : NONE;
+    if (matcher->problem->numbered)
+        matcher_check_position(matcher, call.stop,
+                               (Place){read_coordinate(form, sheet->x), read_coordinate(form, sheet->y), 0});
     call.trip = cell_whole(form, at[FIELD_TRIP], 0, INT_MAX - 1,
                            follows ? MIN(sheet->call.trip + (kind == STEP_RELOAD), INT_MAX - 1) : 1);
     call.trip_start = read_time(matcher, sheet, at[FIELD_TRIP_START]);
@@ -138,6 +147,8 @@ bool itinerary_read_csv(Matcher *matcher, const Input *input)
         ok = error_input(matcher->error, "line %d: a plan needs the columns vehicle and id",
                          form->sheet.header_line);
     sheet.departure = ok ? find_column(form, "departure") : NONE;
+    sheet.x = ok ? find_column(form, "lon x") : NONE;
+    sheet.y = ok ? find_column(form, "lat y") : NONE;
     sheet.wait = ok ? find_column(form, "wait") : NONE;
     matcher->itinerary->timetable.lists_breaks = ok && form->plain[FIELD_TYPE] != NONE;
     sheet.status = ok ? find_column(form, "status") : NONE;

@@ -39,6 +39,10 @@ static bool read_step(Matcher *matcher, Json *json, const Value *item, Call *tri
     call.mark = mark_of(matcher, json, step);
     if (kind == STEP_STOP)
         call.stop = matcher_stop(matcher, id, stop_kind);
+    const Value *x = matcher->problem->numbered ? value_first(value_at(step, "location")) : NULL;
+    if (x)
+        matcher_check_position(matcher, call.stop,
+                               (Place){value_signed(json, x, NAN), value_signed(json, x->next, NAN), 0});
     if (kind == STEP_BREAK) {
         call.break_id = id ? id : "";
         call.arrival = call.mark == MARK_FAILED ? NAN : start;

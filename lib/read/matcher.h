@@ -38,6 +38,9 @@ int matcher_step_kind(const char *type, int *stop_kind);
 int matcher_find_stop(const Matcher *matcher, const char *id, int kind);
 int matcher_stop(Matcher *matcher, const char *id, int kind); /* the same, and counts it as lost */
 int matcher_lose_stop(Matcher *matcher, const char *id);      /* returns NONE */
+/* Numbers shift when rows come and go, so a numbered stop must be where the plan has it. Either may be
+ * absent. */
+void matcher_check_position(Matcher *matcher, int stop, Place planned);
 /* As Call.vehicle. `date` is in days since 1970, or NONE. */
 int matcher_vehicle(Matcher *matcher, const char *id, int date);
 Visit matcher_reload(Matcher *matcher, const char *site); /* RELOAD if there is no such site */

@@ -213,7 +213,8 @@ static void read_book(Book *book)
         unread_report(book->forms[i], problem);
     }
     unread_check_depots(stops, fleet);
-    if (stops->plain[FIELD_ID] == NONE)
+    problem->numbered = stops->plain[FIELD_ID] == NONE;
+    if (problem->numbered)
         note("%s: no column serves as the id, so the rows are numbered from 1", stops->mistakes.path);
     book->skill_separators = lists_skills(stops) || lists_skills(fleet) ? LIST_MARKS : " \t\r\n";
     site_rows_name(book);

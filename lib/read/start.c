@@ -301,8 +301,8 @@ bool start_apply(const ImportOptions *options, Problem *problem, Plan *plan, boo
             "%s: the input does not have some of its vehicles, such as \"%.80s\"; what they have not served is "
             "planned anew",
             options->start, itinerary.timetable.formers.items[0].id);
-    if (ok && options->now && itinerary.bad_time.status)
-        ok = error_input(error, "%s: %s", options->start, itinerary.bad_time.message);
+    if (ok && options->now && itinerary.bad_past.status)
+        ok = error_input(error, "%s: %s", options->start, itinerary.bad_past.message);
     if (ok && options->now)
         ok = start_freeze(&itinerary, now, problem, plan, error);
     else if (ok && options->start)
