@@ -319,3 +319,12 @@ END
         reads 3 '.stops.id | length' "out.$kind"
     done
 }
+
+@test "a window that is missed only by the rounding of the plan's times is no broken rule" {
+    stops A,10.005,0,1,5,08:10 B,20,0,1,5,
+    lines_to plan.csv vehicle,id,trip_start,arrival van-1,A,08:00:00,08:10:00
+    reads '[]' '.warnings // []' plan.csv --now 09:00
+    stops A,11,0,1,5,08:10 B,20,0,1,5,
+    lines_to plan.csv vehicle,id,trip_start,arrival van-1,A,08:00:00,08:11:00
+    reads 1 '.warnings | length' plan.csv --now 09:00
+}

@@ -105,6 +105,14 @@ void bind_vehicle(Freezer *freezer, const Route *route)
         bind_return(freezer, route, &steps[count - 1]);
 }
 
+/* A stored plan's times are rounded, so one at the very end of a window may come back just past it. */
+static bool is_rounding(const Freezer *freezer, const Evaluation *evaluation)
+{
+    unsigned broken = evaluation->price.broken;
+    return broken == 1U << RULE_WINDOW &&
+           evaluation->breaches[RULE_WINDOW].excess < freezer->timetable->precision;
+}
+
 /* Returns whether it has changed any rule. */
 static bool excuse_route(Freezer *freezer, Route *route, int round, Error *error)
 {
@@ -122,7 +130,7 @@ static bool excuse_route(Freezer *freezer, Route *route, int round, Error *error
     if (round == RELAXING_ROUNDS)
         return error_input(error, "--now: vehicle %.80s has broken a rule that cannot give way (%s)",
                            vehicle->id, rule);
-    if (!round && route->vehicle < freezer->fleet_size)
+    if (!round && route->vehicle < freezer->fleet_size && !is_rounding(freezer, &evaluation))
         problem_warn(
             problem,
             "vehicle %.80s has already broken a hard rule (%s), which gives way for what it has begun",
