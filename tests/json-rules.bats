@@ -136,3 +136,8 @@ CAUSES='.steps | map(.violations | map(.cause) | join(" "))'
         | .vehicles += [{id: 2, start_index: 0, start: [7, 54], capacity: [9], steps: [{type: "job", id: 1}]}] | route("pickup 1", "delivery 1")'
     shows '[[5,6],[7,null]]' '.routes | map([.steps[0, -1].location[0]])'
 }
+
+@test "a job with a sheet's key for a pickup is refused, and not served from the depot" {
+    echo '{"vehicles": [{"id": 1, "start": [5, 52]}], "jobs": [{"id": 1, "location": [5.1, 52], "pickup_lat": 52.1}]}' >day.json
+    refused 'goes under "shipments"' vrp-import day.json
+}

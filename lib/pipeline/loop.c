@@ -172,7 +172,7 @@ static void check_replay(Runner *runner, const Search *search)
     if (fabs(runner->best.cost - expected) > 1e-9 * fabs(expected))
         error_fault(
             &runner->error,
-            "the replay leaves its trace in round %d: it needs that run's input, seed, workers and options",
+            "the replay leaves its trace in round %d: it needs that run's release, input, seed, workers and options",
             search->pace.rounds);
 }
 

@@ -125,6 +125,8 @@ static bool check_unknown(Json *json, const Value *member, const char *const *ke
         if (!members[i] && !strchr(keys[i], '*') &&
             (text_is(folded, keys[i]) || text_is_slip(folded, keys[i])))
             return value_fail(json, member, "unknown key; did you mean \"%s\"?", keys[i]);
+    if (!json->allows_slips && text_among(folded, "pickup_lat pickup_lon pickup_x pickup_y pickup_location"))
+        return value_fail(json, member, "a pickup with its delivery goes under \"shipments\"");
     int count = json->ignored.count;
     if (names_add(&json->ignored, member->key, count) == count && count < MAX_NOTES)
         note("line %d: the unknown key \"%.80s\" is ignored", member->line, member->key);
