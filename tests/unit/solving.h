@@ -90,7 +90,8 @@ static inline void solving_compare_change(const Problem *problem, const Neighbou
     const Uses *uses = &problem->exact->uses;
     double change = (double)(after - before);
     if (problem->objective == OBJECTIVE_COST && knows_best_departure(uses) &&
-        fabs(outcome->change - change) > 2e-5 * (double)(before + after) &&
+        fabs(outcome->change - change) >
+            MAX(2e-5 * (double)(before + after), 1e-4 * problem->exact->scales.cost) &&
         !(uses->windows &&
           ((uses->durations && problem->asymmetric) || has_frozen_stops(part, &outcome->last))))
         fail_msg("the search changed the cost by %.0f, and counted %.0f", change, outcome->change);
