@@ -16,6 +16,12 @@ BREAKS='[.breaks.duration, (.windows | .open, .close)] | transpose | map([.[0] /
     fails 'fleet.csv: line 2: deliveries_first: "perhaps" is not yes or no'
 }
 
+@test "a cancelled row counts as deleted" {
+    stops id,x,y,Status A,1,2,open B,3,4,Cancelled C,?,?,canceled D,5,6,
+    reads '[["A","D"],[0,1,5]]' '[.stops.id, .places.x]'
+    says 'stops.csv: 2 cancelled rows are left out'
+}
+
 @test "a row with a pickup is two stops, whose priority and prices count once" {
     fleet id,x,y,capacity,skills van,0,0,9,cold
     stops id,pickup_x,pickup_y,pickup_window,pickup_service,pickup_setup,x,y,window,service,setup,demand,max_ride,priority,unplanned_cost,skills,unmet_skill_cost,vehicle,note \

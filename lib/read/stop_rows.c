@@ -10,6 +10,8 @@ typedef struct {
     int *carried;      /* the columns of the user's own */
     int *group_sizes;  /* per group; NULL without a column one_of */
     int further_lines; /* rows that were added to an order */
+    int status;        /* the column, or NONE */
+    int cancelled;     /* rows */
 } Rows;
 
 /* What one row says. `stop` is its job or its delivery. */
@@ -222,6 +224,11 @@ static void join_group(Rows *rows, int index)
     stop->group = group;
 }
 
+static bool is_cancelled(const Rows *rows)
+{
+    return text_among(cell_text(rows->form, rows->status), "cancelled canceled");
+}
+
 static void read_row(Rows *rows)
 {
     Book *book = rows->book;
@@ -276,6 +283,7 @@ static void find_columns(Rows *rows)
     problem->column_names = ARENA_NEW(&problem->arena, const char *, form->sheet.width);
     for (int column = 0; column < form->sheet.width; column++)
         if (form->columns[column].field == NONE && (form->filled[column] || *form->sheet.header[column])) {
+            rows->status = text_among(form->sheet.header[column], "status") ? column : rows->status;
             rows->carried[problem->column_count] = column;
             problem->column_names[problem->column_count++] =
                 draft_keep(&rows->book->draft, form->sheet.header[column]);
@@ -286,7 +294,7 @@ void stop_rows_read(Book *book)
 {
     Problem *problem = book->problem;
     Form *form = &book->stops;
-    Rows rows = {book, form, problem, .further_lines = 0};
+    Rows rows = {book, form, problem, .status = NONE};
     find_columns(&rows);
     int count = form->sheet.row_count, most = book_most_stops(book);
     problem->deliveries = ARENA_NEW(&problem->arena, double, most * problem->load_count);
@@ -294,16 +302,23 @@ void stop_rows_read(Book *book)
     problem->cells = ARENA_NEW(&problem->arena, const char *, most * problem->column_count);
     rows.group_sizes = form->plain[FIELD_ONE_OF] == NONE ? NULL : ARENA_NEW(&form->sheet.arena, int, most);
     for (form->row = 0; form->row < count && !mistakes_full(&form->mistakes); form->row++)
-        read_row(&rows);
+        if (is_cancelled(&rows))
+            rows.cancelled++;
+        else
+            read_row(&rows);
     for (int i = 0; book->has_pickups && i < problem->stop_count; i++)
         if (problem->stops[i].kind == STOP_PICKUP)
             complete_pickup(problem, i);
+    count -= rows.cancelled;
     int orders = count - rows.further_lines, moved = rows.windows.moved;
     const char *name = basename(form->mistakes.path);
     if (rows.further_lines && !form->mistakes.count)
         problem_warn(problem,
                      "%s: %d rows are the lines of %d order%s, as ids are repeated; their loads add up", name,
                      count, orders, orders == 1 ? "" : "s");
+    if (rows.cancelled && !form->mistakes.count)
+        problem_warn(problem, "%s: %d cancelled row%s left out", name, rows.cancelled,
+                     rows.cancelled == 1 ? " is" : "s are");
     if (moved && !form->mistakes.count)
         problem_warn(
             problem,

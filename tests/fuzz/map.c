@@ -17,7 +17,7 @@ static void try_text(const char *text)
     }
     static const char TEXT[] = "\0a\0001\0"
                                "12-3";
-    Address house = {1, 3, 5, 1, {0, 0}};
+    Address house = {.street = 1, .number = 3, .postcode = 5, .town = 1};
     Label town = {1, 1, FEATURE_TOWN, {0, 0}};
     address_find(&(Map){.text.items = (char *)TEXT, .addresses = {&house, 1, 1}, .labels = {&town, 1, 1}},
                  text, &(Point){0});
