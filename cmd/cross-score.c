@@ -33,7 +33,8 @@ static void score(Stage *stage, Scorer *scorer, const Neighbourhood *part)
 int main(int argc, char **argv)
 {
     Scorer scorer = {.top = CROSS_TOP};
-    char *shipped = shipped_file("models", "cross.model");
+    Arena paths = {0};
+    const char *shipped = shipped_path(&paths, "models/cross.model");
     const char *path = shipped;
     const Option options[] = {
         {"model", "FILE", "from gnn-train, in place of the shipped one", .text = &path},
@@ -67,6 +68,6 @@ int main(int argc, char **argv)
     }
     model_free(&scorer.model);
     arena_free(&scorer.scratch);
-    free(shipped);
+    arena_free(&paths);
     return stage_close(&stage);
 }

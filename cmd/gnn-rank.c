@@ -46,12 +46,13 @@ int main(int argc, char **argv)
 
     Stage stage = stage_open(STAGE_READS | STAGE_WRITES);
     Network network = {0};
-    char *shipped = shipped_file("models", "ranker.model");
+    Arena paths = {0};
+    const char *shipped = shipped_path(&paths, "models/ranker.model");
     if (model_load(&network.model, &RANKER_SUBJECT, path ? path : shipped, &stage.error)) {
         network.embeddings = NEW(float, MAX_CANDIDATES *((const Ranker *)network.model.network)->width);
         ranking_run(&stage, (Scoring){embed, compare, .context = &network});
     }
-    free(shipped);
+    arena_free(&paths);
     free(network.embeddings);
     arena_free(&network.scratch);
     model_free(&network.model);

@@ -1,4 +1,4 @@
-#include "write/export.h"
+#include "export/export.h"
 #include "write/last.h"
 #include "write/phrases.h"
 #include "write/writers.h"

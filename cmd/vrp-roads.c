@@ -3,7 +3,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "roads/roads.h"
-#include "stream/shapes_codec.h"
+#include "stream/codec.h"
 #include "stream/stage.h"
 
 static const char ABOUT[] =

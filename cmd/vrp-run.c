@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "pipeline/commands.h"
-#include "pipeline/document.h"
 #include "pipeline/parameters.h"
 #include "pipeline/run.h"
 #include "pipeline/signals.h"
@@ -25,7 +25,7 @@ int main(int argc, char **argv)
         return error_report(&error);
     }
     if (*argv[1] == '-') {
-        if (word_index((const char *const[]){"-h", "--help", "--version", NULL}, argv[1]) >= 0)
+        if (text_index((const char *const[]){"-h", "--help", "--version", NULL}, argv[1]) >= 0)
             options_parse(&USAGE, 2, argv);
         error_input(&error, "the pipeline comes first, as in: vrp-run solve day.vrp --time 10");
         return error_report(&error);

@@ -90,9 +90,8 @@ bool file_same(const char *path, const char *other)
 /* Beside the target, because a rename cannot leave its file system. */
 static int open_temporary(Output *output)
 {
-    size_t size = strlen(output->path) + sizeof ".XXXXXX";
-    output->temporary = NEW(char, size);
-    snprintf(output->temporary, size, "%s.XXXXXX", output->path);
+    output->temporary = NEW(char, strlen(output->path) + sizeof ".XXXXXX");
+    sprintf(output->temporary, "%s.XXXXXX", output->path);
     return mkostemp(output->temporary, O_CLOEXEC);
 }
 

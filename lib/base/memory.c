@@ -50,9 +50,7 @@ void *memory_resize(void *block, size_t count, size_t size)
 
 void *memory_clone(const void *block, size_t count, size_t size)
 {
-    void *copy = memory_resize(NULL, count, size);
-    memory_copy(copy, block, count * size);
-    return copy;
+    return memory_copy(memory_resize(NULL, count, size), block, count * size);
 }
 
 void *memory_grow(void *block, int *capacity, int count, size_t size)
@@ -99,9 +97,12 @@ void *arena_new(Arena *arena, size_t count, size_t size)
 
 char *arena_text(Arena *arena, const char *text, size_t length)
 {
-    char *copy = arena_new(arena, length + 1, 1);
-    memory_copy(copy, text, length);
-    return copy;
+    return ARENA_CLONE(arena, text, length, length + 1);
+}
+
+char *arena_string(Arena *arena, const char *text)
+{
+    return arena_text(arena, text, strlen(text));
 }
 
 void arena_reset(Arena *arena)

@@ -25,10 +25,10 @@ void *memory_resize(void *block, size_t count, size_t size) __attribute__((retur
 void *memory_clone(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_grow(void *block, int *capacity, int count, size_t size) __attribute__((returns_nonnull));
 
-static inline void memory_copy(void *to, const void *from, size_t bytes)
+static inline void *memory_copy(void *to, const void *from, size_t bytes)
 {
-    if (bytes) /* an empty array may be NULL, which memmove does not allow */
-        __builtin_memmove(to, from, bytes);
+    return bytes ? __builtin_memmove(to, from, bytes)
+                 : to; /* memmove forbids NULL, which an empty array may be */
 }
 
 /* Many allocations that are released together. Starts zeroed. */
@@ -39,7 +39,12 @@ typedef struct {
 /* `count` zeroed elements. */
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_new(arena, (size_t)(count), sizeof(Type)))
 
+/* A copy of `count` elements, and zeroed ones after them up to `room`. */
+#define ARENA_CLONE(arena, array, count, room) \
+    memory_copy(arena_new(arena, (size_t)(room), sizeof *(array)), array, (size_t)(count) * sizeof *(array))
+
 void *arena_new(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 char *arena_text(Arena *arena, const char *text, size_t length); /* a copy, with a terminator */
+char *arena_string(Arena *arena, const char *text);              /* the same of a whole text */
 void arena_reset(Arena *arena); /* forgets the allocations and keeps the memory for the next ones */
 void arena_free(Arena *arena);

@@ -8,9 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/file.h"
-#include "base/memory.h"
+#include "base/text.h"
 
 enum { HELP = 'h', VERSION = 'v', FIRST_OPTION = 256 };
 
@@ -44,9 +43,8 @@ static bool set_choice(const Option *option, const char *value, Error *error)
 
 static bool set_number(const Option *option, const char *value, Error *error)
 {
-    char *end = NULL;
-    double number = strtod(value, &end);
-    if (*end || !isfinite(number) || (option->integer && number != floor(number)))
+    double number = text_number(value);
+    if (!isfinite(number) || (option->integer && number != floor(number)))
         return error_input(error, "--%s: '%s' is not a %snumber", option->name, value,
                            option->integer ? "whole " : "");
     bool ranged = option->high > option->low;
@@ -76,7 +74,7 @@ static bool set_option(const Option *option, const char *value, Error *error)
     if (option->integer || option->number)
         return set_number(option, value, error);
     if (option->list)
-        APPEND(option->list->items, option->list->count, option->list->capacity, value);
+        PUSH(*option->list, value);
     else
         *option->text = value;
     return true;

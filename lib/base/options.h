@@ -2,11 +2,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/list.h"
 
-typedef struct {
-    const char **items;
-    int count, capacity;
-} TextList;
+typedef LIST(const char *) TextList;
 
 /* Set one of the targets. What it holds beforehand is the default.
  * An empty value counts as not given, so that a pipeline can pass on a parameter that is unset. */

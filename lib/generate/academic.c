@@ -21,7 +21,7 @@ static void lay_out_plane(Problem *problem, int depots, int stops, int loads, in
     problem->vehicle_count = vehicles;
     problem->vehicles = ARENA_NEW(&problem->arena, Vehicle, vehicles);
     for (int i = 0; i < vehicles; i++)
-        problem->vehicles[i].id = recipe_text(problem, "%d", i + 1);
+        problem->vehicles[i].id = text_format(&problem->arena, "%d", i + 1);
 }
 
 static Place draw_in_square(Random *random, double side)

@@ -5,7 +5,6 @@
 
 #include "generate/recipes.h"
 
-enum { MINUTE = 60, HOUR = 3600, WHOLE_DAY = 24 * HOUR };
 enum { SKILL_CHILLED, SKILL_TAIL_LIFT };
 #define DETOUR 1.3 /* the default for a CSV, so that the files give the same problem */
 

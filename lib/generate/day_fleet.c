@@ -19,9 +19,9 @@ static const FleetRow FLEET[FLEET_ROWS] = {
     {"courier", 0.25, 400, 45, 30, 0.3, 0.01, 150, 25, NONE, {0, 0}},
 };
 
+/* Sums over a depot's stops; `kilometres` of their distances from it. */
 typedef struct {
-    double stops, kilos, service,
-        kilometres; /* sums over a depot's stops; the last of their distances from it */
+    double stops, kilos, service, kilometres;
 } Work;
 
 static Work *sum_work(const Day *day)
@@ -73,7 +73,7 @@ static void add_prices(VehicleType *type, const FleetRow *body, int rules)
 static void add_trades(const Day *day, VehicleType *type, int date)
 {
     Problem *problem = day->problem;
-    int midnight = date * WHOLE_DAY;
+    int midnight = date * DAY;
     if (day->rules & WITH_SITES) {
         type->reload_sites = (Span){0, problem->site_count};
         type->unload_last = true;
@@ -107,7 +107,7 @@ static void add_lunches(const Day *day)
         lunch->duration = BREAK_MINUTES * MINUTE;
         lunch->windows = (Span){problem->window_count, 1};
         problem->windows[problem->window_count++] =
-            (Window){date * WHOLE_DAY + 11.5 * HOUR, date * WHOLE_DAY + 13.5 * HOUR};
+            (Window){date * DAY + 11.5 * HOUR, date * DAY + 13.5 * HOUR};
     }
 }
 
@@ -168,9 +168,9 @@ static Span add_row(const Day *day, int depot, int row, double size, int count)
     Problem *problem = day->problem;
     Span added = {problem->vehicle_count, count * day->days};
     const char *name =
-        day->depots > 1 ? recipe_text(problem, "%s%d", FLEET[row].name, depot + 1) : FLEET[row].name;
+        day->depots > 1 ? text_format(&problem->arena, "%s%d", FLEET[row].name, depot + 1) : FLEET[row].name;
     for (int i = 0; i < count; i++) {
-        const char *id = count > 1 ? recipe_text(problem, "%s-%d", name, i + 1) : name;
+        const char *id = count > 1 ? text_format(&problem->arena, "%s-%d", name, i + 1) : name;
         for (int date = 0; date < day->days; date++)
             problem->vehicles[problem->vehicle_count++] =
                 (Vehicle){.id = id, .type = problem->type_count + date};

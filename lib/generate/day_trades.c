@@ -100,16 +100,15 @@ static void add_sites(const Day *day, Random *random)
 {
     Problem *problem = day->problem;
     int count = 2 + (int)sqrt(problem->stop_count / 200.0);
-    Place *places = ARENA_NEW(&problem->arena, Place, problem->place_count + count);
-    COPY(places, problem->places, problem->place_count);
-    problem->places = places;
+    problem->places =
+        ARENA_CLONE(&problem->arena, problem->places, problem->place_count, problem->place_count + count);
     problem->site_count = problem->site_list_count = count;
     problem->sites = ARENA_NEW(&problem->arena, Site, count);
     problem->site_lists = ARENA_NEW(&problem->arena, int, count);
     for (int i = 0; i < count; i++) {
         Place stop = *place_of(problem, random_below(random, problem->stop_count));
-        places[problem->place_count] = draw_near(random, stop, 0.05 * day->radius);
-        problem->sites[i] = (Site){recipe_text(problem, "hub%d", i + 1), problem->place_count++,
+        problem->places[problem->place_count] = draw_near(random, stop, 0.05 * day->radius);
+        problem->sites[i] = (Site){text_format(&problem->arena, "hub%d", i + 1), problem->place_count++,
                                    .service = 5 * MINUTE * draw_whole(random, 0, 2)};
         problem->site_lists[i] = i;
     }
@@ -124,9 +123,9 @@ static void spread_windows(Problem *problem, Stop *stop, int first, int last)
     stop->windows.first = problem->window_count;
     for (int date = first; date <= last; date++)
         for (int i = 0; i < MAX(own.count, 1); i++) {
-            Window window = own.count ? problem->windows[own.first + i] : (Window){0, WHOLE_DAY - 1};
+            Window window = own.count ? problem->windows[own.first + i] : (Window){0, DAY - 1};
             problem->windows[problem->window_count++] =
-                (Window){window.open + date * WHOLE_DAY, window.close + date * WHOLE_DAY};
+                (Window){window.open + date * DAY, window.close + date * DAY};
         }
     stop->windows.count = problem->window_count - stop->windows.first;
 }
@@ -146,7 +145,7 @@ static void add_dates(const Day *day, Random *random)
         }
         spread_windows(problem, stop, MAX(date, 0), date == NONE ? day->days - 1 : date);
         if (stop->release > 0)
-            stop->release += date * WHOLE_DAY;
+            stop->release += date * DAY;
     }
 }
 

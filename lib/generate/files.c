@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/numbers.h"
 #include "generate/day.h"
 
 typedef void Writer(FILE *file, const Problem *problem);

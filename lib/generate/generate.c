@@ -1,5 +1,3 @@
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "generate/recipes.h"
@@ -63,16 +61,6 @@ bool generate_parse_rules(const char *text, int *rules, Error *error)
     return true;
 }
 
-const char *recipe_text(Problem *problem, const char *format, ...)
-{
-    char text[64];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    return arena_text(&problem->arena, text, strlen(text));
-}
-
 void recipe_lay_out(Problem *problem, int depots, int stops, int loads, int first_id)
 {
     static const char *plain_load[] = {""};
@@ -86,7 +74,7 @@ void recipe_lay_out(Problem *problem, int depots, int stops, int loads, int firs
     problem->pickups = ARENA_NEW(&problem->arena, double, (size_t)stops *(size_t)loads);
     for (int i = 0; i < stops; i++) {
         problem->stops[i] = STOP_DEFAULTS;
-        problem->stops[i].id = recipe_text(problem, "%d", first_id + i);
+        problem->stops[i].id = text_format(&problem->arena, "%d", first_id + i);
         problem->stops[i].place = depots + i;
     }
 }
@@ -94,7 +82,8 @@ void recipe_lay_out(Problem *problem, int depots, int stops, int loads, int firs
 bool generate_problem(const Recipe *recipe, Problem *problem, Error *error)
 {
     Random random = random_seeded((uint64_t)recipe->seed, (uint64_t)recipe->kind);
-    problem->name = recipe_text(problem, "%s-%d-%d", RECIPE_NAMES[recipe->kind], recipe->stops, recipe->seed);
+    problem->name =
+        text_format(&problem->arena, "%s-%d-%d", RECIPE_NAMES[recipe->kind], recipe->stops, recipe->seed);
     problem->profile_count = 1;
     problem->profiles = ARENA_NEW(&problem->arena, Profile, 1);
     problem->profiles->name = "car";

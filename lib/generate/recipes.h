@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "base/text.h"
 #include "generate/generate.h"
 
 /* Each fills a problem that has only its name and profile. */
@@ -11,8 +12,6 @@ void recipe_unit_square(const Recipe *recipe, Random *random, Problem *problem);
 
 /* Makes the places, depots first, and default stops with no load, numbered from `first_id`. */
 void recipe_lay_out(Problem *problem, int depots, int stops, int loads, int first_id);
-
-const char *recipe_text(Problem *problem, const char *format, ...) PRINTF_LIKE(2); /* in its arena */
 
 static inline double draw_between(Random *random, double low, double high)
 {

@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "generate/day.h"
 #include "model/request.h"
-#include "write/words.h"
+#include "model/words.h"
 
 /* The same code writes a CSV's header and its rows, so that their columns cannot differ. */
 typedef struct {
@@ -29,7 +29,7 @@ static void put_number(Row row, const char *column, const char *suffix, double v
 static void put_clock(Row row, const char *column, double seconds)
 {
     char text[32] = "";
-    int clock = seconds < INFINITY ? (int)seconds % WHOLE_DAY : 0;
+    int clock = seconds < INFINITY ? (int)seconds % DAY : 0;
     if (clock)
         snprintf(text, sizeof text, "%02d:%02d", clock / HOUR, clock % HOUR / MINUTE);
     put_text(row, column, "", text);
@@ -57,7 +57,7 @@ static void put_row_name(Row row, const Problem *problem, Span vehicles, const c
 
 static int date_of(double time)
 {
-    return (int)time / WHOLE_DAY;
+    return (int)time / DAY;
 }
 
 /* Of a stop without a date, those of the first day. One that is only a date is none. */
@@ -65,7 +65,7 @@ static Window window_of(const Problem *problem, Span windows, int number)
 {
     const Window *own = problem->windows + windows.first;
     bool stated = number < windows.count && date_of(own[number].open) == date_of(own->open) &&
-                  own->close - own->open < WHOLE_DAY - 1;
+                  own->close - own->open < DAY - 1;
     return stated ? own[number] : (Window){0};
 }
 
@@ -182,7 +182,7 @@ static void put_fleet_row(Row row, const Problem *problem, Span vehicles)
     put_number(row, "wait_cost_per_hour", "", type->rates[TERM_WAITING] * HOUR, 0);
     put_number(row, "overtime_cost_per_hour", "", type->rates[TERM_OVERTIME] * HOUR, HARD);
     if (type->rates[TERM_OVERTIME] != HARD) /* a week stands for no cap, as an empty cell is two hours */
-        put_number(row, "max_overtime", "", MIN(type->max_overtime, 7.0 * WHOLE_DAY) / MINUTE, NAN);
+        put_number(row, "max_overtime", "", MIN(type->max_overtime, 7.0 * DAY) / MINUTE, NAN);
     put_fleet_trades(row, problem, type);
     fputc('\n', row.file);
 }

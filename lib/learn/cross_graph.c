@@ -1,7 +1,5 @@
 #include "learn/cross_graph.h"
 
-#include <stdlib.h>
-
 enum { BASE_NODES = 64, ENDS = 8, MAX_FEATURE = 10000 };
 
 // clang-format off
@@ -140,7 +138,7 @@ static void link_ends(Builder *builder, int node, float (*durations)[2])
     builder->result.reference = MIN(builder->result.reference, start->least_makespan);
 }
 
-static PairRow describe_pair(const Builder *builder, int node)
+static PairRow encode_pair(const Builder *builder, int node)
 {
     const Crossing *crossing = builder->crossing;
     const CrossGraph *graph = &builder->result;
@@ -194,7 +192,7 @@ CrossGraph cross_graph_encode(const Crossing *crossing, Arena *arena)
     for (int node = 0; node < count; node++)
         link_ends(&builder, node, durations);
     for (int node = 0; node < count; node++) {
-        pairs[node] = describe_pair(&builder, node);
+        pairs[node] = encode_pair(&builder, node);
         result->best_ends[node] = pairs[node].best_end;
     }
     for (int edge = 0; edge < result->graph.edges->count; edge++) {

@@ -1,7 +1,6 @@
 #include "learn/encode.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/numbers.h"
 

@@ -129,7 +129,7 @@ static void link_stops(Features *features, const Route *route)
     const Problem *problem = features->problem;
     int type = problem->vehicles[route->vehicle].type;
     for (int i = 0; i < route->count; i++) {
-        if (route->visits[i] < 0)
+        if (!is_stop(route->visits[i]))
             continue;
         StopFeatures *stop = &features->stops[route->visits[i]];
         int next = i + 1 < route->count ? route->visits[i + 1] : RELOAD;
@@ -211,7 +211,7 @@ static float share_of_capacity(const Problem *problem, const VehicleType *type, 
     return (float)MIN(share, 2.0);
 }
 
-static StopFeatures *describe_stop(Features *features, const Step *step, const VehicleType *type)
+static StopFeatures *encode_stop(Features *features, const Step *step, const VehicleType *type)
 {
     const Problem *problem = features->problem;
     StopFeatures *stop = &features->stops[step->visit];
@@ -229,14 +229,14 @@ static StopFeatures *describe_stop(Features *features, const Step *step, const V
 }
 
 /* The trip from `start` to the next step that is no stop. Adds its stops to the route's sums. */
-static void describe_trip(TripFeatures *trip, Features *features, const VehicleType *type,
-                          const Evaluation *evaluation, const Step *start, RouteRow *sums)
+static void encode_trip(TripFeatures *trip, Features *features, const VehicleType *type,
+                        const Evaluation *evaluation, const Step *start, RouteRow *sums)
 {
     *trip = (TripFeatures){.node = NONE, .row.open = 1};
     TripRow *row = &trip->row;
     const Step *end = start + 1;
-    for (; end->visit >= 0; end++) {
-        StopFeatures *stop = describe_stop(features, end, type);
+    for (; is_stop(end->visit); end++) {
+        StopFeatures *stop = encode_stop(features, end, type);
         stop->trip = trip;
         trip->centre = (Position){trip->centre.x + stop->position.x, trip->centre.y + stop->position.y};
         row->open = MIN(row->open, features_time_of_day(features, stop->open));
@@ -266,7 +266,7 @@ static void describe_trip(TripFeatures *trip, Features *features, const VehicleT
     row->capacity = squash(stops / MAX(row->fill, 0.01F) / 10);
 }
 
-/* Turns the sums that describe_trip left in the row into features. */
+/* Turns the sums that encode_trip left in the row into features. */
 static void average_stops(RouteRow *row, float stops)
 {
     row->stretch = squash(row->leg / MAX(row->spacing, 0.01F));
@@ -278,8 +278,8 @@ static void average_stops(RouteRow *row, float stops)
     row->leg = squash(3 * row->leg / stops);
 }
 
-static void describe_costs(RouteRow *row, const Features *features, const VehicleType *type,
-                           const Evaluation *evaluation, double stops)
+static void encode_costs(RouteRow *row, const Features *features, const VehicleType *type,
+                         const Evaluation *evaluation, double stops)
 {
     double cost = features->cost * stops, paid = evaluation->quantities[TERM_PAID];
     double leave = evaluation->steps[0].departure,
@@ -297,7 +297,7 @@ static void describe_costs(RouteRow *row, const Features *features, const Vehicl
 }
 
 /* Ages are in search steps per stop of the problem, which mean the same at any size and on any clock. */
-static void describe_history(RouteRow *row, const Features *features, const Route *route)
+static void encode_history(RouteRow *row, const Features *features, const Route *route)
 {
     const Plan *plan = features->plan;
     double effort = (double)plan->steps / features->problem->stop_count,
@@ -311,7 +311,7 @@ static void describe_history(RouteRow *row, const Features *features, const Rout
 }
 
 /* What follows from the route alone. */
-static void describe_route(RouteFeatures *result, Features *features, const Route *route)
+static void encode_route(RouteFeatures *result, Features *features, const Route *route)
 {
     const VehicleType *type = problem_type(features->problem, route->vehicle);
     RouteRow *row = &result->row;
@@ -322,7 +322,7 @@ static void describe_route(RouteFeatures *result, Features *features, const Rout
         if (step->kind != STEP_START && step->kind != STEP_RELOAD)
             continue;
         TripFeatures *trip = &result->trips[step->trip];
-        describe_trip(trip, features, type, &evaluation, step, row);
+        encode_trip(trip, features, type, &evaluation, step, row);
         trip->next = step->trip + 1 < trips ? trip + 1 : NULL;
         result->centre.x += trip->centre.x / (float)trips;
         result->centre.y += trip->centre.y / (float)trips;
@@ -332,15 +332,15 @@ static void describe_route(RouteFeatures *result, Features *features, const Rout
     result->stop_count = route->count + 1 - trips;
     row->trips = squash(trips - 1);
     average_stops(row, (float)result->stop_count);
-    describe_costs(row, features, type, &evaluation, result->stop_count);
+    encode_costs(row, features, type, &evaluation, result->stop_count);
 }
 
 /* What changes with the other routes. */
-static void describe_foreign_stops(RouteFeatures *result, Features *features, int index)
+static void encode_foreign_stops(RouteFeatures *result, Features *features, int index)
 {
     float saving = 0, foreign = 0, stops = (float)result->stop_count;
     for (int i = 0; i < result->count; i++) {
-        if (result->visits[i] < 0)
+        if (!is_stop(result->visits[i]))
             continue;
         StopFeatures *stop = &features->stops[result->visits[i]];
         stop->trip->route = index;
@@ -359,9 +359,9 @@ const RouteFeatures *features_of_route(Features *features, int index)
     const Route *route = &features->plan->routes[index];
     RouteFeatures *result = features->routes[index] = &features->of_vehicles[route->vehicle];
     if (!result->trips)
-        describe_route(result, features, route);
-    describe_foreign_stops(result, features, index);
-    describe_history(&result->row, features, route);
+        encode_route(result, features, route);
+    encode_foreign_stops(result, features, index);
+    encode_history(&result->row, features, route);
     return result;
 }
 

@@ -27,7 +27,8 @@ typedef struct {
     RouteRow row; /* the encoder adds what depends on the neighbourhood */
     Position centre;
     int stop_count;
-    int *visits, count;  /* a copy, to see when the route changes and the rest is out of date */
+    Visit *visits; /* a copy, to see when the route changes and the rest is out of date */
+    int count;
     TripFeatures *trips; /* NULL until it is first asked for */
 } RouteFeatures;
 

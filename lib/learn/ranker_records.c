@@ -4,19 +4,9 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "learn/variant.h"
 #include "nn/graph_codec.h"
-
-typedef struct {
-    char text[16];
-} Key;
-
-static Key graph_key(int index)
-{
-    Key key;
-    (void)snprintf(key.text, sizeof key.text, "%d", index);
-    return key;
-}
 
 static const Schema *schema_of(const Model *model)
 {
@@ -25,7 +15,7 @@ static const Schema *schema_of(const Model *model)
 
 static bool build(Model *model, Error *error)
 {
-    int variant = variant_find(model->variant);
+    int variant = text_index(VARIANT_NAMES, model->variant);
     if (variant < 0)
         return error_input(error, "there is no variant '%s'", model->variant);
     Schema schema = variant_schema(variant);
@@ -84,7 +74,9 @@ void ranker_pack_example(Packer *packer, const Model *model, Split split, Ranker
     pack_int(packer, "count", example.count);
     pack_begin_map(packer, "graphs");
     for (int g = 0; g < example.count; g++) {
-        pack_begin_map(packer, graph_key(g).text);
+        char key[16];
+        snprintf(key, sizeof key, "%d", g);
+        pack_begin_map(packer, key);
         pack_graph(packer, &example.graphs[g], schema_of(model));
         pack_end(packer);
     }
@@ -117,7 +109,8 @@ bool ranker_unpack_example(const Record *record, const Model *model, RankerExamp
     example->count = field_int(fields, "count", 2, MAX_CANDIDATES);
     example->graphs = ARENA_NEW(arena, Graph, example->count);
     for (int g = 0; g < example->count; g++)
-        if (!unpack_graph(field_map(list, graph_key(g).text), schema_of(model), &example->graphs[g], arena))
+        if (!unpack_graph(field_map(list, text_numeral(arena, g)), schema_of(model), &example->graphs[g],
+                          arena))
             return false;
     return unpack_pairs(fields, example->count, &example->pairs, arena);
 }

@@ -1,7 +1,5 @@
 #include "learn/variant.h"
 
-#include <string.h>
-
 enum {
     PHASE_1 = HAS(PATH) | HAS_WAY_BACK,
     PHASE_2 = PHASE_1 | HAS(SHIPMENT_TRIP),
@@ -63,14 +61,6 @@ static const EdgeType EDGES[EDGE_COUNT] = {
     [EDGE_CONTACT] = {"contact", FEATURES("stops", "timely", "saving", "news", "together"), NODE_ROUTE,
                       NODE_ROUTE},
 };
-
-int variant_find(const char *name)
-{
-    for (int variant = 0; VARIANT_NAMES[variant]; variant++)
-        if (strcmp(VARIANT_NAMES[variant], name) == 0)
-            return variant;
-    return -1;
-}
 
 unsigned variant_parts(int variant)
 {

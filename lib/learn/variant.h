@@ -30,7 +30,6 @@ enum {
 };
 
 extern const char *const VARIANT_NAMES[]; /* NULL-terminated; the first is the default */
-int variant_find(const char *name);       /* the index, or -1 */
 unsigned variant_parts(int variant);
 Schema variant_schema(int variant);
 

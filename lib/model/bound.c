@@ -12,7 +12,7 @@ static const double MOST_ROW_LEGS = 2.5e7; /* for legs by the row, which are fas
 
 static int type_of_kind(const Problem *problem, int kind)
 {
-    return problem->vehicles[problem->exact->kind_vehicles[problem->exact->kinds[kind].first]].type;
+    return problem->vehicles[exact_first_of_kind(problem, kind)].type;
 }
 
 static Ticks leg_time(const Problem *problem, int type, int from, int to, bool backwards)
@@ -70,7 +70,7 @@ Ticks *bound_solo_times(const Problem *problem)
     for (int stop = 0; stop < problem->stop_count; stop++)
         solo[stop] = legs <= MOST_LEGS ? ENDLESS : exact->uses.crews ? 0 : exact->visits[stop].service;
     for (int kind = 0; legs <= MOST_LEGS && kind < exact->kind_count; kind++) {
-        int vehicle = exact->kind_vehicles[exact->kinds[kind].first], type = problem->vehicles[vehicle].type;
+        int vehicle = exact_first_of_kind(problem, kind), type = problem->vehicles[vehicle].type;
         quickest_times(problem, type, false, there);
         quickest_times(problem, type, true, back);
         for (int stop = 0; stop < problem->stop_count; stop++) {

@@ -125,7 +125,7 @@ static void fill_terms(const Pricer *pricer, const VehicleType *type, Evaluation
             type->extra_rates[i] * evaluation->quantities[problem->extras[i].basis];
 }
 
-Evaluation route_evaluate(Pricer *pricer, int vehicle, const int *visits, int count)
+Evaluation route_evaluate(Pricer *pricer, int vehicle, const Visit *visits, int count)
 {
     Evaluation evaluation = {0};
     pricer->breaches = evaluation.breaches;

@@ -123,3 +123,8 @@ static inline int skill_words(const Problem *problem)
 {
     return (problem->skill_name_count + 63) / 64;
 }
+
+static inline int exact_first_of_kind(const Problem *problem, int kind)
+{
+    return problem->exact->kind_vehicles[problem->exact->kinds[kind].first];
+}

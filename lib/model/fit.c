@@ -8,13 +8,8 @@
 /* The work for one plan is a fixed part plus a part per stop of the problem, shared by the unplanned stops.
  * It counts estimates, and visits priced. */
 enum { BASE_WORK = 100000, ESTIMATES_PER_STOP = 2, VISITS_PER_STOP = 6, FEWEST_EDGES = 6 };
-enum {
-    KEPT_FITS = 8,
-    PAIR_SPAN = 12,
-    SITES_TRIED = 2
-}; /* a delivery is tried on so many edges from its pickup's */
-
-static const double SECONDS_A_DAY = 86400;
+enum { KEPT_FITS = 8, SITES_TRIED = 2 };
+enum { PAIR_SPAN = 12 }; /* a delivery is tried on so many edges from its pickup's */
 
 /* The best insertions found for one stop. */
 typedef struct {
@@ -207,10 +202,10 @@ static bool works_then(const Problem *problem, int vehicle, int stop)
     const ExactVisit *visit = &problem->exact->visits[stop];
     double scale = problem->exact->scales.time;
     double overtime = type->rates[TERM_OVERTIME] == HARD ? 0 : type->max_overtime;
-    double end = MAX(SECONDS_A_DAY * (type->day + 1), type->shift_end + overtime + 1);
+    double end = MAX((double)DAY * (type->day + 1), type->shift_end + overtime + 1);
     return !problem->first_day ||
            ((double)visit->open < end * scale &&
-            (visit->late_cost != HARD || SECONDS_A_DAY * type->day * scale <= (double)visit->close));
+            (visit->late_cost != HARD || (double)DAY * type->day * scale <= (double)visit->close));
 }
 
 static bool may_serve(const Fitter *fitter, int vehicle)
@@ -267,7 +262,7 @@ static bool try_all(Fitter *fitter, int stop)
     clear(&fitter->list);
     clear(&fitter->alone);
     for (; kind < exact->kind_count && tried < fitter->reach; kind++)
-        if (may_serve(fitter, exact->kind_vehicles[exact->kinds[kind].first])) {
+        if (may_serve(fitter, exact_first_of_kind(problem, kind))) {
             try_kind(fitter, kind, &edges);
             tried++;
         }

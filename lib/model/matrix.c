@@ -128,7 +128,7 @@ void matrix_set(Matrix *matrix, size_t at, double value)
         review_outliers(matrix, at + 1);
 }
 
-static void settle_outliers(Matrix *matrix, size_t count)
+static void resolve_outliers(Matrix *matrix, size_t count)
 {
     for (int least; (least = least_outlier(matrix)) != NONE;) {
         if (!matrix->top || matrix->outliers[least] * power_of_ten(matrix->decimals) <= LARGEST_CELL) {
@@ -152,12 +152,12 @@ double matrix_get(const Matrix *matrix, size_t at)
 }
 
 /* In tiles, so that the columns stay in the cache. */
-bool matrix_survey(Matrix *matrix, int places)
+bool matrix_finish(Matrix *matrix, int places)
 {
     enum { TILE = 32 };
     size_t size = (size_t)places;
     if (matrix->outlier_count)
-        settle_outliers(matrix, size * size);
+        resolve_outliers(matrix, size * size);
     uint32_t top = 0, difference = 0;
     for (size_t low = 0; low < size; low += TILE)
         for (size_t i = low; i < size; i++)

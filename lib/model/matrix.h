@@ -13,7 +13,7 @@ Matrix matrix_new(int places);
  * ascending order: those before `at` are rescaled when that number changes. */
 void matrix_set(Matrix *matrix, size_t at, double value);
 
-/* INFINITY if unreachable. Only after matrix_survey. */
+/* INFINITY if unreachable. Only after matrix_finish. */
 double matrix_get(const Matrix *matrix, size_t at);
 
 /* What a cell of 1 is worth. */
@@ -21,4 +21,4 @@ double matrix_unit(const Matrix *matrix);
 
 /* Ends the filling: entries that dwarf all others and would round them off become unreachable.
  * Sets `top`, and returns whether the matrix differs from its transpose. */
-bool matrix_survey(Matrix *matrix, int places);
+bool matrix_finish(Matrix *matrix, int places);

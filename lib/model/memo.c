@@ -6,12 +6,12 @@
 #include "model/pricer.h"
 
 typedef struct Remembered {
-    int *visits;
+    Visit *visits;
     int count, capacity;
     Price price;
 } Remembered;
 
-Price memo_price(Memo *memo, Pricer *pricer, int vehicle, const int *visits, int count)
+Price memo_price(Memo *memo, Pricer *pricer, int vehicle, const Visit *visits, int count)
 {
     if (!memo || !count)
         return route_price(pricer, vehicle, visits, count);

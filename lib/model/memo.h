@@ -10,5 +10,5 @@ typedef struct {
 } Memo;
 
 /* As route_price. `memo` may be NULL. */
-Price memo_price(Memo *memo, Pricer *pricer, int vehicle, const int *visits, int count);
+Price memo_price(Memo *memo, Pricer *pricer, int vehicle, const Visit *visits, int count);
 void memo_free(Memo *memo); /* and zeroes it */

@@ -54,7 +54,8 @@ int64_t score_importance(const Problem *problem, int stop, int64_t most_stops)
 Score score_route(const Problem *problem, Price price)
 {
     return (Score){.vehicles = problem->objective == OBJECTIVE_VEHICLES && price.used,
-                   .makespan = problem->objective == OBJECTIVE_MAKESPAN || problem->balanced ? price.duration : 0,
+                   .makespan =
+                       problem->objective == OBJECTIVE_MAKESPAN || problem->balanced ? price.duration : 0,
                    .cost = price.cost,
                    .duration = price.duration};
 }
@@ -72,7 +73,7 @@ Score score_without(Score whole, Score part)
                    whole.cost - part.cost,         whole.duration - part.duration};
 }
 
-void plan_add_route(Plan *plan, int vehicle, const int *visits, int count)
+void plan_add_route(Plan *plan, int vehicle, const Visit *visits, int count)
 {
     if (count > 0)
         APPEND(plan->routes, plan->route_count, plan->route_capacity,

@@ -55,7 +55,7 @@ double score_unplanned_cost(const Problem *problem, int stop);
 int64_t score_importance(const Problem *problem, int stop, int64_t most_stops);
 
 /* Appends a copy of the visits as the vehicle's route, unless there are none. */
-void plan_add_route(Plan *plan, int vehicle, const int *visits, int count);
+void plan_add_route(Plan *plan, int vehicle, const Visit *visits, int count);
 void plan_sort(Plan *plan); /* by vehicle */
 void plan_tidy(Plan *plan); /* drops the routes that an edit left empty, and sorts */
 Plan plan_clone(const Plan *plan);

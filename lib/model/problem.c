@@ -1,9 +1,6 @@
 #include "model/problem.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/check.h"
 #include "model/exact.h"
@@ -70,7 +67,7 @@ bool problem_finish(Problem *problem, Error *error)
     for (int i = 0; i < problem->profile_count * MATRIX_KINDS; i++) {
         Matrix *matrix = &problem->profiles[i / MATRIX_KINDS].matrices[i % MATRIX_KINDS];
         if (matrix->present)
-            problem->asymmetric |= matrix_survey(matrix, problem->place_count);
+            problem->asymmetric |= matrix_finish(matrix, problem->place_count);
     }
     problem->sketch = NULL;
     derive(problem);
@@ -81,17 +78,13 @@ void problem_warn(Problem *problem, const char *format, ...)
 {
     enum { MAX_WARNINGS = 100 };
     char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(text, format);
     note("%s", text);
     if (problem->warning_count >= MAX_WARNINGS)
         return;
-    const char **warnings = ARENA_NEW(&problem->arena, const char *, problem->warning_count + 1);
-    COPY(warnings, problem->warnings, problem->warning_count);
-    warnings[problem->warning_count++] = arena_text(&problem->arena, text, strlen(text));
-    problem->warnings = warnings;
+    problem->warnings =
+        ARENA_CLONE(&problem->arena, problem->warnings, problem->warning_count, problem->warning_count + 1);
+    problem->warnings[problem->warning_count++] = arena_string(&problem->arena, text);
 }
 
 void problem_free(Problem *problem)

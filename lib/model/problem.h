@@ -30,6 +30,8 @@ enum {
 };
 #define MAX_MAGNITUDE 1e12 /* of any finite coordinate, time, load, limit or price */
 
+enum { MINUTE = 60, HOUR = 3600, DAY = 24 * HOUR, KILOMETRE = 1000 };
+
 #define HARD INFINITY
 enum {
     NONE = -1,      /* no place, vehicle or stop; as a vehicle's start or end, an open route */
@@ -80,11 +82,10 @@ typedef enum {
     GEOMETRY_ATT,
     GEOMETRY_GEO,
     GEOMETRY_GLOBE, /* great circle in metres */
-    GEOMETRY_COUNT
 } Geometry;
 typedef enum { ROUNDING_EXACT, ROUNDING_NINT, ROUNDING_DIMACS, ROUNDING_CEIL, ROUNDING_COUNT } Rounding;
-typedef enum { OBJECTIVE_COST, OBJECTIVE_MAKESPAN, OBJECTIVE_VEHICLES, OBJECTIVE_COUNT } Objective;
-typedef enum { SOURCE_VRPLIB, SOURCE_CSV, SOURCE_JSON, SOURCE_COUNT } Source;
+typedef enum { OBJECTIVE_COST, OBJECTIVE_MAKESPAN, OBJECTIVE_VEHICLES } Objective;
+typedef enum { SOURCE_VRPLIB, SOURCE_CSV, SOURCE_JSON } Source;
 /* The words for each, as records and options spell them; NULL-terminated. */
 extern const char *const GEOMETRY_NAMES[], *const ROUNDING_NAMES[], *const OBJECTIVE_NAMES[],
                                                                         *const SOURCE_NAMES[];

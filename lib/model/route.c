@@ -41,7 +41,7 @@ static void make_room(Pricer *pricer, int count)
     pricer->steps = memory_resize(pricer->steps, (size_t)pricer->capacity, sizeof(Step));
 }
 
-static void check_begun(Pricer *pricer, int vehicle, const int *visits, int count)
+static void check_begun(Pricer *pricer, int vehicle, const Visit *visits, int count)
 {
     Span begun = pricer->problem->vehicles[vehicle].begun;
     for (int i = 0; i < begun.count; i++) {
@@ -69,7 +69,7 @@ static int match(Pricer *pricer, int vehicle, const Visit *visits, int count)
 }
 
 /* Returns the cost of overload. */
-static double carry(Pricer *pricer, const ExactType *type, const int *visits, int count, int load)
+static double carry(Pricer *pricer, const ExactType *type, const Visit *visits, int count, int load)
 {
     const Exact *exact = pricer->problem->exact;
     LoadSegment trip = {0};
@@ -121,7 +121,7 @@ static void check_pairs(Pricer *pricer, const Visit *visits, int count)
 }
 
 /* A leg that a vehicle has begun takes the time that it really took. */
-static void add_delays(const Problem *problem, const int *visits, int count, Leg *legs)
+static void add_delays(const Problem *problem, const Visit *visits, int count, Leg *legs)
 {
     for (int i = 0; i < count; i++) {
         if (!is_stop(visits[i]))
@@ -132,7 +132,7 @@ static void add_delays(const Problem *problem, const int *visits, int count, Leg
     }
 }
 
-static void travel(Pricer *pricer, int type_index, const int *visits, int count)
+static void travel(Pricer *pricer, int type_index, const Visit *visits, int count)
 {
     const Problem *problem = pricer->problem;
     const Exact *exact = problem->exact;

@@ -22,7 +22,7 @@ void pricer_free(Pricer *pricer); /* accepts NULL */
 
 /* An empty route costs nothing. Linear time. `broken` may name only some of several broken rules, and one of
  * TIME_RULES may stand for another. */
-Price route_price(Pricer *pricer, int vehicle, const int *visits, int count);
+Price route_price(Pricer *pricer, int vehicle, const Visit *visits, int count);
 
 /* The rest is for people, in the input's units. */
 
@@ -61,4 +61,4 @@ typedef struct {
 } Evaluation;
 
 /* Also for a route that breaks rules: it then carries on, late or overloaded. */
-Evaluation route_evaluate(Pricer *pricer, int vehicle, const int *visits, int count);
+Evaluation route_evaluate(Pricer *pricer, int vehicle, const Visit *visits, int count);

@@ -1,6 +1,5 @@
 #include "model/visit.h"
 
-#include "base/numbers.h"
 #include "model/travel.h"
 
 ExactVisit visit_for(const Problem *problem, int type, Visit visit)

@@ -2,7 +2,6 @@
 
 #include <blis.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* BLIS falls back to plain C on any processor newer than itself, and its AVX-512 kernels are slower on
  * products as small as ours. It reads this variable once, so it is set before any thread can start. */

@@ -5,25 +5,24 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
-void model_add_feature(Model *model, const char *owner, const char *name)
+static void add_feature(Model *model, const char *owner, const char *name)
 {
-    size_t size = strlen(owner) + strlen(name) + 2;
-    char *feature = ARENA_NEW(&model->arena, char, size);
-    (void)snprintf(feature, size, "%s.%s", owner, name);
-    APPEND(model->features, model->feature_count, model->feature_capacity, feature);
+    APPEND(model->features, model->feature_count, model->feature_capacity,
+           text_format(&model->arena, "%s.%s", owner, name));
 }
 
 void model_add_schema(Model *model, const Schema *schema)
 {
     for (const NodeType *type = schema->nodes; type < schema->nodes + MAX_NODE_TYPES; type++)
         for (int i = 0; type->name && i < type->width; i++)
-            model_add_feature(model, type->name, type->features[i]);
+            add_feature(model, type->name, type->features[i]);
     for (const EdgeType *type = schema->edges; type < schema->edges + MAX_EDGE_TYPES; type++) {
         for (int i = 0; type->name && i < type->width; i++)
-            model_add_feature(model, type->name, type->features[i]);
+            add_feature(model, type->name, type->features[i]);
         if (type->name)
-            model_add_feature(model, type->name, "present");
+            add_feature(model, type->name, "present");
     }
 }
 
@@ -32,7 +31,7 @@ bool model_create(Model *model, const Subject *subject, const char *variant, int
 {
     *model = (Model){.subject = subject, .depth = depth, .width = width};
     model->parameters.random = random_seeded((uint64_t)seed, 0);
-    model->variant = arena_text(&model->arena, variant, strlen(variant));
+    model->variant = arena_string(&model->arena, variant);
     return subject->build(model, error);
 }
 

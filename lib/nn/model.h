@@ -36,8 +36,7 @@ struct Subject {
                      Error *error);
 };
 
-/* For Subject.build: one feature, `owner`.`name`, or all of a schema's. */
-void model_add_feature(Model *model, const char *owner, const char *name);
+/* For Subject.build: names the schema's features. */
 void model_add_schema(Model *model, const Schema *schema);
 
 /* Both fill a model that the caller frees even after a failure, which is bad input. */

@@ -1,17 +1,15 @@
 #include "nn/parameters.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "base/text.h"
 
 int parameters_add(Parameters *parameters, const char *layer, const char *part, int rows, int columns,
                    float centre, float spread)
 {
-    char tensor[128];
-    (void)snprintf(tensor, sizeof tensor, "%s.%s %dx%d", layer, part, rows, columns);
     APPEND(parameters->tensors, parameters->tensor_count, parameters->tensor_capacity,
-           arena_text(&parameters->arena, tensor, strlen(tensor)));
+           text_format(&parameters->arena, "%s.%s %dx%d", layer, part, rows, columns));
     int offset = parameters->count;
     parameters->count += rows * columns;
     parameters->values = memory_resize(parameters->values, (size_t)parameters->count, sizeof(float));

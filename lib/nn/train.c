@@ -2,10 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 typedef struct {
     Model *model;
@@ -197,11 +197,10 @@ bool train_model(Model *model, Dataset *dataset, Training training, const char *
     Trainer trainer = {.model = model,
                        .dataset = dataset,
                        .training = training,
-                       .checkpoint = NEW(char, strlen(path) + sizeof ".resume"),
+                       .checkpoint = text_format(&model->arena, "%s.resume", path),
                        .adam = adam_new(&model->parameters),
                        .best_loss = INFINITY,
                        .best = NEW(float, model->parameters.count)};
-    stpcpy(stpcpy(trainer.checkpoint, path), ".resume");
     (void)snprintf(trainer.settings, sizeof trainer.settings,
                    "dataset %016llx depth %d width %d epochs %d batch %d rate %a decay %a seed %d",
                    (unsigned long long)dataset->fingerprint, training.depth, training.width, training.epochs,
@@ -211,6 +210,5 @@ bool train_model(Model *model, Dataset *dataset, Training training, const char *
         unlink(trainer.checkpoint);
     adam_free(&trainer.adam);
     free(trainer.best);
-    free(trainer.checkpoint);
     return ok;
 }

@@ -43,11 +43,10 @@ void checkpoint_rescue(Runner *runner, const Job *job)
         point_to(chosen);
         return;
     }
-    char *path = NULL;
-    int fd = temporary_open(&path);
+    char path[PATH_MAX];
+    int fd = temporary_open(path);
     if (fd >= 0 && close(fd) == 0 && write_checkpoint(runner, job, path, &(Error){0}))
         point_to(path);
     else if (fd >= 0)
         unlink(path);
-    free(path);
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "pipeline/parameters.h"
 #include "pipeline/shipped.h"
 
@@ -134,18 +135,10 @@ static void expand_arguments(Pipeline *pipeline, Command *command, size_t *spent
     for (const char **word = command->words; *word; word++) {
         int times = word == command->words ? 1 : times_written(pipeline, *word, error);
         for (int item = 0; item < times && !error->status; item++)
-            APPEND(list.items, list.count, list.capacity, expand(pipeline, *word, item, spent, error));
+            PUSH(list, expand(pipeline, *word, item, spent, error));
     }
-    command->arguments = ARENA_NEW(&pipeline->arena, const char *, list.count + 1);
-    COPY(command->arguments, list.items, list.count);
+    command->arguments = ARENA_CLONE(&pipeline->arena, list.items, list.count, list.count + 1);
     free(list.items);
-}
-
-static double number_of(const char *text)
-{
-    char *end = NULL;
-    double number = strtod(text, &end);
-    return *text && !*end ? number : NAN;
 }
 
 static void bound_size(Command *command, int test, double bound)
@@ -164,7 +157,7 @@ static bool holds(Pipeline *pipeline, Command *command, Condition condition, siz
 {
     const char *left = expand(pipeline, condition.left, 0, spent, error);
     const char *right = expand(pipeline, condition.right, 0, spent, error);
-    double a = number_of(left), b = number_of(right);
+    double a = text_number(left), b = text_number(right);
     if (condition.test == IS_SET || condition.test == IS_UNSET)
         return (*left && strcmp(left, "false") != 0) == (condition.test == IS_SET);
     bool on_size = strcmp(condition.left, PROBLEM_SIZE) == 0;
@@ -194,7 +187,8 @@ static bool try_folder(Pipeline *pipeline, Command *command, const char *folder,
 static bool find_tool(Pipeline *pipeline, Command *command, Error *error)
 {
     const char *name = command->arguments[0];
-    char *tools = shipped_tools(), *beside = path_folder(command->origin.file);
+    char *tools = shipped_tools(&pipeline->arena),
+         *beside = path_folder(&pipeline->arena, command->origin.file);
     bool bare = !strchr(name, '/');
     command->ours = bare && try_folder(pipeline, command, tools, strlen(tools));
     if (!command->ours && !try_folder(pipeline, command, beside, *name == '/' ? 0 : strlen(beside))) {
@@ -202,8 +196,6 @@ static bool find_tool(Pipeline *pipeline, Command *command, Error *error)
         while (folders && !try_folder(pipeline, command, folders, strcspn(folders, ":")))
             folders = strchr(folders, ':') ? strchr(folders, ':') + 1 : NULL;
     }
-    free(tools);
-    free(beside);
     return command->path ||
            error_input(error, "no executable '%.200s' is beside vrp-run, beside this file or on PATH", name);
 }

@@ -3,17 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/numbers.h"
+#include "base/text.h"
 
 enum { MAX_NESTING = 16, MAX_ANCHORS = 1024 };
-
-int word_index(const char *const *words, const char *word)
-{
-    for (int i = 0; words[i]; i++)
-        if (strcmp(words[i], word) == 0)
-            return i;
-    return -1;
-}
 
 bool origin_blame(Origin origin, Error *error)
 {
@@ -126,17 +118,14 @@ const char *node_text(Document *document, Node node, const char *what)
 
 double node_number(Document *document, Node node, const char *what)
 {
-    const char *text = node_text(document, node, what);
-    char *end = NULL;
-    double number = strtod(text, &end);
-    return *text && !*end && isfinite(number) ? number
-                                              : node_invalid(document, node, "%s must be a number", what);
+    double number = text_number(node_text(document, node, what));
+    return isfinite(number) ? number : node_invalid(document, node, "%s must be a number", what);
 }
 
 int node_choice(Document *document, Node node, const char *what, const char *const *choices)
 {
     const char *word = node_text(document, node, what);
-    int index = word_index(choices, word);
+    int index = text_index(choices, word);
     if (index >= 0)
         return index;
     char list[512] = "";

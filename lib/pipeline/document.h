@@ -37,6 +37,3 @@ const char **node_texts(Document *document, Node node, const char *what); /* NUL
 double node_number(Document *document, Node node, const char *what);
 bool node_flag(Document *document, Node node, const char *what);
 int node_choice(Document *document, Node node, const char *what, const char *const *choices);
-
-/* The index of a word in a NULL-terminated list, or -1. */
-int word_index(const char *const *words, const char *word);

@@ -2,12 +2,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <string.h>
-
-static double optional_number(Fields fields, const char *key, double otherwise)
-{
-    return field_find(fields, key) ? field_number(fields, key) : otherwise;
-}
 
 static int block_length(Fields fields, const char *key)
 {
@@ -34,10 +28,10 @@ bool envelope_read(Envelope *plan, const Record *record, Error *error)
     Fields fields = record_fields(record, error);
     Envelope new = {0};
     new.round = field_int(fields, "round", 0, INT_MAX);
-    new.seconds = optional_number(fields, "seconds", 0);
-    new.resume = optional_number(fields, "resume", 0);
-    new.cost = optional_number(fields, "cost", NAN);
-    new.makespan = optional_number(fields, "makespan", NAN);
+    new.seconds = field_number_or(fields, "seconds", 0);
+    new.resume = field_number_or(fields, "resume", 0);
+    new.cost = field_number_or(fields, "cost", NAN);
+    new.makespan = field_number_or(fields, "makespan", NAN);
     new.routes = block_length(fields, "vehicles");
     new.unplanned = block_length(fields, "unplanned");
     if (new.resume < 0 || new.resume > 1)

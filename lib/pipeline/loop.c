@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "pipeline/document.h"
+#include "base/text.h"
 #include "pipeline/pace.h"
 #include "pipeline/parameters.h"
 #include "pipeline/runner.h"
@@ -80,7 +80,7 @@ static void save_checkpoint(Runner *runner, Search *search)
 static void keep_if_wanted(Runner *runner, const Record *record)
 {
     if (runner->pipeline->keep && !record_is(record, "end") &&
-        word_index(runner->pipeline->keep, record->type) >= 0)
+        text_index(runner->pipeline->keep, record->type) >= 0)
         finish_take_record(runner, record);
 }
 

@@ -10,9 +10,9 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "pipeline/commands.h"
 #include "pipeline/shipped.h"
-#include "read/text.h"
 
 size_t parameter_name_length(const char *text)
 {
@@ -40,10 +40,8 @@ Parameter *parameter_declare(Pipeline *pipeline, const char *name)
 
 static void add_value(Pipeline *pipeline, Parameter *parameter, const char *value)
 {
-    TextList *values = &parameter->values;
     if (*value)
-        APPEND(values->items, values->count, values->capacity,
-               arena_text(&pipeline->arena, value, strlen(value)));
+        PUSH(parameter->values, arena_string(&pipeline->arena, value));
 }
 
 static void add_number(Pipeline *pipeline, Parameter *parameter, double number)
@@ -56,9 +54,7 @@ void parameters_declare_constants(Pipeline *pipeline)
     Parameter *cores = parameter_declare(pipeline, "cores"), *models = parameter_declare(pipeline, "models");
     cores->constant = models->constant = true;
     add_number(pipeline, cores, parallel_cores());
-    char *folder = shipped_folder("models");
-    add_value(pipeline, models, folder);
-    free(folder);
+    add_value(pipeline, models, shipped_path(&pipeline->arena, "models"));
 }
 
 bool parameter_is_text(const Parameter *parameter)
@@ -192,12 +188,11 @@ static bool same_destination(const char *path, const char *other)
 {
     if (access(path, F_OK) == 0)
         return file_same(path, other);
-    char *folders[] = {path_folder(path), path_folder(other)};
+    Arena arena = {0};
     struct stat a, b;
-    bool same = strcmp(basename(path), basename(other)) == 0 && stat(folders[0], &a) == 0 &&
-                stat(folders[1], &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-    free(folders[0]);
-    free(folders[1]);
+    bool same = text_is(basename(path), basename(other)) && stat(path_folder(&arena, path), &a) == 0 &&
+                stat(path_folder(&arena, other), &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    arena_free(&arena);
     return same;
 }
 

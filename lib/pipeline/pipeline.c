@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "pipeline/commands.h"
 #include "pipeline/document.h"
 #include "pipeline/parameters.h"
@@ -15,7 +16,8 @@
 
 enum { MAX_EXTENSIONS = 8, MAX_CONDITIONS = 16 };
 
-const char *const TEST_NAMES[] = {"==", "!=", "<", "<=", ">", ">=", NULL};
+/* In the order of a Test. */
+static const char *const TEST_NAMES[] = {"==", "!=", "<", "<=", ">", ">=", NULL};
 
 /* What every pipeline extends. */
 static const char BASE[] =
@@ -34,23 +36,16 @@ static const char BASE[] =
     "  quiet: {type: flag, help: 'no progress line and no summary'}\n"
     "  dry-run: {type: flag, help: print the shell pipe for one round and run nothing}\n";
 
-static bool load(Pipeline *pipeline, const char *path, int depth, Error *error);
-
-static const char *keep_text(Pipeline *pipeline, char *text)
-{
-    const char *kept = arena_text(&pipeline->arena, text, strlen(text));
-    free(text);
-    return kept;
-}
+static bool read_file(Pipeline *pipeline, const char *path, const char *bytes, size_t size, int depth,
+                      Error *error);
 
 /* A bare word is a shipped pipeline's name. Anything else is a path, from `folder` if that is given. */
 static const char *locate(Pipeline *pipeline, const char *name, const char *folder, Error *error)
 {
     if (strpbrk(name, "./"))
-        return folder && *name != '/' ? keep_text(pipeline, path_join(folder, name)) : name;
-    char file[NAME_MAX + 1];
-    snprintf(file, sizeof file, "%s.yaml", name);
-    const char *path = keep_text(pipeline, shipped_file("pipelines", file));
+        return folder && *name != '/' ? text_format(&pipeline->arena, "%s/%s", folder, name) : name;
+    const char *path =
+        shipped_path(&pipeline->arena, text_format(&pipeline->arena, "pipelines/%s.yaml", name));
     if (access(path, F_OK) != 0)
         error_input(error, "no shipped pipeline is named '%.60s'; vrp-run alone lists them", name);
     return path;
@@ -141,7 +136,7 @@ static void read_parameters(Document *document, Node map, Pipeline *pipeline)
 static Condition read_condition(Document *document, Node node, SectionKind section)
 {
     const char *text = node_text(document, node, "a condition"), *words[4] = {0};
-    char *copy = arena_text(document->arena, text, strlen(text)), *rest = NULL;
+    char *copy = arena_string(document->arena, text), *rest = NULL;
     int count = 0;
     while (count < COUNT_OF(words) && (words[count] = strtok_r(count ? NULL : copy, " \t\n", &rest)))
         count++;
@@ -151,7 +146,7 @@ static Condition read_condition(Document *document, Node node, SectionKind secti
     else if (count == 2 && strcmp(words[0], "not") == 0)
         condition = (Condition){words[1], "", IS_UNSET};
     else if (count == 3)
-        condition = (Condition){words[0], words[2], word_index(TEST_NAMES, words[1])};
+        condition = (Condition){words[0], words[2], text_index(TEST_NAMES, words[1])};
     bool on_size = strcmp(condition.left, PROBLEM_SIZE) == 0;
     if (condition.test < 0 || (on_size ? condition.test >= IS_SET : *condition.left != '$'))
         node_invalid(document, node,
@@ -208,14 +203,15 @@ static void read_parent(Document *document, Node node, Pipeline *pipeline, int d
                      MAX_EXTENSIONS);
     if (document->error->status)
         return;
-    const char *folder = keep_text(pipeline, path_folder(document->path));
-    const char *path = locate(pipeline, name, folder, document->error);
+    const char *path = locate(pipeline, name, path_folder(&pipeline->arena, document->path), document->error);
+    Contents file = {0};
     if (document->error->status)
         origin_blame(node_origin(document, node), document->error);
     else if (access(path, R_OK) != 0)
         node_invalid(document, node, "cannot read %.300s", path);
-    else
-        load(pipeline, path, depth + 1, document->error);
+    else if (file_read(path, MAX_PIPELINE_BYTES, &file, document->error))
+        read_file(pipeline, path, file.bytes, file.size, depth + 1, document->error);
+    free(file.bytes);
 }
 
 static bool read_file(Pipeline *pipeline, const char *path, const char *bytes, size_t size, int depth,
@@ -254,16 +250,6 @@ static bool read_file(Pipeline *pipeline, const char *path, const char *bytes, s
     }
     document_close(&document);
     return !error->status;
-}
-
-static bool load(Pipeline *pipeline, const char *path, int depth, Error *error)
-{
-    Contents file;
-    if (!file_read(path, MAX_PIPELINE_BYTES, &file, error))
-        return false;
-    bool ok = read_file(pipeline, path, file.bytes, file.size, depth, error);
-    free(file.bytes);
-    return ok;
 }
 
 bool pipeline_parse(Pipeline *pipeline, const char *path, const char *bytes, size_t size, Error *error)
@@ -305,7 +291,8 @@ void pipeline_free(Pipeline *pipeline)
 
 bool pipeline_list(FILE *stream, Error *error)
 {
-    char *folder = shipped_folder("pipelines");
+    Arena arena = {0};
+    const char *folder = shipped_path(&arena, "pipelines");
     glob_t files = {0};
     /* From inside the folder, whose own name may look like a pattern. */
     if (chdir(folder) != 0 || glob("*.yaml", 0, NULL, &files) != 0)
@@ -319,6 +306,6 @@ bool pipeline_list(FILE *stream, Error *error)
         pipeline_free(&pipeline);
     }
     globfree(&files);
-    free(folder);
+    arena_free(&arena);
     return !error->status;
 }

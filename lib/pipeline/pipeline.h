@@ -49,7 +49,6 @@ typedef struct {
 } Parameter;
 
 typedef enum { IS_EQUAL, IS_UNEQUAL, IS_LESS, IS_AT_MOST, IS_MORE, IS_AT_LEAST, IS_SET, IS_UNSET } Test;
-extern const char *const TEST_NAMES[]; /* of the comparisons; NULL-terminated */
 #define PROBLEM_SIZE "problem.size"
 
 typedef struct {

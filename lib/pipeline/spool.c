@@ -6,8 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "pipeline/shipped.h"
-
 static const char *folder(void)
 {
     const char *chosen = getenv("TMPDIR");
@@ -20,20 +18,19 @@ static bool fail(Error *error)
                        strerror(errno));
 }
 
-int temporary_open(char **path)
+int temporary_open(char path[PATH_MAX])
 {
-    *path = path_join(folder(), "crosstown.XXXXXX");
-    return mkostemp(*path, O_CLOEXEC);
+    snprintf(path, PATH_MAX, "%s/crosstown.XXXXXX", folder());
+    return mkostemp(path, O_CLOEXEC);
 }
 
 bool spool_append(Spool *spool, const void *bytes, size_t size, Error *error)
 {
     if (!spool->file) {
-        char *path = NULL;
-        int fd = temporary_open(&path);
+        char path[PATH_MAX];
+        int fd = temporary_open(path);
         if (fd >= 0 && unlink(path) == 0)
             spool->file = fdopen(fd, "w+");
-        free(path);
     }
     if (!spool->file || (size && fwrite(bytes, size, 1, spool->file) != 1))
         return fail(error);

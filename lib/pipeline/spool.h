@@ -1,6 +1,7 @@
 /* An unlinked file for what would otherwise make the runner's memory grow. */
 #pragma once
 
+#include <limits.h>
 #include <stdio.h>
 #include <sys/types.h>
 
@@ -10,8 +11,8 @@ typedef struct {
     off_t first, end;
 } Extent;
 
-/* A new file in $TMPDIR, or /tmp, that only its owner can read; -1 on failure. The caller frees *path. */
-int temporary_open(char **path);
+/* A new file in $TMPDIR, or /tmp, that only its owner can read; -1 on failure. */
+int temporary_open(char path[PATH_MAX]);
 
 /* Starts zeroed. The file is made when the first bytes come. */
 typedef struct {

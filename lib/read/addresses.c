@@ -1,7 +1,7 @@
 #include "read/addresses.h"
 
+#include "base/text.h"
 #include "read/fields.h"
-#include "read/text.h"
 
 int address_part(Arena *arena, const char *header, int *rank)
 {

@@ -46,7 +46,7 @@ static double read_rest_after(Form *form, Field field, double minutes)
 }
 
 typedef struct {
-    Window window;
+    Window window; /* first, for window_compare */
     double duration;
 } Pause;
 
@@ -82,12 +82,6 @@ static bool read_pause(Form *form, const BreakColumns *at, int date, const Vehic
     return pause->window.open >= 0 || cell_fail(form, column, "is not on the row's date");
 }
 
-static int by_opening(const void *a, const void *b)
-{
-    Window one = ((const Pause *)a)->window, other = ((const Pause *)b)->window;
-    return one.open != other.open ? COMPARE(one.open, other.open) : COMPARE(one.close, other.close);
-}
-
 static double read_minutes(Form *form, int column)
 {
     return says_none(form, column) ? 0 : cell_amount(form, column, NAN);
@@ -121,7 +115,7 @@ void breaks_read(Book *book, const BreakColumns *columns, int count, int date, V
                 first ? "break_window, or hours under break_after_driving or break_after_work"
                       : text_format(&form->sheet.arena, "break%s_window", form->columns[at->minutes].suffix));
     }
-    qsort(pauses, (size_t)taken, sizeof *pauses, by_opening);
+    qsort(pauses, (size_t)taken, sizeof *pauses, window_compare);
     type->breaks = (Span){taken ? problem->break_count : 0, taken};
     for (int i = 0; i < taken; i++) {
         Break *added = &problem->breaks[problem->break_count++];

@@ -1,5 +1,3 @@
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "base/decimal.h"
 #include "read/columns.h"
@@ -19,7 +17,7 @@ static void look_for_marks(Form *form, int column, const char *cell)
     form->saw_comma |= mark == ',';
 }
 
-void cells_survey(Form *form, int column)
+void cells_find_decimal_mark(Form *form, int column)
 {
     int first = column == NONE ? 0 : column, end = column == NONE ? form->sheet.width : column + 1;
     for (int row = 0; row < form->sheet.row_count; row++)
@@ -46,10 +44,7 @@ bool cell_fail(Form *form, int column, const char *format, ...)
     form->failed_cell = cell;
     form->failed_row = form->row;
     char why[300];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(why, sizeof why, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(why, format);
     Column meaning = form->columns[column];
     const char *guess = meaning.rank < RANK_GUESSED
                             ? ""

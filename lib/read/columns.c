@@ -47,6 +47,11 @@ bool form_is_renamed(Form *form, int column)
     return renamed(form, form->sheet.header[column]);
 }
 
+const char *form_key(Form *form, int column)
+{
+    return field_key(&form->sheet.arena, form->sheet.header[column]);
+}
+
 /* A name for the other sheet only, as in --column kg=capacity, leaves this one's header as it is. */
 static Column match_header(Form *form, SheetKind kind, const char *header, int index)
 {
@@ -121,7 +126,7 @@ bool form_refuse(Form *form, int column, const char *format, ...)
 
 /* Of two columns for one field, the one with the surer name counts and the other is the user's own. Any
  * of two guessed ids will do. */
-static void settle_claims(Form *form)
+static void resolve_claims(Form *form)
 {
     const Sheet *sheet = &form->sheet;
     for (int i = 0; i < sheet->width; i++)
@@ -146,7 +151,7 @@ static void settle_claims(Form *form)
 void form_assign(Form *form, int column, Column meaning)
 {
     form->claims[column] = meaning;
-    settle_claims(form);
+    resolve_claims(form);
 }
 
 void form_disown(Form *form, Field field)
@@ -177,7 +182,7 @@ static void disown_loose_bounds(Form *form, Field range)
         if (claim.field > (int)range && claim.field <= (int)range + 2 && claim.rank == RANK_LOOSE)
             form->claims[i] = OWN_COLUMN;
     }
-    settle_claims(form);
+    resolve_claims(form);
 }
 
 bool form_open(Form *form, const Input *input)
@@ -194,9 +199,10 @@ bool form_open(Form *form, const Input *input)
             form->filled[i] = form->filled[i] || *sheet_cell(sheet, row, i);
     for (int i = 0; i < sheet->width; i++)
         form->claims[i] = match_header(form, form->kind, sheet->header[i], i);
-    settle_claims(form);
+
+    resolve_claims(form);
     disown_loose_bounds(form, form->kind == SHEET_FLEET ? FIELD_SHIFT : FIELD_WINDOW);
-    cells_survey(form, NONE);
+    cells_find_decimal_mark(form, NONE);
     return !form->error || !form->error->status;
 }
 

@@ -37,7 +37,8 @@ void form_assign(Form *form, int column, Column meaning);
 void form_disown(Form *form, Field field);      /* its columns become the user's own */
 bool form_varies(const Form *form, int column); /* whether it has two different values */
 bool form_is_renamed(Form *form, int column);
-void form_find_address(Form *form); /* among the user's own columns */
+const char *form_key(Form *form, int column); /* of its header */
+void form_find_address(Form *form);           /* among the user's own columns */
 /* How many of its headers, other than for ids and degrees, a sheet of that kind could have. */
 int form_fits(Form *form, SheetKind kind);
 /* Fails unless one of the forms has THEIRS and can take it for OURS. */
@@ -55,7 +56,7 @@ void unread_report(Form *form, Problem *problem); /* what was guessed, and what 
 /* In cells.c. A column may be NONE, whose cells are empty. An empty cell gives the fallback. So does a
  * mistake, which names the line and the header: read on. */
 
-void cells_survey(Form *form, int column); /* learns the decimal mark from it, or from all for NONE */
+void cells_find_decimal_mark(Form *form, int column); /* in it, or in all for NONE */
 bool cell_fail(Form *form, int column, const char *format, ...) PRINTF_LIKE(3); /* quotes the cell first */
 const char *cell_text(const Form *form, int column);
 char *cell_folded(Form *form, int column);

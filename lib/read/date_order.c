@@ -1,5 +1,4 @@
 /* Whether 01/02/2027 is in January or in February: the other dates must tell. */
-#include "base/decimal.h"
 #include "base/numbers.h"
 #include "read/book.h"
 
@@ -33,7 +32,7 @@ static bool may_have_date(const char *cell)
     return length >= strlen("4/1/27") && (length > strlen("08:00-12:00") || !strchr(cell, ':'));
 }
 
-static void survey(Form *form, Evidence *own, Evidence *all)
+static void weigh_dates(Form *form, Evidence *own, Evidence *all)
 {
     for (int column = 0; column < form->sheet.width; column++) {
         if (form->columns[column].field != FIELD_DATE && form->columns[column].measure != MEASURE_CLOCK)
@@ -77,7 +76,7 @@ void dates_choose_order(Book *book)
     Evidence all = NO_EVIDENCE, own[COUNT_OF(book->forms)];
     for (int i = 0; i < book->form_count; i++) {
         own[i] = NO_EVIDENCE;
-        survey(book->forms[i], &own[i], &all);
+        weigh_dates(book->forms[i], &own[i], &all);
     }
     for (int i = 0; i < book->form_count; i++) {
         Form *form = book->forms[i];

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "base/decimal.h"
-#include "read/text.h"
+#include "base/text.h"
 #include "read/typed.h"
 
 static const char *const MONTHS[] = {"january", "february", "march",     "april",   "may",      "june",

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "write/words.h"
+#include "model/words.h"
 
 enum { MAX_WINDOWS = 20000000 }; /* once they are repeated */
 

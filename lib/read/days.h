@@ -20,11 +20,10 @@ typedef struct {
 /* Per vehicle type. */
 typedef struct {
     int date, count;
-    Span vehicles; /* those of its id, of which the first `count` work */
-    int next;      /* the next type with that id, or NONE */
-    bool first;    /* no earlier type has that id */
-    unsigned
-        days_off; /* a reader may set a bit for each weekday, from Sunday; it counts only without a date */
+    Span vehicles;     /* those of its id, of which the first `count` work */
+    int next;          /* the next type with that id, or NONE */
+    bool first;        /* no earlier type has that id */
+    unsigned days_off; /* a bit for each weekday, from Sunday; it counts only without a date */
 } Duty;
 
 /* Lives in the draft's scratch arena, but for `ids`. */

@@ -17,25 +17,25 @@ void draft_open(Draft *draft, Source source, int stops, int types)
     problem->profiles = ARENA_NEW(&problem->arena, Profile, MAX_PROFILES);
 }
 
-static void *settle(Arena *arena, void *list, int count, size_t size)
+static void *move_to_arena(Arena *arena, void *list, int count, size_t size)
 {
-    void *copy = arena_new(arena, (size_t)count, size);
-    memory_copy(copy, list, (size_t)count * size);
+    void *copy = memory_copy(arena_new(arena, (size_t)count, size), list, (size_t)count * size);
     free(list);
     return copy;
 }
-#define SETTLE(list, count) \
-    (problem->list = settle(&problem->arena, problem->list, problem->count, sizeof *problem->list))
+
+#define KEEP(list, count) \
+    (problem->list = move_to_arena(&problem->arena, problem->list, problem->count, sizeof *problem->list))
 
 void draft_close(Draft *draft)
 {
     Problem *problem = draft->problem;
-    SETTLE(vehicles, vehicle_count);
-    SETTLE(windows, window_count);
-    SETTLE(skills, skill_count);
-    SETTLE(skill_names, skill_name_count);
-    SETTLE(task_times, task_time_count);
-    SETTLE(site_lists, site_list_count);
+    KEEP(vehicles, vehicle_count);
+    KEEP(windows, window_count);
+    KEEP(skills, skill_count);
+    KEEP(skill_names, skill_name_count);
+    KEEP(task_times, task_time_count);
+    KEEP(site_lists, site_list_count);
     names_free(&draft->site_ids);
     names_free(&draft->group_names);
     names_free(&draft->stop_ids);
@@ -48,7 +48,7 @@ void draft_close(Draft *draft)
 
 const char *draft_keep(Draft *draft, const char *text)
 {
-    return arena_text(&draft->problem->arena, text, strlen(text));
+    return arena_string(&draft->problem->arena, text);
 }
 
 int draft_place(Draft *draft, Place place)
@@ -191,9 +191,10 @@ void draft_window(Draft *draft, Span *windows, Window window)
     APPEND(problem->windows, problem->window_count, draft->window_capacity, window);
 }
 
-static int by_opening(const void *a, const void *b)
+int window_compare(const void *left, const void *right)
 {
-    return COMPARE(((const Window *)a)->open, ((const Window *)b)->open);
+    const Window *a = left, *b = right;
+    return a->open != b->open ? COMPARE(a->open, b->open) : COMPARE(a->close, b->close);
 }
 
 void draft_merge_windows(Draft *draft, Span *span)
@@ -201,7 +202,7 @@ void draft_merge_windows(Draft *draft, Span *span)
     if (span->count < 2)
         return;
     Window *windows = draft->problem->windows + span->first, *last = windows;
-    qsort(windows, (size_t)span->count, sizeof *windows, by_opening);
+    qsort(windows, (size_t)span->count, sizeof *windows, window_compare);
     for (int i = 1; i < span->count; i++) {
         if (windows[i].open <= last->close)
             last->close = MAX(last->close, windows[i].close);

@@ -2,10 +2,10 @@
  * Failures say what is wrong, and the reader adds where. */
 #pragma once
 
+#include "base/text.h"
 #include "read/globe.h"
 #include "read/import.h"
 #include "read/profiles.h"
-#include "read/text.h"
 #include "read/typed.h"
 
 static inline double detour_of(const ImportOptions *options)
@@ -56,7 +56,8 @@ int draft_group(Draft *draft, const char *name);
 /* These extend the span. One of windows must be empty or the last one extended. */
 bool draft_skill(Draft *draft, Span *skills, const char *name);
 void draft_window(Draft *draft, Span *windows, Window window);
-void draft_merge_windows(Draft *draft, Span *span); /* after the last of them */
+void draft_merge_windows(Draft *draft, Span *span);      /* after the last of them */
+int window_compare(const void *left, const void *right); /* for qsort: the earlier first */
 
 /* To the vehicle, or to all that share the name. The stop is one of the problem's. */
 bool draft_pin(Draft *draft, Stop *stop, const char *name);

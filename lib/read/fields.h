@@ -65,8 +65,8 @@ static inline const char *field_axis(int field)
 typedef struct {
     int field; /* or NONE for one of the user's own */
     Measure measure;
-    const char
-        *suffix; /* the name of a load or a cost, or the number of a further window or break; else "" */
+    /* The name of a load or a cost, or the number of a further window or break; else "". */
+    const char *suffix;
     double unit; /* of a bare number; 0 if the header needs one, or has one that we cannot read */
     bool unit_stated;
     bool by_word; /* --column gives a telling word, such as appointment */

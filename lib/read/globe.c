@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "model/geometry.h"
-#include "read/text.h"
 
 /* A bitmap of the world from Natural Earth, made by make/land-mask. The assembler skips its header. */
 enum { MASK_COLUMNS = 720, MASK_ROWS = 360, SQUARES_PER_DEGREE = 2 };

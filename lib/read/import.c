@@ -1,8 +1,8 @@
 #include "read/import.h"
 
+#include "base/text.h"
 #include "read/globe.h"
 #include "read/start.h"
-#include "read/text.h"
 #include "stream/stage.h"
 
 static bool read_sheets(const Input *stops, const ImportOptions *options, Problem *problem, Error *error)

@@ -11,7 +11,7 @@
 
 #include "base/file.h"
 #include "base/numbers.h"
-#include "read/text.h"
+#include "base/text.h"
 #include "read/vrplib.h"
 
 static const char BLANKS[] = " \t\r\n", SHEETS[] = "csv tsv xlsx";

@@ -29,11 +29,6 @@ static bool is_single(const Book *book, const Form *form, int column)
            !has_counterpart(book, &form->columns[column]);
 }
 
-static const char *key_of(Form *form, int column)
-{
-    return field_key(&form->sheet.arena, form->sheet.header[column]);
-}
-
 static Column load_column(Field field, const char *name)
 {
     return (Column){(int)field, MEASURE_PLAIN, name, 1, .rank = RANK_GUESSED};
@@ -49,7 +44,7 @@ static bool is_spare(Form *form, int column)
 static const char *thing_in(Arena *arena, const char *key)
 {
     const char *thing = "";
-    for (char *rest = text_format(arena, "%s", key), *word; (word = strsep(&rest, "_"));) {
+    for (char *rest = arena_string(arena, key), *word; (word = strsep(&rest, "_"));) {
         size_t length = strlen(word);
         if (!length || text_among(word, "max maximum total order no nr num number of count qty quantity"))
             continue;
@@ -66,7 +61,7 @@ static void adopt_counted(Book *book)
     Form *stops = &book->stops, *fleet = &book->fleet;
     Arena *arena = &stops->sheet.arena;
     for (int limit = 0, tried = 0; limit < fleet->sheet.width && tried < 4 * MAX_LOADS; limit++) {
-        const char *key = key_of(fleet, limit);
+        const char *key = form_key(fleet, limit);
         bool capacity = fleet->columns[limit].field == FIELD_CAPACITY && is_single(book, fleet, limit);
         bool adds_up = !key_has_word(
             key, "height width length size speed temp temperature age floor level distance time wait");
@@ -76,20 +71,20 @@ static void adopt_counted(Book *book)
         const char *thing = thing_in(arena, name);
         tried++;
         for (int i = 0; *thing && i < stops->sheet.width && form_find(stops, FIELD_DEMAND, name) == NONE; i++)
-            if (text_is(thing_in(arena, key_of(stops, i)), thing) && is_spare(stops, i)) {
+            if (text_is(thing_in(arena, form_key(stops, i)), thing) && is_spare(stops, i)) {
                 form_assign(stops, i, load_column(FIELD_DEMAND, name));
-                cells_survey(stops, i);
+                cells_find_decimal_mark(stops, i);
             }
         if (!capacity && *name && form_find(stops, FIELD_DEMAND, name) != NONE) {
             form_assign(fleet, limit, load_column(FIELD_CAPACITY, name));
-            cells_survey(fleet, limit);
+            cells_find_decimal_mark(fleet, limit);
         }
     }
 }
 
 static LoadKind kind_of(Form *form, int column)
 {
-    const char *name = form->columns[column].suffix, *key = *name ? name : key_of(form, column);
+    const char *name = form->columns[column].suffix, *key = *name ? name : form_key(form, column);
     return key_has_word(key, "weight payload kg lb t tons tonnes g")             ? LOAD_MASS
            : key_has_word(key, "volume m3 l litres liters ft3 cuft gal gallons") ? LOAD_VOLUME
            : *name || key_has_word(key, "quantity qty")                          ? LOAD_COUNT
@@ -119,7 +114,7 @@ static void rename_load(Form *form, const char *old, const char *name)
     }
 }
 
-/* As `payload` and `quantity` are, which share a load only for want of a better partner. */
+/* Whether a limit on mass, such as `payload`, is paired with a count, such as `quantity`. */
 static bool is_mismatched(Book *book, int limit)
 {
     int demand = form_find(&book->stops, FIELD_DEMAND, book->fleet.columns[limit].suffix);
@@ -170,7 +165,8 @@ static void disown_texts(const Book *book, Form *form)
     }
 }
 
-/* A guess needs its counterpart to stand. Beside a weight, a `quantity` is a count of articles. */
+/* A guessed load counts only if the other sheet has its counterpart. Beside a weight, a `quantity` is a count
+ * of articles. */
 static void refuse_singles(const Book *book, Form *form)
 {
     bool any_pair = false;
@@ -180,7 +176,7 @@ static void refuse_singles(const Book *book, Form *form)
         Column load = form->columns[i];
         if (!is_single(book, form, i))
             continue;
-        bool articles = any_pair && load.rank > 0 && key_has_word(key_of(form, i), "quantity qty");
+        bool articles = any_pair && load.rank > 0 && key_has_word(form_key(form, i), "quantity qty");
         bool doubtful = load.field != FIELD_CAPACITY || kind_of(form, i) == LOAD_COUNT;
         if (articles || (load.rank >= RANK_GUESSED && doubtful)) {
             form_assign(form, i, OWN_COLUMN);

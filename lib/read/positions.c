@@ -68,7 +68,7 @@ static void disown_shared_origin(Form *form)
         int column = form->plain[field];
         shared &=
             column == NONE || (form->columns[column].rank >= RANK_GUESSED && !form_varies(form, column) &&
-                               !key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]),
+                               !key_has_word(form_key(form, column),
                                              "pickup pick collection"));
     }
     for (Field field = FIELD_PICKUP_LAT; shared && field <= FIELD_PICKUP_LON_LAT; field++)
@@ -112,7 +112,7 @@ static void adopt_collection(Form *form)
     for (int i = 0; i < form->sheet.width; i++) {
         Column column = form->columns[i];
         if (column.field < FIELD_PICKUP_LAT || column.field > FIELD_PICKUP_LON_LAT ||
-            !key_has_word(field_key(&form->sheet.arena, form->sheet.header[i]),
+            !key_has_word(form_key(form, i),
                           "collection sender shipper supplier vendor merchant restaurant"))
             continue;
         column.field += FIELD_LAT - FIELD_PICKUP_LAT;

@@ -1,6 +1,6 @@
 #include "read/profiles.h"
 
-#include "read/text.h"
+#include "base/text.h"
 
 const char *const MODE_NAMES[] = {"car", "truck", "bike", "foot", NULL};
 
@@ -40,7 +40,7 @@ static double base_speed(const Problem *problem, const VehicleType *type)
         return 1;
     if (type->speed > 0)
         return type->speed;
-    return (type->slow_length > 0 ? facts_of(problem, type)->speed : STEADY_SPEED) * 1000 / 3600;
+    return (type->slow_length > 0 ? facts_of(problem, type)->speed : STEADY_SPEED) * KILOMETRE / HOUR;
 }
 
 void profile_set_pace(const Problem *problem, VehicleType *type, double factor)

@@ -1,9 +1,9 @@
 /* A CSV file or a workbook as a table of text, below whatever title it has. Private to lib/read. */
 #pragma once
 
+#include "base/text.h"
 #include "read/input.h"
 #include "read/mistakes.h"
-#include "read/text.h"
 
 enum { MAX_COLUMNS = 1000, MAX_ROWS = 2000000, MAX_CELLS = 1 << 26 };
 

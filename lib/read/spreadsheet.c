@@ -139,8 +139,7 @@ static void choose_id(Form *form)
     for (int column; (column = form->plain[FIELD_ID]) != NONE;) {
         int rank = form->columns[column].rank;
         bool doubtful = !form->filled[column] || rank >= RANK_GUESSED ||
-                        (rank > 0 && key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]),
-                                                  "name customer"));
+                        (rank > 0 && key_has_word(form_key(form, column), "name customer"));
         if (!doubtful || tells_rows_apart(form, column))
             return;
         form_assign(form, column, OWN_COLUMN);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/decimal.h"
-#include "read/text.h"
+#include "base/text.h"
 
 static const char DIGITS[] = "0123456789";
 

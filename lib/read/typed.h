@@ -7,7 +7,6 @@
 
 #include "model/problem.h"
 
-enum { MINUTE = 60, HOUR = 3600, DAY = 24 * HOUR, KILOMETRE = 1000 };
 #define MILE 1609.344
 enum { LONGEST_NIGHT = 16 * HOUR }; /* a period across midnight that is longer was meant otherwise */
 

@@ -1,51 +1,39 @@
 /* The columns that planning does not use: which of them are refused, and how the rest are made known. */
 #include "read/columns.h"
 
+#include <fnmatch.h>
+
 enum { SAMPLE = 1000 }; /* of a column's cells */
 
-typedef enum {
-    IF_FILLED,
-    IF_VARIED_AND_UNDATED,
-    IF_NOT_HOME
-} Harm; /* when ignoring the column would lose a rule */
+/* When ignoring a column would lose a rule. */
+typedef enum { IF_FILLED, IF_VARIED_AND_UNDATED, IF_NOT_HOME } Harm;
 
-/* Rules that we lack. A name that ends in '*' stands for all that start so. */
+/* Rules that we lack. The keys of their headers are a shell pattern. */
 static const struct {
     int sheets;
     Harm harm;
-    const char *names, *rule;
+    const char *keys, *rule;
 } LACKING[] = {
     {SHEET_STOPS, IF_FILLED,
-     "pickup_lat* pickup_lon* pickup_coord* pickup_window* pickup_time* pickup_service* max_ride*",
+     "@(pickup_lat*|pickup_lon*|pickup_coord*|pickup_window*|pickup_time*|pickup_service*|max_ride*)",
      "a pickup other than by pickup_lat, pickup_lon, pickup_window, pickup_service and max_ride"},
-    {SHEET_STOPS, IF_FILLED, "predecessor* successor* precedence depends_on must_follow must_precede",
+    {SHEET_STOPS, IF_FILLED, "@(predecessor*|successor*|precedence|depends_on|must_follow|must_precede)",
      "an order among stops"},
     {SHEET_STOPS, IF_FILLED,
-     "allowed_vehicle* forbidden_vehicle* excluded_vehicle* required_vehicle* vehicle_type_required",
+     "@(allowed_vehicle*|forbidden_vehicle*|excluded_vehicle*|required_vehicle*|vehicle_type_required)",
      "a list of vehicles, other than by skills"},
     {SHEET_STOPS | SHEET_SITES, IF_VARIED_AND_UNDATED,
-     "day weekday* day_of_week delivery_day* service_day* visit_day* collection_day*",
+     "@(day|weekday*|day_of_week|delivery_day*|service_day*|visit_day*|collection_day*)",
      "days other than by a date such as 2027-01-04"},
-    {SHEET_FLEET, IF_FILLED, "break breaks break_* break1* break2* break3* lunch*",
+    {SHEET_FLEET, IF_FILLED, "@(break|breaks|break_*|break1*|break2*|break3*|lunch*)",
      "a break other than by break, break_window, break_after_driving and break_after_work"},
-    {SHEET_FLEET, IF_FILLED, "max_driving* max_drive* max_travel_time*",
+    {SHEET_FLEET, IF_FILLED, "@(max_driving*|max_drive*|max_travel_time*)",
      "a limit other than max_driving_hours"},
-    {SHEET_SITES, IF_FILLED, "capacity* date", "a limit on a site other than its window"},
+    {SHEET_SITES, IF_FILLED, "@(capacity*|date)", "a limit on a site other than its window"},
     {SHEET_FLEET, IF_FILLED, "cost_per_*", "such a price"},
-    {SHEET_FLEET, IF_NOT_HOME, "end_lat* end_lon* end_lng end_x end_y",
+    {SHEET_FLEET, IF_NOT_HOME, "@(end_lat*|end_lon*|end_lng|end_x|end_y)",
      "an end away from home other than at one of --sites"},
 };
-
-static bool is_listed(const char *key, const char *names)
-{
-    for (const char *end; *names; names = end + (*end != '\0')) {
-        end = strchrnul(names, ' ');
-        size_t length = (size_t)(end - names) - (end[-1] == '*');
-        if (strncmp(key, names, length) == 0 && (end[-1] == '*' || !key[length]))
-            return true;
-    }
-    return false;
-}
 
 static bool is_home(const Form *form, int row, const char *cell)
 {
@@ -73,7 +61,7 @@ static const char *lacking_rule(Form *form, int column)
     const char *header = form->sheet.header[column];
     const char *key = field_key(arena, arena_text(arena, header, strcspn(header, "([")));
     for (int i = 0; i < COUNT_OF(LACKING); i++)
-        if (LACKING[i].sheets & (int)form->kind && is_listed(key, LACKING[i].names) &&
+        if (LACKING[i].sheets & (int)form->kind && fnmatch(LACKING[i].keys, key, FNM_EXTMATCH) == 0 &&
             does_harm(form, column, LACKING[i].harm))
             return LACKING[i].rule;
     return NULL;
@@ -169,7 +157,7 @@ static bool sorts_rows(Form *form, int column)
 /* Such as tw_max. */
 static bool is_part_of_window(Form *form, int column)
 {
-    return key_has_word(field_key(&form->sheet.arena, form->sheet.header[column]), "window tw") &&
+    return key_has_word(form_key(form, column), "window tw") &&
            form->claims[column].field == NONE &&
            field_fits(&form->sheet, column, (Column){.field = NONE, .measure = MEASURE_CLOCK});
 }
@@ -222,8 +210,7 @@ static int find_depot_column(Form *form)
 {
     for (int i = 0; i < form->sheet.width; i++)
         if (form->columns[i].field == NONE && !form_is_renamed(form, i) &&
-            is_listed(field_key(&form->sheet.arena, form->sheet.header[i]),
-                      "depot depot_id depot_name warehouse warehouse_id hub hub_id") &&
+            fnmatch("@(depot|depot_id|depot_name|warehouse|warehouse_id|hub|hub_id)", form_key(form, i), FNM_EXTMATCH) == 0 &&
             form_varies(form, i))
             return i;
     return NONE;

@@ -14,7 +14,7 @@ void windows_find_night(Book *book)
     }
 }
 
-/* Whether it is over before any shift starts, and is in the small hours of one that runs across midnight. */
+/* Whether the period ends before any shift starts, and so means the small hours of a night shift. */
 static bool is_in_night(const Book *book, Period given)
 {
     return book->night_end > 0 && fmax(given.open, given.close) < book->first_start &&

@@ -8,8 +8,8 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "read/archive.h"
-#include "read/text.h"
 #include "read/typed.h"
 
 /* How a style shows a number. A positive value is the count of digits in a format such as 00000. */
@@ -77,7 +77,7 @@ static bool open_in_book(void *context, const char *name, const char **attribute
     if (text_is(name, "workbookPr"))
         book->from_1904 |= text_among(xml_attribute(attributes, "date1904"), "1 true");
     if (text_is(name, "sheet") && !text_among(xml_attribute(attributes, "state"), "hidden veryHidden"))
-        book->sheet_link = text_format(&book->arena, "%s", xml_attribute(attributes, "id"));
+        book->sheet_link = arena_string(&book->arena, xml_attribute(attributes, "id"));
     return !book->sheet_link;
 }
 
@@ -131,7 +131,7 @@ static bool open_in_styles(void *context, const char *name, const char **attribu
     const char *id = xml_attribute(attributes, "numFmtId");
     book->in_styles |= text_is(name, "cellXfs");
     if (!book->in_styles && text_is(name, "numFmt"))
-        names_add(&book->formats, text_format(&book->arena, "%s", id),
+        names_add(&book->formats, arena_string(&book->arena, id),
                   shown_by_code(xml_attribute(attributes, "formatCode")) + FORMAT_BIAS);
     if (book->in_styles && text_is(name, "xf"))
         APPEND(book->styles, book->style_count, book->style_capacity, shown_by_id(book, id));
@@ -336,8 +336,6 @@ bool workbook_scan(Workbook *book, TakeCell *take, void *context)
 
 void workbook_free(Workbook *book)
 {
-    if (!book)
-        return;
     archive_close(&book->archive);
     names_free(&book->formats);
     arena_free(&book->arena);

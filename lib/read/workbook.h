@@ -13,4 +13,4 @@ typedef bool TakeCell(void *context, int row, int column, const char *text, size
  * after a failure. */
 Workbook *workbook_open(const Input *input, Error *error);
 bool workbook_scan(Workbook *workbook, TakeCell *take, void *context);
-void workbook_free(Workbook *workbook); /* accepts NULL */
+void workbook_free(Workbook *workbook);

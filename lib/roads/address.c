@@ -6,7 +6,7 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
-#include "read/text.h"
+#include "base/text.h"
 
 /* In metres. A house and the shops in it often have the same address at slightly different points. */
 static const double SAME_PLACE = 150;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "read/text.h"
+#include "base/text.h"
 #include "roads/source.h"
 
 enum { MOST_POINTS = 60000, MOST_LABELS = 300, TILES = 256 /* across the box */ };

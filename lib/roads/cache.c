@@ -13,8 +13,8 @@
 #include <utime.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "read/input.h"
-#include "read/text.h"
 
 /* The build adds a checksum of this folder's sources, so that no change to them meets an older cache. */
 #define CACHE_VERSION "1"

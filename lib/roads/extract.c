@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "read/text.h"
+#include "base/text.h"
 #include "roads/address.h"
 
 /* A way that is no road, whose nodes may come later in the file. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/decimal.h"
-#include "read/text.h"
+#include "base/text.h"
 
 /* Speeds here are in km/h. A car's are those of OSRM's car profile, so that the two can stand in for each
  * other. */

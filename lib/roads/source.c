@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "read/text.h"
+#include "base/text.h"
 #include "roads/cache.h"
 
 Server server_parse(ServerKind kind, const char *text, Arena *arena)

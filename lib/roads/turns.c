@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "read/text.h"
+#include "base/text.h"
 #include "roads/network.h"
 
 /* In seconds. */

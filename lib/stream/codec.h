@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/neighbourhood.h"
+#include "model/shapes.h"
 #include "stream/record.h"
 
 /* A `problem` record, without the matrices' cells. Those follow in `matrix` records, numbered from 0. */
@@ -33,3 +34,7 @@ void pack_patch(Packer *packer, const Patch *patch);
 /* Checks only the record's form: whether the patch is true is for the patcher. The caller frees the result.
  */
 bool unpack_patch(const Record *record, Patch *patch, Error *error);
+
+void pack_shapes(Packer *packer, const Shapes *shapes);
+/* Replaces the shapes. The caller frees them, also after a failure. */
+bool unpack_shapes(const Record *record, Shapes *shapes, Error *error);

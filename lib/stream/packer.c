@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/utf8.h"
+#include "base/text.h"
 #include "stream/record.h"
 
 enum { MAP16 = 0xde };
@@ -28,7 +28,8 @@ static void put_text(msgpack_packer *writer, const char *text)
     free(mended);
 }
 
-msgpack_packer pack_key(Packer *packer, const char *key)
+/* The caller packs one value with the result. */
+static msgpack_packer pack_key(Packer *packer, const char *key)
 {
     msgpack_packer writer = {&packer->bytes, append};
     packer->counts[packer->depth - 1]++;

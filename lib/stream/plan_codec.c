@@ -52,7 +52,7 @@ static Route *unpack_routes(Fields fields, int *count)
     int listed = ANY_COUNT, total = ANY_COUNT, at = 0;
     int *vehicles = field_block(fields, "vehicles", BLOCK_I32, &listed, NULL);
     int *lengths = field_block(fields, "lengths", BLOCK_I32, &listed, NULL);
-    int *visits = field_block(fields, "visits", BLOCK_I32, &total, NULL);
+    Visit *visits = field_block(fields, "visits", BLOCK_I32, &total, NULL);
     int *changed = optional_column(fields, "changed", listed),
         *tried = optional_column(fields, "tried", listed);
     Route *routes = NEW(Route, listed);
@@ -113,7 +113,7 @@ void pack_plan(Packer *packer, const Problem *problem, const Plan *plan, const S
 
 static double fraction(Fields fields, const char *key)
 {
-    double value = field_find(fields, key) ? field_number(fields, key) : 0;
+    double value = field_number_or(fields, key, 0);
     return value >= 0 && value <= 1 ? value : field_invalid(fields, key, "is not between 0 and 1");
 }
 
@@ -246,7 +246,7 @@ bool unpack_patch(const Record *record, Patch *patch, Error *error)
     patch->dropped = field_block(fields, "dropped", BLOCK_I32, &patch->dropped_count, NULL);
     patch->cost = field_find(fields, "cost") ? field_i64(fields, "cost") : UNPRICED;
     patch->steps = unpack_steps(fields, INT_MAX);
-    patch->gain = field_find(fields, "gain") ? field_number(fields, "gain") : 0;
+    patch->gain = field_number_or(fields, "gain", 0);
     patch->peak = field_flag(fields, "peak");
     if (!fields_ok(fields))
         patch_free(patch);

@@ -15,13 +15,16 @@ typedef struct {
     BlockType type;
     size_t offset, size;
 } Column;
-#define COLUMN(Struct, member, type)                                           \
-    {                                                                          \
-#member, type, offsetof(Struct, member), sizeof(((Struct *)0)->member) \
-    }
+// clang-format off
+/* A member of the struct ROW. Its C type decides the block's; a Span is two I32, first and count. */
+#define OF(member) {#member, BLOCK_OF(((ROW *)0)->member), offsetof(ROW, member), sizeof(((ROW *)0)->member)}
+#define BLOCK_OF(value) _Generic(value, int: BLOCK_I32, Span: BLOCK_I32, uint32_t: BLOCK_U32, \
+                                 double: BLOCK_F64, double *: BLOCK_F64, const char *: TEXT)
+#define TABLE(key, defaults, ...) {key, sizeof(ROW), defaults, {__VA_ARGS__}}
+// clang-format on
 
 /* The first column is always written, and gives the number of rows. Others are left out where every row has
- * the default. A Span is two I32: first and count. */
+ * the default. */
 typedef struct {
     const char *key;
     size_t size;
@@ -33,123 +36,55 @@ static const Stop DEFAULT_STOP = STOP_DEFAULTS;
 static const VehicleType DEFAULT_TYPE = TYPE_DEFAULTS;
 static const Break DEFAULT_BREAK = BREAK_DEFAULTS;
 
-#define OF(member, type) COLUMN(Place, member, type)
-static const Table PLACES = {
-    "places", sizeof(Place), &(Place){0}, {OF(x, BLOCK_F64), OF(y, BLOCK_F64), OF(z, BLOCK_F64)}};
-static const Table SKETCH = {"sketch", sizeof(Place), &(Place){0}, {OF(x, BLOCK_F64), OF(y, BLOCK_F64)}};
-#undef OF
-#define OF(member, type) COLUMN(Stop, member, type)
-static const Table STOPS = {"stops",
-                            sizeof(Stop),
-                            &DEFAULT_STOP,
-                            {OF(place, BLOCK_I32),
-                             OF(id, TEXT),
-                             OF(priority, BLOCK_I32),
-                             OF(service, BLOCK_F64),
-                             OF(setup, BLOCK_F64),
-                             OF(release, BLOCK_F64),
-                             OF(late_cost, BLOCK_F64),
-                             OF(skill_cost, BLOCK_F64),
-                             OF(unplanned_cost, BLOCK_F64),
-                             OF(windows, BLOCK_I32),
-                             OF(skills, BLOCK_I32),
-                             OF(pin, BLOCK_I32),
-                             OF(task_times, BLOCK_I32),
-                             OF(usual_vehicle, BLOCK_I32),
-                             OF(bad_position, BLOCK_I32),
-                             OF(aboard, BLOCK_I32),
-                             OF(x, BLOCK_F64),
-                             OF(y, BLOCK_F64),
-                             OF(delay_in, BLOCK_F64),
-                             OF(delay_out, BLOCK_F64),
-                             OF(kind, BLOCK_I32),
-                             OF(partner, BLOCK_I32),
-                             OF(group, BLOCK_I32),
-                             OF(max_ride, BLOCK_F64),
-                             OF(last_day, BLOCK_I32)}};
-#undef OF
-#define OF(member, type) COLUMN(VehicleType, member, type)
-static const Table TYPES = {"types",
-                            sizeof(VehicleType),
-                            &DEFAULT_TYPE,
-                            {OF(start, BLOCK_I32),
-                             OF(end, BLOCK_I32),
-                             OF(reload_at, BLOCK_I32),
-                             OF(profile, BLOCK_I32),
-                             OF(crew, BLOCK_I32),
-                             OF(max_trips, BLOCK_I32),
-                             OF(max_stops, BLOCK_I32),
-                             OF(skills, BLOCK_I32),
-                             OF(pace, BLOCK_F64),
-                             OF(shift_start, BLOCK_F64),
-                             OF(shift_end, BLOCK_F64),
-                             OF(max_duration, BLOCK_F64),
-                             OF(max_overtime, BLOCK_F64),
-                             OF(max_driving, BLOCK_F64),
-                             OF(max_distance, BLOCK_F64),
-                             OF(reload_time, BLOCK_F64),
-                             OF(rates, BLOCK_F64),
-                             OF(extra_rates, BLOCK_F64),
-                             OF(capacity, BLOCK_F64),
-                             OF(overload_cost, BLOCK_F64),
-                             OF(slow_length, BLOCK_F64),
-                             OF(speed, BLOCK_F64),
-                             OF(deliveries_first, BLOCK_I32),
-                             OF(unload_last, BLOCK_I32),
-                             OF(day, BLOCK_I32),
-                             OF(reload_sites, BLOCK_I32),
-                             OF(breaks, BLOCK_I32),
-                             OF(rest_time, BLOCK_F64),
-                             OF(rest_after_driving, BLOCK_F64),
-                             OF(rest_after_work, BLOCK_F64),
-                             OF(start_x, BLOCK_F64),
-                             OF(start_y, BLOCK_F64),
-                             OF(end_x, BLOCK_F64),
-                             OF(end_y, BLOCK_F64)}};
-#undef OF
-#define OF(member, type) COLUMN(Vehicle, member, type)
-static const Table VEHICLES = {"vehicles",
-                               sizeof(Vehicle),
-                               &(Vehicle){0},
-                               {OF(type, BLOCK_I32), OF(id, TEXT), OF(description, TEXT),
-                                OF(begun, BLOCK_I32), OF(left_at, BLOCK_F64), OF(settled_legs, BLOCK_I32)}};
-#undef OF
-#define OF(member, type) COLUMN(Site, member, type)
-static const Table SITES = {
-    "sites",
-    sizeof(Site),
-    &(Site){0},
-    {OF(place, BLOCK_I32), OF(id, TEXT), OF(windows, BLOCK_I32), OF(service, BLOCK_F64)}};
-#undef OF
-#define OF(member, type) COLUMN(Break, member, type)
-static const Table BREAKS = {"breaks",
-                             sizeof(Break),
-                             &DEFAULT_BREAK,
-                             {OF(duration, BLOCK_F64), OF(id, TEXT), OF(description, TEXT),
-                              OF(skippable, BLOCK_I32), OF(windows, BLOCK_I32), OF(max_load, BLOCK_F64),
-                              OF(taken_before, BLOCK_I32)}};
-static const Table WINDOWS = {"windows",
-                              sizeof(Window),
-                              &(Window){0},
-                              {COLUMN(Window, open, BLOCK_F64), COLUMN(Window, close, BLOCK_F64)}};
-static const Table TASK_TIMES = {"task_times",
-                                 sizeof(TaskTime),
-                                 &(TaskTime){0},
-                                 {COLUMN(TaskTime, crew, BLOCK_I32), COLUMN(TaskTime, service, BLOCK_F64),
-                                  COLUMN(TaskTime, setup, BLOCK_F64)}};
-static const Table EXTRAS = {
-    "extras", sizeof(Extra), &(Extra){0}, {COLUMN(Extra, basis, BLOCK_I32), COLUMN(Extra, name, TEXT)}};
+#define ROW Place
+static const Table PLACES = TABLE("places", &(Place){0}, OF(x), OF(y), OF(z));
+static const Table SKETCH = TABLE("sketch", &(Place){0}, OF(x), OF(y));
+#undef ROW
+#define ROW Stop
+static const Table STOPS =
+    TABLE("stops", &DEFAULT_STOP, OF(place), OF(id), OF(priority), OF(service), OF(setup), OF(release),
+          OF(late_cost), OF(skill_cost), OF(unplanned_cost), OF(windows), OF(skills), OF(pin), OF(task_times),
+          OF(usual_vehicle), OF(bad_position), OF(aboard), OF(x), OF(y), OF(delay_in), OF(delay_out),
+          OF(kind), OF(partner), OF(group), OF(max_ride), OF(last_day));
+#undef ROW
+#define ROW VehicleType
+static const Table TYPES =
+    TABLE("types", &DEFAULT_TYPE, OF(start), OF(end), OF(reload_at), OF(profile), OF(crew), OF(max_trips),
+          OF(max_stops), OF(skills), OF(pace), OF(shift_start), OF(shift_end), OF(max_duration),
+          OF(max_overtime), OF(max_driving), OF(max_distance), OF(reload_time), OF(rates), OF(extra_rates),
+          OF(capacity), OF(overload_cost), OF(slow_length), OF(speed), OF(deliveries_first), OF(unload_last),
+          OF(day), OF(reload_sites), OF(breaks), OF(rest_time), OF(rest_after_driving), OF(rest_after_work),
+          OF(start_x), OF(start_y), OF(end_x), OF(end_y));
+#undef ROW
+#define ROW Vehicle
+static const Table VEHICLES = TABLE("vehicles", &(Vehicle){0}, OF(type), OF(id), OF(description), OF(begun),
+                                    OF(left_at), OF(settled_legs));
+#undef ROW
+#define ROW Site
+static const Table SITES = TABLE("sites", &(Site){0}, OF(place), OF(id), OF(windows), OF(service));
+#undef ROW
+#define ROW Break
+static const Table BREAKS = TABLE("breaks", &DEFAULT_BREAK, OF(duration), OF(id), OF(description),
+                                  OF(skippable), OF(windows), OF(max_load), OF(taken_before));
+#undef ROW
+#define ROW Window
+static const Table WINDOWS = TABLE("windows", &(Window){0}, OF(open), OF(close));
+#undef ROW
+#define ROW TaskTime
+static const Table TASK_TIMES = TABLE("task_times", &(TaskTime){0}, OF(crew), OF(service), OF(setup));
+#undef ROW
+#define ROW Extra
+static const Table EXTRAS = TABLE("extras", &(Extra){0}, OF(basis), OF(name));
 
 /* A Matrix without its cells. */
 typedef struct {
     int profile, kind, decimals;
     uint32_t top;
 } MatrixHead;
-static const Table MATRICES = {"matrices",
-                               sizeof(MatrixHead),
-                               &(MatrixHead){0},
-                               {COLUMN(MatrixHead, profile, BLOCK_I32), COLUMN(MatrixHead, kind, BLOCK_I32),
-                                COLUMN(MatrixHead, decimals, BLOCK_I32), COLUMN(MatrixHead, top, BLOCK_U32)}};
+#undef ROW
+#define ROW MatrixHead
+static const Table MATRICES =
+    TABLE("matrices", &(MatrixHead){0}, OF(profile), OF(kind), OF(decimals), OF(top));
 
 enum { CHUNK_CELLS = 1 << 16, MAX_MATRICES = MAX_PROFILES * MATRIX_KINDS };
 
@@ -378,7 +313,7 @@ bool unpack_problem(const Record *record, Problem *problem, Error *error)
     /* Records without the field were planned by that rule, and keep their times. */
     problem->leave_early = !field_find(fields, "leave_early") || field_flag(fields, "leave_early");
     problem->balanced = field_find(fields, "balance") != NULL;
-    problem->balance = problem->balanced ? field_number(fields, "balance") : 0;
+    problem->balance = field_number_or(fields, "balance", 0);
     unpack_remarks(fields, problem);
     problem->places = unpack_table(fields, &PLACES, &problem->place_count, MAX_PLACES, arena);
     if (field_find(fields, "addresses"))

@@ -2,7 +2,6 @@
 #include "stream/record.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "blocks are copied as they are");
@@ -90,6 +89,11 @@ double field_number(Fields fields, const char *key)
     return isnan(value->via.f64) ? field_invalid(fields, key, "is not a number") : value->via.f64;
 }
 
+double field_number_or(Fields fields, const char *key, double if_absent)
+{
+    return field_find(fields, key) ? field_number(fields, key) : if_absent;
+}
+
 bool field_flag(Fields fields, const char *key)
 {
     const msgpack_object *value = field_find(fields, key);
@@ -155,8 +159,6 @@ void *field_block(Fields fields, const char *key, BlockType type, int *count, Ar
 {
     const char *bytes = field_block_bytes(fields, key, type, count);
     size_t length = bytes ? (size_t)*count : 0, width = block_width(type);
-    void *copy = arena ? arena_new(arena, length, width) : memory_resize(NULL, length, width);
-    if (bytes)
-        memory_copy(copy, bytes, length * width);
-    return copy;
+    return memory_copy(arena ? arena_new(arena, length, width) : memory_resize(NULL, length, width), bytes,
+                       length * width);
 }

@@ -41,7 +41,8 @@ Fields field_map(Fields fields, const char *key);
 int64_t field_i64(Fields fields, const char *key);
 int field_int(Fields fields, const char *key, int low, int high);
 double field_number(Fields fields, const char *key); /* an integer or a float; never NAN */
-bool field_flag(Fields fields, const char *key);     /* false if absent */
+double field_number_or(Fields fields, const char *key, double if_absent);
+bool field_flag(Fields fields, const char *key); /* false if absent */
 const char *field_text(Fields fields, const char *key, Arena *arena);
 int field_choice(Fields fields, const char *key, const char *const *choices); /* the index of a word */
 
@@ -74,7 +75,5 @@ void pack_flag(Packer *packer, const char *key, bool value);
 void pack_text(Packer *packer, const char *key, const char *text);                     /* NULL as "" */
 void pack_texts(Packer *packer, const char *key, const char *const *texts, int count); /* likewise */
 void pack_block(Packer *packer, const char *key, BlockType type, const void *elements, size_t count);
-/* Adds the key; the caller packs one value with msgpack-c. */
-msgpack_packer pack_key(Packer *packer, const char *key);
 
 void packer_free(Packer *packer);

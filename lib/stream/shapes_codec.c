@@ -1,6 +1,7 @@
-#include "stream/shapes_codec.h"
-
+/* The `shapes` record. */
 #include <stdlib.h>
+
+#include "stream/codec.h"
 
 /* As the record has it, with the name apart. */
 typedef struct {

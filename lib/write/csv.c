@@ -4,10 +4,10 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
-#include "write/words.h"
+#include "model/words.h"
 #include "write/writers.h"
 
-enum { MAX_HEADINGS = 22 + 3 * MAX_LOADS, DAY = 86400 };
+enum { MAX_HEADINGS = 22 + 3 * MAX_LOADS };
 
 typedef struct {
     FILE *out;
@@ -99,9 +99,7 @@ static void put_duration(Sheet *sheet, double time)
 
 static bool is_ascii(const char *text)
 {
-    while (*text && !(*text & 0x80))
-        text++;
-    return !*text;
+    return text_is_ascii(text, strlen(text));
 }
 
 /* Excel takes a file for UTF-8 only if it begins with the mark, which plain text is better without. */
@@ -136,10 +134,10 @@ static void add_load_headings(Sheet *sheet, Arena *arena, const char *word)
     const Problem *problem = sheet->problem;
     for (int load = 0; load < problem->load_count; load++) {
         const char *name = problem->load_names[load];
-        add_heading(sheet, *name ? words_print(arena, "%s_%s", word, name)
+        add_heading(sheet, *name ? text_format(arena, "%s_%s", word, name)
                            : problem->source == SOURCE_CSV || problem->load_count == 1
                                ? word
-                               : words_print(arena, "%s_%d", word, load + 1));
+                               : text_format(arena, "%s_%d", word, load + 1));
     }
 }
 
@@ -153,20 +151,18 @@ static bool is_our_heading(const Sheet *sheet, const char *name)
 
 static void put_headings(Sheet *sheet, Arena *arena)
 {
-    const char *const first[] = {"vehicle",
-                                 sheet->has_days ? "date" : NULL,
-                                 "trip",
-                                 "order",
-                                 sheet->has_types ? "type" : NULL,
-                                 "id",
-                                 "arrival",
-                                 "wait",
-                                 "departure",
-                                 "lateness"};
+    static const char *const TIMES[] = {"arrival", "wait", "departure", "lateness"};
     const Problem *problem = sheet->problem;
-    for (int i = 0; i < COUNT_OF(first); i++)
-        if (first[i])
-            add_heading(sheet, first[i]);
+    add_heading(sheet, "vehicle");
+    if (sheet->has_days)
+        add_heading(sheet, "date");
+    add_heading(sheet, "trip");
+    add_heading(sheet, "order");
+    if (sheet->has_types)
+        add_heading(sheet, "type");
+    add_heading(sheet, "id");
+    for (int i = 0; i < COUNT_OF(TIMES); i++)
+        add_heading(sheet, TIMES[i]);
     add_load_headings(sheet, arena, "load");
     if (sheet->report->has_distances)
         add_heading(sheet, sheet->by_clock ? "km" : "distance");
@@ -176,7 +172,7 @@ static void put_headings(Sheet *sheet, Arena *arena)
         add_heading(sheet, problem->geometry == GEOMETRY_GLOBE ? "lon" : "y");
     }
     add_heading(sheet, "reason");
-    int before_own = sheet->heading_count; /* the rest come after, so that no column of release 0.1 moves */
+    int before_own = sheet->heading_count; /* scripts count on the positions of these and of the user's own */
     if (problem->first_day && !sheet->has_days)
         add_heading(sheet, "date");
     if (sheet->has_windows) {
@@ -191,15 +187,15 @@ static void put_headings(Sheet *sheet, Arena *arena)
         put_text(sheet, sheet->headings[i]);
     for (int column = 0; column < problem->column_count; column++) {
         const char *name = problem->column_names[column];
-        put_text(sheet, is_our_heading(sheet, name) ? words_print(arena, "input_%s", name) : name);
+        put_text(sheet, is_our_heading(sheet, name) ? text_format(arena, "input_%s", name) : name);
     }
     for (int i = before_own; i < sheet->heading_count; i++)
         put_text(sheet, sheet->headings[i]);
     fputs("format_version\n", sheet->out);
 }
 
-/* The one that a service which starts then is in, or is late for. Where it is as wide as the day, it is left
- * empty. */
+/* The window that the service starts in, or is late for. An end that is only the edge of the day stays empty.
+ */
 static void put_window(Sheet *sheet, Span span, double start)
 {
     Window window = {0, INFINITY};
@@ -238,25 +234,15 @@ static Subject subject_of_stop(const Problem *problem, int stop)
                      problem_position(problem, stop), problem->stops[stop].windows};
 }
 
-static int site_at(const Problem *problem, int place)
-{
-    for (int site = 0; site < problem->site_count; site++)
-        if (problem->sites[site].place == place)
-            return site;
-    return NONE;
-}
-
 static Subject subject_of_step(const Problem *problem, const Step *step)
 {
     if (step->kind == STEP_STOP)
         return subject_of_stop(problem, step->visit);
-    Subject subject = {step_type(problem, step), "", NONE,
+    const Site *site = step_site(problem, step);
+    Subject subject = {step_type(problem, step), site ? site->id : "", NONE,
                        .place = step->place == NONE ? (Place){.x = NAN} : problem->places[step->place]};
-    int site = step->kind == STEP_END ? site_at(problem, step->place) : step->site;
-    if (site != NONE)
-        subject.id = problem->sites[site].id;
     if (step->site != NONE)
-        subject.windows = problem->sites[site].windows;
+        subject.windows = problem->sites[step->site].windows;
     if (step->kind == STEP_BREAK && step->pause != NONE) {
         subject.id = problem->breaks[step->pause].id;
         if (!problem->breaks[step->pause].taken_before) /* whose window only holds it in its place */

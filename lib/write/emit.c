@@ -5,8 +5,8 @@
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
-#include "base/utf8.h"
-#include "write/words.h"
+#include "base/text.h"
+#include "model/words.h"
 
 enum { FLUSH_TOKENS = 4096 };
 
@@ -121,4 +121,16 @@ void emit_id(Emitter *json, const char *key, const Problem *problem, const char 
     const char *digits = id + (*id == '-');
     bool whole = *digits && !digits[strspn(digits, "0123456789")] && (*digits != '0' || !digits[1]);
     (problem->numeric_ids && whole ? emit_raw : emit_text)(json, key, id);
+}
+
+void emit_flag(Emitter *json, const char *key, bool value)
+{
+    emit_raw(json, key, value ? "true" : "false");
+}
+
+void emit_line(Emitter *json, const char *key, const Point *points, int count)
+{
+    char *line = line_encode(points, count);
+    emit_text(json, key, line);
+    free(line);
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "model/problem.h"
+#include "model/line.h"
 
 typedef struct {
     FILE *out;
@@ -22,7 +22,9 @@ void emit_break(Emitter *json);   /* the next value starts a line */
 void emit_text(Emitter *json, const char *key, const char *text);
 void emit_utf8(Emitter *json, const char *text, size_t length); /* a key or a value, known to be valid */
 void emit_raw(Emitter *json, const char *key, const char *literal);
+void emit_flag(Emitter *json, const char *key, bool value);
 void emit_number(Emitter *json, const char *key, double value); /* null unless it is finite */
 void emit_exact(Emitter *json, const char *key, double value);  /* the same, with digits for every bit */
 void emit_numbers(Emitter *json, const char *key, const double *values, int count);
+void emit_line(Emitter *json, const char *key, const Point *points, int count); /* as an encoded polyline */
 void emit_id(Emitter *json, const char *key, const Problem *problem, const char *id); /* a number or a text */

@@ -1,25 +1,37 @@
+#include <ctype.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "write/text.h"
 
 enum { WIDEST_COLUMN = 60 }; /* one long cell does not push every row off the screen */
 
 void text_put(FILE *out, const char *text)
 {
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        bool upper_control = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
-        c += upper_control;
-        putc_unlocked(upper_control || *c < ' ' || *c == 0x7f ? '?' : *c, out);
+    for (utf8proc_ssize_t size; *text; text += MAX(size, 1)) {
+        utf8proc_int32_t code = (unsigned char)*text;
+        size = isascii(code) ? 1 : utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+        if (size > 0 && utf8proc_category(code) == UTF8PROC_CATEGORY_CC)
+            putc_unlocked('?', out);
+        else
+            fwrite_unlocked(text, 1, (size_t)MAX(size, 1), out);
     }
+}
+
+void text_put_line(FILE *out, const char *prefix, const char *text)
+{
+    fputs(prefix, out);
+    text_put(out, text);
+    fputc('\n', out);
 }
 
 void grid_add(Grid *grid, const char *text)
 {
-    APPEND(grid->cells, grid->cell_count, grid->cell_capacity,
-           *text ? arena_text(&grid->arena, text, strlen(text)) : "");
+    APPEND(grid->cells, grid->cell_count, grid->cell_capacity, *text ? arena_string(&grid->arena, text) : "");
 }
 
 void grid_end_row(Grid *grid)
@@ -30,12 +42,13 @@ void grid_end_row(Grid *grid)
         grid_add(grid, "");
 }
 
+/* In characters. */
 static int width_of(const char *text)
 {
-    int width = 0;
-    for (; *text; text++)
-        width += (*text & 0xc0) != 0x80;
-    return width;
+    size_t length = strlen(text);
+    return text_is_ascii(text, length) ? (int)length
+                                       : (int)utf8proc_decompose((const utf8proc_uint8_t *)text,
+                                                                 (utf8proc_ssize_t)length, NULL, 0, 0);
 }
 
 static void print_row(FILE *out, const char **row, const int *widths, int columns, int left, int notes)

@@ -1,6 +1,6 @@
 #include "write/last.h"
 
-#include "stream/shapes_codec.h"
+#include "stream/codec.h"
 
 typedef struct {
     void (*use)(const Report *report, void *context);

@@ -19,8 +19,8 @@ const char *phrase_options(Arena *arena, const Problem *problem, int stop)
     for (int next = request_next_option(problem, own); next != own; next = request_next_option(problem, next))
         others++;
     const char *id = problem->stops[stop].id;
-    return others > 1 ? words_print(arena, "%s or one of its %d alternatives", id, others)
-           : others ? words_print(arena, "%s or %s", id, problem->stops[request_next_option(problem, own)].id)
+    return others > 1 ? text_format(arena, "%s or one of its %d alternatives", id, others)
+           : others ? text_format(arena, "%s or %s", id, problem->stops[request_next_option(problem, own)].id)
                     : id;
 }
 
@@ -30,17 +30,17 @@ const char *phrase_aim(Arena *arena, const Report *report)
     Word longest = say_duration(problem, report->makespan);
     const char *aim = "";
     if (problem->objective == OBJECTIVE_VEHICLES)
-        aim = words_print(arena, "Fewest vehicles found: %d of %d%s", report->route_count,
+        aim = text_format(arena, "Fewest vehicles found: %d of %d%s", report->route_count,
                           problem->vehicle_count, report->day_count > 1 ? ", counting each once a day" : "");
     if (problem->balanced)
-        return words_print(
+        return text_format(
             arena, "%s%sBalanced: the longest day is %s, for at most %s%% more than the cheapest plan found",
             aim, *aim ? ". " : "", longest.text, say_figure(100 * problem->balance).text);
     if (problem->objective != OBJECTIVE_MAKESPAN)
         return aim;
     if (report->makespan <= report->bound * (1 + 1e-9))
-        return words_print(arena, "Makespan %s, which meets the lower bound", longest.text);
-    return words_print(arena, "Makespan %s; the lower bound is %s", longest.text,
+        return text_format(arena, "Makespan %s, which meets the lower bound", longest.text);
+    return text_format(arena, "Makespan %s; the lower bound is %s", longest.text,
                        say_duration(problem, report->bound).text);
 }
 
@@ -56,7 +56,7 @@ static const char *phrase_break(Arena *arena, const Problem *problem, const Step
                         : step->driving == from->driving ? " before driving on"
                         : step->driving == to->driving   ? " on arrival"
                                                          : " on the way";
-    return words_print(arena, "Break of %s%s%s%s", say_duration(problem, step->service).text, where,
+    return text_format(arena, "Break of %s%s%s%s", say_duration(problem, step->service).text, where,
                        *name ? ": " : "", name);
 }
 
@@ -80,9 +80,9 @@ const char *phrase_step(Arena *arena, const Problem *problem, const Step *step)
     const Site *site = step_site(problem, step);
     const char *where = site ? site->id : "the depot";
     if (step->kind == STEP_START)
-        return words_print(arena, "Leave %s", where);
+        return text_format(arena, "Leave %s", where);
     const char *verb = step->kind == STEP_END      ? "End"
                        : step->kind == STEP_UNLOAD ? "Unload"
                                                    : reload_verb(problem, step);
-    return words_print(arena, "%s at %s", verb, where);
+    return text_format(arena, "%s at %s", verb, where);
 }

@@ -2,8 +2,8 @@
  * may hold users' text. */
 #pragma once
 
+#include "model/words.h"
 #include "write/report.h"
-#include "write/words.h"
 
 /* What is counted as served or unplanned: an "order" if some have a pickup, and so two stops; else a "stop".
  */

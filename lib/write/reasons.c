@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "model/fit.h"
-#include "write/words.h"
+#include "model/words.h"
 
 enum { LISTED_SKILLS = 8, KINDS_LOOKED_AT = 1000 };
 
@@ -29,11 +29,11 @@ static const char *say_delay(Arena *arena, const Problem *problem, int vehicle, 
                *kept = rule == RULE_RIDE ? "its ride limits" : "its breaks";
     Word excess = say_duration(problem, breach.excess);
     if (breach.stop != NONE)
-        return words_print(arena, "%s: keeping %s, vehicle %s %s %s late at stop %s", RULE_NAMES[rule], kept,
+        return text_format(arena, "%s: keeping %s, vehicle %s %s %s late at stop %s", RULE_NAMES[rule], kept,
                            van, is, excess.text, problem->stops[breach.stop].id);
     if (breach.excess * problem->exact->scales.time < 2)
-        return words_print(arena, "%s: vehicle %s %s unable to keep %s", RULE_NAMES[rule], van, is, kept);
-    return words_print(arena, "%s: vehicle %s %s %s short of time to keep %s", RULE_NAMES[rule], van, is,
+        return text_format(arena, "%s: vehicle %s %s unable to keep %s", RULE_NAMES[rule], van, is, kept);
+    return text_format(arena, "%s: vehicle %s %s %s short of time to keep %s", RULE_NAMES[rule], van, is,
                        excess.text, kept);
 }
 
@@ -47,41 +47,41 @@ const char *report_breach(Arena *arena, const Problem *problem, int vehicle, Rul
     switch (rule) {
     case RULE_BEGUN:
         if (would)
-            return words_print(arena, "capacity: vehicle %s has left the depot without the goods", van);
-        return words_print(arena, "%s: vehicle %s does not start with what it has begun", name, van);
+            return text_format(arena, "capacity: vehicle %s has left the depot without the goods", van);
+        return text_format(arena, "%s: vehicle %s does not start with what it has begun", name, van);
     case RULE_POSITION:
-        return words_print(arena, "%s: stop %s has none that vehicle %s could drive to", name, stop, van);
+        return text_format(arena, "%s: stop %s has none that vehicle %s could drive to", name, stop, van);
     case RULE_PIN:
-        return words_print(arena, "%s: stop %s is pinned to another vehicle than %s", name, stop, van);
+        return text_format(arena, "%s: stop %s is pinned to another vehicle than %s", name, stop, van);
     case RULE_SKILL:
-        return words_print(arena, "%s: vehicle %s lacks a skill for stop %s", name, van, stop);
+        return text_format(arena, "%s: vehicle %s lacks a skill for stop %s", name, van, stop);
     case RULE_UNREACHABLE:
-        return words_print(arena, "%s: no road leads there or onward for vehicle %s%s%s", name, van,
+        return text_format(arena, "%s: no road leads there or onward for vehicle %s%s%s", name, van,
                            stop ? " at stop " : "", stop ? stop : "");
     case RULE_CAPACITY:
-        return words_print(arena, "%s: vehicle %s %s overloaded by %s%s%s", name, van, is, excess.text,
+        return text_format(arena, "%s: vehicle %s %s overloaded by %s%s%s", name, van, is, excess.text,
                            *problem->load_names[breach.load] ? " " : "", problem->load_names[breach.load]);
     case RULE_GROUP:
-        return words_print(arena, "%s: stop %s is served as well as another of its group", name, stop);
+        return text_format(arena, "%s: stop %s is served as well as another of its group", name, stop);
     case RULE_PAIR:
-        return words_print(arena, "%s: vehicle %s does not pick up and then deliver %s in one trip", name,
+        return text_format(arena, "%s: vehicle %s does not pick up and then deliver %s in one trip", name,
                            van, stop);
     case RULE_SITE:
-        return words_print(arena, "%s: vehicle %s reloads where it may not", name, van);
+        return text_format(arena, "%s: vehicle %s reloads where it may not", name, van);
     case RULE_RIDE:
     case RULE_BREAK:
         return say_delay(arena, problem, vehicle, rule, breach, is);
     case RULE_ORDER:
-        return words_print(arena, "%s: vehicle %s %s out of that order at stop %s", name, van, is, stop);
+        return text_format(arena, "%s: vehicle %s %s out of that order at stop %s", name, van, is, stop);
     case RULE_WINDOW:
         if (stop && visit_match(problem, vehicle, breach.stop).broken >> RULE_WINDOW & 1)
-            return words_print(arena, "%s: vehicle %s works after the date of stop %s", name, van, stop);
-        return words_print(arena, "%s: vehicle %s %s %s late at %s%s", name, van, is, excess.text,
+            return text_format(arena, "%s: vehicle %s works after the date of stop %s", name, van, stop);
+        return text_format(arena, "%s: vehicle %s %s %s late at %s%s", name, van, is, excess.text,
                            stop ? "stop " : "a later stop", stop ? stop : "");
     case RULE_SHIFT:
-        return words_print(arena, "%s: vehicle %s %s %s over its working time", name, van, is, excess.text);
+        return text_format(arena, "%s: vehicle %s %s %s over its working time", name, van, is, excess.text);
     default:
-        return words_print(arena, "%s: vehicle %s %s %s over its limit", name, van, is, excess.text);
+        return text_format(arena, "%s: vehicle %s %s %s over its limit", name, van, is, excess.text);
     }
 }
 
@@ -93,7 +93,7 @@ static const char *say_obstacle(Inquiry *inquiry, const Insertion *obstacle)
             continue;
         const char *part = report_breach(&inquiry->scratch, inquiry->problem, obstacle->vehicle, rule,
                                          obstacle->breaches[rule], true);
-        text = text ? words_print(&inquiry->scratch, "%s, and %s", text, part) : part;
+        text = text ? text_format(&inquiry->scratch, "%s, and %s", text, part) : part;
     }
     return text;
 }
@@ -119,19 +119,14 @@ static void explain_fit(Inquiry *inquiry, const Fit *fit, Omission *omission)
     const char *goal = fit->worthwhile ? say_higher_goal(inquiry, fit->best.vehicle) : NULL;
     omission->rule = fit->worthwhile && !goal ? "no obstacle" : "price";
     omission->reason =
-        goal ? words_print(inquiry->arena, "price: it is optional, and %s", goal)
+        goal ? text_format(inquiry->arena, "price: it is optional, and %s", goal)
         : fit->worthwhile
-            ? words_print(inquiry->arena, "no obstacle: vehicle %s could serve it for %s %s", vehicle,
+            ? text_format(inquiry->arena, "no obstacle: vehicle %s could serve it for %s %s", vehicle,
                           cost.text, fit->best.cost < 0 ? "less" : "more")
-            : words_print(inquiry->arena,
+            : text_format(inquiry->arena,
                           "price: serving it would cost %s%s on vehicle %s, and leaving it out costs %s",
                           fit->best.exact ? "" : "about ", cost.text, vehicle,
                           say_figure(score_unplanned_cost(inquiry->problem, inquiry->stop)).text);
-}
-
-static int first_of_kind(const Problem *problem, int kind)
-{
-    return problem->exact->kind_vehicles[problem->exact->kinds[kind].first];
 }
 
 static const char *say_skills(Inquiry *inquiry, Span skills, const char *joint)
@@ -140,7 +135,7 @@ static const char *say_skills(Inquiry *inquiry, Span skills, const char *joint)
     const char *text = "";
     for (int i = 0; i < MIN(skills.count, LISTED_SKILLS + 1); i++)
         text =
-            words_print(&inquiry->scratch, "%s%s%s", text, i ? joint : "",
+            text_format(&inquiry->scratch, "%s%s%s", text, i ? joint : "",
                         i < LISTED_SKILLS ? problem->skill_names[problem->skills[skills.first + i]] : "more");
     return text;
 }
@@ -151,14 +146,15 @@ static const char *say_skilled_vehicle(Inquiry *inquiry)
     const Problem *problem = inquiry->problem;
     int best = NONE, most = 0;
     for (int kind = 0; kind < MIN(problem->exact->kind_count, KINDS_LOOKED_AT); kind++) {
-        int vehicle = first_of_kind(problem, kind), count = problem_type(problem, vehicle)->skills.count;
+        int vehicle = exact_first_of_kind(problem, kind),
+            count = problem_type(problem, vehicle)->skills.count;
         if (count > most && !(visit_match(problem, vehicle, inquiry->stop).broken >> RULE_PIN & 1)) {
             best = vehicle;
             most = count;
         }
     }
     return best == NONE ? ""
-                        : words_print(&inquiry->scratch, "; vehicle %s has %s", problem->vehicles[best].id,
+                        : text_format(&inquiry->scratch, "; vehicle %s has %s", problem->vehicles[best].id,
                                       say_skills(inquiry, problem_type(problem, best)->skills, ", "));
 }
 
@@ -172,7 +168,7 @@ static void explain_no_vehicle(Inquiry *inquiry, Omission *omission)
     else if (problem->source == SOURCE_VRPLIB)
         omission->reason = "skill: no vehicle is allowed there";
     else
-        omission->reason = words_print(
+        omission->reason = text_format(
             inquiry->arena, "skill: no vehicle%s has %s%s", stop->pin.count ? " that it is pinned to" : "",
             say_skills(inquiry, stop->skills, " and "), say_skilled_vehicle(inquiry));
 }
@@ -201,7 +197,7 @@ static const char *say_remark(Inquiry *inquiry, const Fit *fit)
     if (fit->obstacle.alone)
         return ", even with no other stop";
     if (fit->other.count)
-        return words_print(&inquiry->scratch, "; or %s", say_obstacle(inquiry, &fit->other));
+        return text_format(&inquiry->scratch, "; or %s", say_obstacle(inquiry, &fit->other));
     if (stop->pin.count)
         return "; it is pinned";
     for (int kind = 0; stop->skills.count && kind < MIN(problem->exact->kind_count, KINDS_LOOKED_AT); kind++)
@@ -240,7 +236,7 @@ static void explain(Inquiry *inquiry, const Fit *fit, Omission *omission)
     } else {
         int rule = __builtin_ctz(fit->obstacle.broken);
         omission->rule = RULE_NAMES[rule == RULE_BEGUN ? RULE_CAPACITY : rule];
-        omission->reason = words_print(inquiry->arena, "%s%s%s", say_obstacle(inquiry, &fit->obstacle),
+        omission->reason = text_format(inquiry->arena, "%s%s%s", say_obstacle(inquiry, &fit->obstacle),
                                        fit->obstacle.exact ? "" : " (estimated)", say_remark(inquiry, fit));
     }
 }

@@ -5,11 +5,11 @@
 #include <strings.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "model/bound.h"
+#include "model/words.h"
 #include "read/addresses.h"
-#include "read/text.h"
 #include "write/reasons.h"
-#include "write/words.h"
 
 /* Extras that share a name are one item: the first of them. */
 static int item_of_extra(const Problem *problem, int extra)
@@ -185,9 +185,9 @@ static const char *list_unread_columns(Report *report)
         bool read = problem->exact->uses.begun && strcasecmp(name, "status") == 0;
         read |= problem->addresses && address_part(&report->arena, name, NULL) != NONE;
         if (!read && count++ < MOST_NAMED)
-            list = words_print(&report->arena, "%s%s\"%s\"", list ? list : "", list ? ", " : "", name);
+            list = text_format(&report->arena, "%s%s\"%s\"", list ? list : "", list ? ", " : "", name);
     }
-    return count > MOST_NAMED ? words_print(&report->arena, "%s and %d more", list, count - MOST_NAMED)
+    return count > MOST_NAMED ? text_format(&report->arena, "%s and %d more", list, count - MOST_NAMED)
                               : list;
 }
 
@@ -199,10 +199,10 @@ static void add_remarks(Report *report)
     Arena *arena = &report->arena;
     const char **next = report->remarks, *unread = list_unread_columns(report);
     if (report->is_estimate)
-        *next++ = words_print(arena, "The distances are an estimate: the great circle times %s",
+        *next++ = text_format(arena, "The distances are an estimate: the great circle times %s",
                               say_number(problem->stretch).text);
     else if (report->is_rounded)
-        *next++ = words_print(arena, "The distances are %s (%s)", ROUNDINGS[problem->rounding],
+        *next++ = text_format(arena, "The distances are %s (%s)", ROUNDINGS[problem->rounding],
                               ROUNDING_NAMES[problem->rounding]);
     if (problem->estimated)
         *next++ = "The times are partly an estimate: some legs have no time by road";
@@ -210,7 +210,7 @@ static void add_remarks(Report *report)
         *next++ = "Waiting has its default price: an hour costs what 15 km cost that vehicle; "
                   "a column wait_cost_per_hour in the fleet changes it";
     if (unread)
-        *next++ = words_print(arena, "Columns carried along unread: %s", unread);
+        *next++ = text_format(arena, "Columns carried along unread: %s", unread);
     report->remark_count = (int)(next - report->remarks);
 }
 

@@ -39,9 +39,8 @@ static void shape_route(Report *report, RouteReport *route)
     }
     for (int i = 0; !line.count && i < route->step_count; i++) /* it never moves */
         add_place(&line, problem, route->steps[i].place);
-    Point *points = ARENA_NEW(&report->arena, Point, line.count);
-    COPY(points, line.items, line.count);
-    route->shape = (RouteShape){points, line.count, reached};
+    route->shape =
+        (RouteShape){ARENA_CLONE(&report->arena, line.items, line.count, line.count), line.count, reached};
     free(line.items);
 }
 

@@ -1,12 +1,11 @@
 /* CVRPLIB's solution format. */
 #include <string.h>
 
+#include "model/words.h"
 #include "write/text.h"
-#include "write/words.h"
 #include "write/writers.h"
 
-/* Other inputs have no nodes, so their stops count up from 1, the depot is 0, and sites count down from -1.
- */
+/* Only a VRPLIB file numbers its nodes. Else stops count from 1, the depot is 0, and sites count from -1. */
 static int node(const Problem *problem, Visit visit, int place)
 {
     return problem->source == SOURCE_VRPLIB ? place : visit + 1;
@@ -37,7 +36,6 @@ void write_sol(FILE *out, const Report *report)
     for (int i = 0; i < report->omission_count; i++) {
         int stop = report->omissions[i].stop;
         fprintf(out, "Unplanned %d: ", node(problem, stop, problem->stops[stop].place));
-        text_put(out, report->omissions[i].reason);
-        fputc('\n', out);
+        text_put_line(out, "", report->omissions[i].reason);
     }
 }

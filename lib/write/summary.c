@@ -1,14 +1,14 @@
 /* The plan in a few lines, and its cost as a table. */
+#include "model/words.h"
 #include "write/phrases.h"
 #include "write/reasons.h"
 #include "write/text.h"
-#include "write/words.h"
 #include "write/writers.h"
 
-static void put_line(FILE *out, const char *text)
+static void put_time(FILE *out, const Problem *problem, const char *name, double time)
 {
-    text_put(out, text);
-    fputc('\n', out);
+    if (time > 0)
+        fprintf(out, ", %s %s", name, say_duration(problem, time).text);
 }
 
 static void put_headline(FILE *out, const Report *report)
@@ -24,21 +24,11 @@ static void put_headline(FILE *out, const Report *report)
         fprintf(out, " over %d days", report->day_count);
     if (report->has_distances)
         fprintf(out, ", distance %s", say_distance(problem, totals->distance).text);
-    if (totals->waiting > 0)
-        fprintf(out, ", waiting %s", say_duration(problem, totals->waiting).text);
-    if (totals->breaks > 0)
-        fprintf(out, ", breaks %s", say_duration(problem, totals->breaks).text);
-    if (totals->lateness > 0)
-        fprintf(out, ", lateness %s", say_duration(problem, totals->lateness).text);
-    if (totals->overtime > 0)
-        fprintf(out, ", overtime %s", say_duration(problem, totals->overtime).text);
+    put_time(out, problem, "waiting", totals->waiting);
+    put_time(out, problem, "breaks", totals->breaks);
+    put_time(out, problem, "lateness", totals->lateness);
+    put_time(out, problem, "overtime", totals->overtime);
     fputc('\n', out);
-}
-
-static void put_item(FILE *out, const char *text)
-{
-    fputs("  ", out);
-    put_line(out, text);
 }
 
 static void put_rest(FILE *out, int count, int most)
@@ -57,25 +47,27 @@ static void put_moves(FILE *out, const Report *report, int most, Arena *arena)
         for (const Step *step = route->steps; step < route->steps + route->step_count; step++)
             if (step_has_moved(route, step, problem) && request_of(problem, step->visit) == step->visit &&
                 count++ < most)
-                put_item(out,
-                         words_print(arena, "%s: from %s to %s", problem->stops[step->visit].id,
-                                     words_vehicle(arena, problem, problem->stops[step->visit].usual_vehicle),
-                                     words_vehicle(arena, problem, route->vehicle)));
+                text_put_line(
+                    out, "  ",
+                    text_format(arena, "%s: from %s to %s", problem->stops[step->visit].id,
+                                words_vehicle(arena, problem, problem->stops[step->visit].usual_vehicle),
+                                words_vehicle(arena, problem, route->vehicle)));
     put_rest(out, count, most);
 }
 
 static void put_omissions(FILE *out, const Report *report, int most, Arena *arena)
 {
     const Problem *problem = report->problem;
-    put_line(out, phrase_unplanned(report).text);
+    text_put_line(out, "", phrase_unplanned(report).text);
     for (int i = 0, listed = 0; i < report->omission_count && listed < most; i++) {
         const Omission *omission = &report->omissions[i];
         if (!omission->counts)
             continue;
         int usual = problem->stops[omission->stop].usual_vehicle;
         const char *before =
-            usual == NONE ? "" : words_print(arena, " (was on %s)", words_vehicle(arena, problem, usual));
-        put_item(out, words_print(arena, "%s%s: %s", phrase_options(arena, problem, omission->stop), before,
+            usual == NONE ? "" : text_format(arena, " (was on %s)", words_vehicle(arena, problem, usual));
+        text_put_line(out, "  ",
+                      text_format(arena, "%s%s: %s", phrase_options(arena, problem, omission->stop), before,
                                   omission->reason));
         listed++;
     }
@@ -89,7 +81,8 @@ static void put_breaches(FILE *out, const Report *report, int most, Arena *arena
     for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++)
         for (Rule rule = 0; rule < RULE_COUNT; rule++)
             if (route->broken >> rule & 1 && count++ < most)
-                put_item(out, report_breach(arena, report->problem, route->vehicle, rule,
+                text_put_line(out, "  ",
+                              report_breach(arena, report->problem, route->vehicle, rule,
                                             route->breaches[rule], false));
     put_rest(out, count, most);
 }
@@ -100,9 +93,9 @@ void write_summary(FILE *out, const Report *report, int most)
     put_headline(out, report);
     const char *aim = phrase_aim(&arena, report);
     if (*aim)
-        put_line(out, aim);
+        text_put_line(out, "", aim);
     for (int i = 0; i < report->remark_count; i++)
-        put_line(out, report->remarks[i]);
+        text_put_line(out, "", report->remarks[i]);
     if (report->problem->replanning)
         put_moves(out, report, most, &arena);
     if (report->omission_count)

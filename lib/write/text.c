@@ -1,7 +1,7 @@
 /* The readable plan. */
 #include "write/text.h"
 
-#include "write/words.h"
+#include "model/words.h"
 #include "write/writers.h"
 
 static void add_headings(Grid *grid, const Problem *problem)
@@ -10,7 +10,7 @@ static void add_headings(Grid *grid, const Problem *problem)
     for (int i = 0; i < COUNT_OF(HEADINGS); i++)
         grid_add(grid, HEADINGS[i]);
     for (int load = 0; load < problem->load_count; load++)
-        grid_add(grid, words_print(&grid->arena, "load%s%s", *problem->load_names[load] ? " " : "",
+        grid_add(grid, text_format(&grid->arena, "load%s%s", *problem->load_names[load] ? " " : "",
                                    problem->load_names[load]));
     for (int column = 0; column < problem->column_count; column++)
         grid_add(grid, problem->column_names[column]);
@@ -22,10 +22,10 @@ static const char *name_step(Arena *arena, const Problem *problem, const Step *s
     const char *type = step_type(problem, step);
     if (step->kind == STEP_STOP) {
         const Stop *stop = &problem->stops[step->visit];
-        return stop->kind == STOP_JOB ? stop->id : words_print(arena, "%s (%s)", stop->id, type);
+        return stop->kind == STOP_JOB ? stop->id : text_format(arena, "%s (%s)", stop->id, type);
     }
     const Site *site = step_site(problem, step);
-    return site ? words_print(arena, "(%s at %s)", type, site->id) : words_print(arena, "(%s)", type);
+    return site ? text_format(arena, "(%s at %s)", type, site->id) : text_format(arena, "(%s)", type);
 }
 
 static void add_step(Grid *grid, const Problem *problem, int day, const Step *step)

@@ -7,6 +7,7 @@
 
 /* Users' text, with '?' for each control character, so that it cannot begin a line or steer a terminal. */
 void text_put(FILE *out, const char *text);
+void text_put_line(FILE *out, const char *prefix, const char *text);
 
 /* Rows of cells, to be printed in aligned columns. Starts zeroed. The first row holds the headings, and a
  * column with nothing under its heading is left out. */

@@ -1,10 +1,10 @@
 #include "write/verdict.h"
 
 #include "base/numbers.h"
+#include "model/words.h"
 #include "write/phrases.h"
 #include "write/reasons.h"
 #include "write/text.h"
-#include "write/words.h"
 
 typedef struct {
     FILE *out;
@@ -14,9 +14,7 @@ typedef struct {
 
 static void fail(Verdict *verdict, const char *text)
 {
-    fputs("FAIL ", verdict->out);
-    text_put(verdict->out, text);
-    fputc('\n', verdict->out);
+    text_put_line(verdict->out, "FAIL ", text);
     verdict->failures++;
 }
 
@@ -25,7 +23,7 @@ static void check_ceiling(Verdict *verdict, const char *name, double value, doub
 {
     if (value > ceiling * (1 + 1e-11) + 1e-9)
         fail(verdict,
-             words_print(&verdict->arena, "%s: %s is %s above the ceiling of %s", name,
+             text_format(&verdict->arena, "%s: %s is %s above the ceiling of %s", name,
                          say_number(value).text, say_figure(value - ceiling).text, say_number(ceiling).text));
 }
 
@@ -40,7 +38,7 @@ bool write_verdict(FILE *out, const Report *report, Limits limits)
                                              route->breaches[rule], false));
     for (int i = 0; report->missed > MAX(limits.unplanned, 0) && i < report->omission_count; i++)
         if (report->omissions[i].counts)
-            fail(&verdict, words_print(&verdict.arena, "%s %s is unplanned (%s)", phrase_order(problem),
+            fail(&verdict, text_format(&verdict.arena, "%s %s is unplanned (%s)", phrase_order(problem),
                                        phrase_options(&verdict.arena, problem, report->omissions[i].stop),
                                        report->omissions[i].reason));
     check_ceiling(&verdict, "cost", report->totals.cost, limits.cost);

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "solving.h"
 #include "street.h"
 
@@ -97,14 +98,14 @@ TEST(each_variant_has_its_nodes_and_edges)
     Scene scene;
     scene_open(&scene, PLAIN);
     for (int v = 0; v < COUNT_OF(expected); v++) {
-        const Graph *graph = scene_graph(&scene, variant_find(expected[v].name));
+        const Graph *graph = scene_graph(&scene, text_index(VARIANT_NAMES, expected[v].name));
         for (int type = 0; type < 3; type++)
             assert_int_equal(graph->nodes[type].count, expected[v].nodes[type]);
         for (int type = 0; type < EDGE_COUNT; type++)
             assert_int_equal(graph->edges[type].count, expected[v].edges[type]);
     }
     assert_null(VARIANT_NAMES[COUNT_OF(expected)]);
-    const Edges *path = &scene_graph(&scene, variant_find("1-one-way"))->edges[EDGE_PATH];
+    const Edges *path = &scene_graph(&scene, text_index(VARIANT_NAMES, "1-one-way"))->edges[EDGE_PATH];
     assert_memory_equal(path->from, ((int[]){4, 0, 1, 4, 2, 4, 3}), 7 * sizeof(int));
     assert_memory_equal(path->to, ((int[]){0, 1, 4, 2, 4, 3, 4}), 7 * sizeof(int));
     scene_close(&scene);

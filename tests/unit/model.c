@@ -207,7 +207,7 @@ TEST(a_matrix_keeps_its_decimals_until_a_large_value_needs_the_room)
     matrix_set(&matrix, 3, values[3]);
     assert_true(matrix_get(&matrix, 0) == 7e5 && matrix_get(&matrix, 1) == 0.13);
     assert_true(isinf(matrix_get(&matrix, 2)) && matrix_get(&matrix, 3) == 3e7);
-    assert_true(matrix_survey(&matrix, 2));
+    assert_true(matrix_finish(&matrix, 2));
     free(matrix.cells);
 }
 
@@ -230,7 +230,7 @@ TEST(a_stand_in_for_no_way_does_not_round_a_matrix_off)
         Matrix matrix = matrix_new(2);
         for (size_t at = 0; at < 4; at++)
             matrix_set(&matrix, at, CASES[i][0][at]);
-        matrix_survey(&matrix, 2);
+        matrix_finish(&matrix, 2);
         for (size_t at = 0; at < 4; at++)
             assert_true(matrix_get(&matrix, at) == CASES[i][1][at]);
         free(matrix.cells);
@@ -243,7 +243,7 @@ TEST(a_stand_in_may_come_after_many_large_entries)
     Matrix matrix = matrix_new(3);
     for (size_t at = 0; at < 9; at++)
         matrix_set(&matrix, at, values[at]);
-    matrix_survey(&matrix, 3);
+    matrix_finish(&matrix, 3);
     for (size_t at = 0; at < 9; at++)
         assert_true(matrix_get(&matrix, at) == (at == 5 ? INFINITY : values[at]));
     free(matrix.cells);

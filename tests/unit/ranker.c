@@ -1,6 +1,7 @@
 /* The ranker's arithmetic, against plain loops, central differences and PyTorch Geometric. */
 #include "learn/ranker.h"
 
+#include "base/text.h"
 #include "check.h"
 #include "learn/labelling.h"
 #include "learn/ranker_records.h"
@@ -123,7 +124,7 @@ TEST(gradients_match_central_differences)
     for (const char *const *name = (const char *[]){"routes", "stops", "5-both-ways", "7", NULL}; *name;
          name++) {
         Lesson lesson;
-        lesson_open(&lesson, variant_find(*name));
+        lesson_open(&lesson, text_index(VARIANT_NAMES, *name));
         lesson_loss(&lesson, true);
         int steep = 0;
         for (int i = 0; i < lesson.parameters.count; i++) {
@@ -139,7 +140,7 @@ TEST(gradients_match_central_differences)
 TEST(a_learned_order_comes_back_as_wins)
 {
     Lesson lesson;
-    lesson_open(&lesson, variant_find("7"));
+    lesson_open(&lesson, text_index(VARIANT_NAMES, "7"));
     Adam adam = adam_new(&lesson.parameters);
     for (int step = 0; step < 200; step++) {
         lesson_loss(&lesson, true);

@@ -4,9 +4,9 @@
 
 #include "check.h"
 #include "model/insertion.h"
+#include "model/words.h"
 #include "sample.h"
 #include "write/report.h"
-#include "write/words.h"
 
 /* What all ways to add one stop come to. */
 typedef struct {

@@ -2,7 +2,7 @@
 #include "check.h"
 
 #include "../roads/grid.h"
-#include "read/text.h"
+#include "base/text.h"
 #include "roads/address.h"
 
 static void on_random_grids(int count, void (*check)(const Router *router, Choices *choices, Tally *tally),
@@ -68,8 +68,7 @@ static double speed_of(const char *text, Mode mode, bool against)
     Arena arena = {0};
     readosm_tag *items = ARENA_NEW(&arena, readosm_tag, 8);
     Tags tags = {items, 0};
-    for (char *rest = arena_text(&arena, text, strlen(text)), *value; (value = strsep(&rest, " "));
-         tags.count++) {
+    for (char *rest = arena_string(&arena, text), *value; (value = strsep(&rest, " ")); tags.count++) {
         items[tags.count].key = strsep(&value, "=");
         items[tags.count].value = value;
     }

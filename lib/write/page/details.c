@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
+#include "base/text.h"
 #include "read/fields.h"
-#include "read/text.h"
 #include "write/report.h"
 
 enum { FEWEST_DIGITS = 6 };

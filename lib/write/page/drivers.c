@@ -10,10 +10,10 @@
 #include <utf8proc.h>
 
 #include "base/file.h"
-#include "read/text.h"
+#include "base/text.h"
+#include "model/words.h"
 #include "write/page/markup.h"
 #include "write/page/sheet.h"
-#include "write/words.h"
 
 EMBED(DRIVER_STYLE, FILE_TEXT("sheet.css") FILE_TEXT("driver.css"));
 
@@ -137,13 +137,9 @@ void drivers_write(Drivers *drivers, const Report *report)
 
 bool drivers_check(const Drivers *drivers, Error *error)
 {
-    char *copy = CLONE(drivers->folder, strlen(drivers->folder) + 1);
-    bool ok = access(drivers->folder, R_OK | W_OK | X_OK) == 0 ||
-              (errno == ENOENT && access(dirname(copy), W_OK | X_OK) == 0);
-    if (!ok)
-        error_input(error, "cannot write in %s: %s", drivers->folder, strerror(errno));
-    free(copy);
-    return ok;
+    return access(drivers->folder, R_OK | W_OK | X_OK) == 0 ||
+           (errno == ENOENT && access(dirname(strdupa(drivers->folder)), W_OK | X_OK) == 0) ||
+           error_input(error, "cannot write in %s: %s", drivers->folder, strerror(errno));
 }
 
 static const char *path_of(Arena *arena, const Drivers *drivers, const char *file)

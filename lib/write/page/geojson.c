@@ -2,10 +2,10 @@
  */
 #include <stdlib.h>
 
+#include "model/words.h"
 #include "write/emit.h"
 #include "write/page/page.h"
 #include "write/page/projection.h"
-#include "write/words.h"
 #include "write/writers.h"
 
 typedef struct {
@@ -232,12 +232,12 @@ static void name_keys(Collection *all)
     const Problem *problem = all->problem;
     for (int load = 0; load < problem->load_count; load++) {
         const char *name = problem->load_names[load], *joint = *name ? "_" : "";
-        all->delivery_keys[load] = words_print(&all->arena, "delivery%s%s", joint, name);
-        all->pickup_keys[load] = words_print(&all->arena, "pickup%s%s", joint, name);
+        all->delivery_keys[load] = text_format(&all->arena, "delivery%s%s", joint, name);
+        all->pickup_keys[load] = text_format(&all->arena, "pickup%s%s", joint, name);
     }
     all->column_keys = ARENA_NEW(&all->arena, const char *, problem->column_count);
     for (int column = 0; column < problem->column_count; column++)
-        all->column_keys[column] = words_print(&all->arena, "input_%s", problem->column_names[column]);
+        all->column_keys[column] = text_format(&all->arena, "input_%s", problem->column_names[column]);
 }
 
 void write_geojson(FILE *out, const Report *report)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/words.h"
 #include "write/emit.h"
 #include "write/page/markup.h"
 #include "write/page/page.h"
@@ -9,7 +10,6 @@
 #include "write/page/sheet.h"
 #include "write/phrases.h"
 #include "write/reasons.h"
-#include "write/words.h"
 
 EMBED(PAGE_MARKUP, FILE_TEXT("page.html"));
 EMBED(PAGE_STYLE, FILE_TEXT("page.css") FILE_TEXT("sheet.css"));
@@ -31,11 +31,6 @@ static void put_texts(Emitter *json, const char *key, const char *const *texts, 
     emit_close(json, ']');
 }
 
-static void put_flag(Emitter *json, const char *key, bool value)
-{
-    emit_raw(json, key, value ? "true" : "false");
-}
-
 static void put_position(Emitter *json, Place at)
 {
     if (isnan(at.x))
@@ -47,7 +42,7 @@ static void put_position(Emitter *json, Place at)
 static void put_places(Emitter *json, const Problem *problem)
 {
     bool measured = problem->geometry >= GEOMETRY_EUCLID && problem->geometry <= GEOMETRY_MAXIMUM;
-    put_flag(json, "globe", projection_is_globe(problem));
+    emit_flag(json, "globe", projection_is_globe(problem));
     emit_number(json, "unit", measured ? problem->stretch : 0); /* the distance from x = 0 to 1, if known */
     int count;
     int *depots = projection_depots(problem, &count);
@@ -66,13 +61,6 @@ static void put_places(Emitter *json, const Problem *problem)
     emit_close(json, ']');
 }
 
-static void put_line(Emitter *json, const char *key, const Point *points, int count)
-{
-    char *line = line_encode(points, count);
-    emit_text(json, key, line);
-    free(line);
-}
-
 static void put_features(Emitter *json, const Shapes *shapes)
 {
     emit_text(json, "credit", shapes ? MAP_CREDIT : "");
@@ -82,7 +70,7 @@ static void put_features(Emitter *json, const Shapes *shapes)
         emit_open(json, NULL, '[');
         emit_number(json, NULL, feature->kind);
         emit_text(json, NULL, feature->name);
-        put_line(json, NULL, shapes->points.items + feature->points.first, feature->points.count);
+        emit_line(json, NULL, shapes->points.items + feature->points.first, feature->points.count);
         emit_close(json, ']');
     }
     emit_close(json, ']');
@@ -157,7 +145,7 @@ static void put_route(Emitter *json, const Report *report, const RouteReport *ro
     emit_number(json, "day", type->day);
     emit_numbers(json, "capacity", type->capacity, problem->load_count);
     if (route->shape.count) {
-        put_line(json, "line", route->shape.points, route->shape.count);
+        emit_line(json, "line", route->shape.points, route->shape.count);
         emit_open(json, "reached", '[');
         for (int i = 0; i < route->step_count; i++)
             emit_number(json, NULL, route->shape.reached[i]);
@@ -202,7 +190,7 @@ static void put_summary(Emitter *json, const Report *report, Arena *arena)
     emit_text(json, "noun", phrase_order(problem));
     emit_number(json, "served", report->served);
     emit_number(json, "firstDay", problem->first_day);
-    put_flag(json, "metric", problem->source != SOURCE_VRPLIB);
+    emit_flag(json, "metric", problem->source != SOURCE_VRPLIB);
     put_texts(json, "remarks", report->remarks, report->remark_count);
     put_texts(json, "warnings", problem->warnings, problem->warning_count);
     emit_number(json, "waiting", report->totals.waiting);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/numbers.h"
 #include "model/geometry.h"
 
 bool projection_is_globe(const Problem *problem)
@@ -44,7 +45,7 @@ static int compare_places(const void *left, const void *right, void *places)
     Place a = ((const Place *)places)[i], b = ((const Place *)places)[j];
     if (isnan(a.x) || isnan(b.x))
         return !isnan(a.x) ? 1 : !isnan(b.x) ? -1 : i - j;
-    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
+    return a.x != b.x ? COMPARE(a.x, b.x) : COMPARE(a.y, b.y);
 }
 
 int *projection_depots(const Problem *problem, int *count)

@@ -4,12 +4,12 @@
 #include <float.h>
 
 #include "base/numbers.h"
-#include "read/text.h"
+#include "base/text.h"
 #include "write/page/markup.h"
 #include "write/page/projection.h"
 #include "write/phrases.h"
 
-enum { MINUTE = 60, DAY = 86400, DATE_LENGTH = sizeof "2027-01-04" };
+enum { DATE_LENGTH = sizeof "2027-01-04" };
 
 typedef struct {
     FILE *out;
@@ -56,7 +56,7 @@ static const char *windows_of(Sheet *sheet, const Step *step)
         bool whole_day = problem->first_day && fabs(window.close - window.open - DAY) <= MINUTE;
         if (window.close < midnight || window.open > last || whole_day || !(opens || closes))
             continue;
-        text = words_print(&sheet->arena, "%s%s%s%s%s%s", text, *text ? "\n" : "", closes ? "" : "from ",
+        text = text_format(&sheet->arena, "%s%s%s%s%s%s", text, *text ? "\n" : "", closes ? "" : "from ",
                            opens ? clock_of(sheet, window.open).text : "by ", opens && closes ? "–" : "",
                            closes ? clock_of(sheet, window.close).text : "");
     }
@@ -72,7 +72,7 @@ static const char *loads_of(Sheet *sheet, const double *values, bool folded)
         const char *name = problem->load_names[load];
         const char *joint = !*text ? "" : folded && load == (problem->load_count + 1) / 2 ? ",\n" : ", ";
         if (values[load] != 0)
-            text = words_print(&sheet->arena, "%s%s%s%s%s", text, joint, say_figure(values[load]).text,
+            text = text_format(&sheet->arena, "%s%s%s%s%s", text, joint, say_figure(values[load]).text,
                                *name ? " " : "", name);
     }
     return text;
@@ -153,7 +153,7 @@ static void put_navigation(Sheet *sheet, Place at, const char *address)
     if (!sheet->sheets->has_links || !(placed || *address))
         return;
     const char *position =
-        placed ? words_print(&sheet->arena, "%s,%s", say_decimal(at.y, 7).text, say_decimal(at.x, 7).text)
+        placed ? text_format(&sheet->arena, "%s,%s", say_decimal(at.y, 7).text, say_decimal(at.x, 7).text)
                : "0,0";
     for (int apple = 0; apple < 2; apple++) {
         if (apple)
@@ -296,7 +296,7 @@ static void put_head(Sheet *sheet)
     markup_put(out, "", vehicle->id, "");
     markup_put(out, " <small>", date.text, "</small>");
     markup_put(out, "</h1><p>",
-               words_print(&sheet->arena, "%d stop%s", route->totals.stops, plural(route->totals.stops)), "");
+               text_format(&sheet->arena, "%d stop%s", route->totals.stops, plural(route->totals.stops)), "");
     fprintf(out, " · %s–%s", clock_of(sheet, route->steps[0].departure).text,
             clock_of(sheet, route->steps[route->step_count - 1].arrival).text);
     markup_put(out, " · ",

@@ -1,6 +1,7 @@
-#include "read/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,63 @@ bool text_piece_among(const char *text, size_t length, const char *words)
             return true;
     }
     return false;
+}
+
+int text_index(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (text_is(words[i], word))
+            return i;
+    return -1;
+}
+
+double text_number(const char *text)
+{
+    char *end = NULL;
+    double number = strtod(text, &end);
+    return *text && !*end ? number : NAN;
+}
+
+bool text_is_ascii(const char *text, size_t length)
+{
+    while (length && isascii(text[length - 1]))
+        length--;
+    return !length;
+}
+
+static size_t valid_prefix(const char *text, size_t length)
+{
+    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
+    size_t at = 0;
+    while (at < length) {
+        utf8proc_int32_t code = 0;
+        utf8proc_ssize_t width =
+            bytes[at] < 0x80 ? 1 : utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(length - at), &code);
+        if (width < 0)
+            break;
+        at += (size_t)width;
+    }
+    return at;
+}
+
+bool utf8_is_valid(const char *text, size_t length)
+{
+    return valid_prefix(text, length) == length;
+}
+
+char *utf8_mended(const char *text)
+{
+    size_t length = strlen(text);
+    if (utf8_is_valid(text, length))
+        return NULL;
+    char *copy = NEW(char, 3 * length + 1), *end = copy;
+    for (size_t at = 0; at < length; at++) {
+        size_t valid = valid_prefix(text + at, length - at);
+        end = mempcpy(end, text + at, valid);
+        if ((at += valid) < length)
+            end = stpcpy(end, "\uFFFD");
+    }
+    return copy;
 }
 
 static bool is_visible_ascii(char c)
@@ -60,10 +118,7 @@ const char *text_trim(const char *text, size_t *length)
 
 static char *normalise(Arena *arena, const char *text, size_t length, utf8proc_option_t options)
 {
-    size_t ascii = 0;
-    while (ascii < length && isascii(text[ascii]))
-        ascii++;
-    if (ascii == length)
+    if (text_is_ascii(text, length))
         return arena_text(arena, text, length);
     utf8proc_uint8_t *mapped = NULL;
     utf8proc_ssize_t size = utf8proc_map((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, &mapped,
@@ -83,7 +138,7 @@ char *text_fold(Arena *arena, const char *text)
     char *folded =
         normalise(arena, text, strlen(text), UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
     if (!folded)
-        return arena_text(arena, text, strlen(text));
+        return arena_string(arena, text);
     for (char *at = folded; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     return folded;
@@ -91,13 +146,16 @@ char *text_fold(Arena *arena, const char *text)
 
 char *text_format(Arena *arena, const char *format, ...)
 {
+    char line[1024];
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t length = (size_t)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    char *text = ARENA_NEW(arena, char, size);
+    if (length < sizeof line)
+        return arena_text(arena, line, length);
+    char *text = ARENA_NEW(arena, char, length + 1);
     va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    vsnprintf(text, length + 1, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -1,22 +1,14 @@
-#include "write/words.h"
+#include "model/words.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <time.h>
 
-#include "base/numbers.h"
-
-enum { MINUTE = 60, HOUR = 3600, DAY = 24 * HOUR };
 static const double POWERS[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 static const double EARLIEST_TIMESTAMP = 1e8; /* 1973: no plan runs for three years */
 
 static Word PRINTF_LIKE(1) say(const char *format, ...)
 {
     Word word;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(word.text, sizeof word.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(word.text, format);
     return word;
 }
 
@@ -73,26 +65,22 @@ Word say_total(double value)
 }
 
 /* The seconds count from midnight of the problem's first day, or from 1970 if it has no dates. */
-static Word say_calendar(const Problem *problem, time_t seconds, bool weekday, bool clock)
+static Word say_calendar(const Problem *problem, time_t seconds, const char *format)
 {
     Word word;
     seconds += (time_t)problem->first_day * DAY;
-    strftime(word.text, sizeof word.text,
-             clock     ? "%F %R"
-             : weekday ? "%a %F"
-                       : "%F",
-             gmtime_r(&seconds, &(struct tm){0}));
+    strftime(word.text, sizeof word.text, format, gmtime_r(&seconds, &(struct tm){0}));
     return word;
 }
 
 Word say_date(const Problem *problem, int day)
 {
-    return problem->first_day ? say_calendar(problem, (time_t)day * DAY, false, false) : (Word){""};
+    return problem->first_day ? say_calendar(problem, (time_t)day * DAY, "%F") : (Word){""};
 }
 
 Word say_day(const Problem *problem, int day)
 {
-    return problem->first_day ? say_calendar(problem, (time_t)day * DAY, true, false) : (Word){""};
+    return problem->first_day ? say_calendar(problem, (time_t)day * DAY, "%a %F") : (Word){""};
 }
 
 Word say_clock_on(const Problem *problem, int day, double time)
@@ -101,7 +89,7 @@ Word say_clock_on(const Problem *problem, int day, double time)
         return say_figure(time);
     time_t seconds = (time_t)(time + MINUTE / 2.0);
     if (problem->first_day ? seconds / DAY != day : time >= EARLIEST_TIMESTAMP)
-        return say_calendar(problem, seconds, false, true);
+        return say_calendar(problem, seconds, "%F %R");
     seconds = problem->first_day ? seconds % DAY : seconds;
     return say("%02d:%02d", (int)(seconds / HOUR), (int)(seconds % HOUR / MINUTE));
 }
@@ -130,25 +118,9 @@ Word say_distance(const Problem *problem, double length)
     return say("%s km", say_decimal(length / 1000, 1).text);
 }
 
-const char *words_print(Arena *arena, const char *format, ...)
-{
-    char line[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    if (length < sizeof line)
-        return arena_text(arena, line, length);
-    char *text = ARENA_NEW(arena, char, length + 1);
-    va_start(arguments, format);
-    vsnprintf(text, length + 1, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
 const char *words_vehicle(Arena *arena, const Problem *problem, int vehicle)
 {
     const char *id = problem->vehicles[vehicle].id;
     int day = problem_type(problem, vehicle)->day;
-    return problem->first_day ? words_print(arena, "%s on %s", id, say_date(problem, day).text) : id;
+    return problem->first_day ? text_format(arena, "%s on %s", id, say_date(problem, day).text) : id;
 }

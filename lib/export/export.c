@@ -1,4 +1,4 @@
-#include "write/export.h"
+#include "export/export.h"
 
 #include <errno.h>
 #include <signal.h>
