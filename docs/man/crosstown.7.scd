@@ -34,10 +34,20 @@ vrp-import day.vrp | vrp-construct | nbh-gen |
 *2*
 	Bad input or usage.
 
+*3*
+	From *vc-eval*(1), a plan that fails its check. From *vrp-vroom*(1), a routing
+	server that fails.
+
 # ENVIRONMENT
 
 *CROSSTOWN_WORKERS*
 	The default for *--workers*. *vrp-batch*(1) sets it to each item's cores.
+
+*TMPDIR*
+	Where *vrp-run*(1) keeps the problem while it runs; by default _/tmp_.
+
+*XDG_CACHE_HOME*
+	Where *vrp-roads*(1) keeps the maps that it has read; by default _~/.cache_.
 
 # FILES
 

@@ -48,8 +48,11 @@ static void put_vehicle(FILE *file, const Problem *problem, int vehicle)
     put_skill_numbers(file, type->skills);
     if (type->shift_end < INFINITY)
         put_list(file, "time_window", (double[]){type->shift_start, type->shift_end}, 2);
-    if (type->max_distance < INFINITY)
-        fprintf(file, ", \"max_distance\": %.0f, \"max_tasks\": %d", type->max_distance, type->max_stops);
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        if (*type_limit(type, i) < INFINITY)
+            fprintf(file, ", \"%s\": %.0f", RULE_CAUSES[LIMITS[i].rule], *type_limit(type, i));
+    if (type->max_stops < INT_MAX)
+        fprintf(file, ", \"max_tasks\": %d", type->max_stops);
     put_vehicle_trades(file, problem, type);
     fputs(", \"speed\": 40", file); /* or short legs would be slower; VROOM knows only the factor */
     fprintf(file,

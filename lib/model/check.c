@@ -174,7 +174,9 @@ static bool check_type(const Problem *problem, const VehicleType *type, Error *e
     REQUIRE(limit(type->max_duration) && limit(type->max_overtime));
     REQUIRE(isnan(type->start_x) || (amount(fabs(type->start_x)) && amount(fabs(type->start_y))));
     REQUIRE(isnan(type->end_x) || (amount(fabs(type->end_x)) && amount(fabs(type->end_y))));
-    REQUIRE(limit(type->max_driving) && limit(type->max_distance));
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        if (!limit(*type_limit(type, i)))
+            return error_input(error, "out of range: %s", RULE_CAUSES[LIMITS[i].rule]);
     for (int term = 0; term < RATE_COUNT; term++)
         REQUIRE(term == TERM_OVERTIME ? limit(type->rates[term]) : amount(type->rates[term]));
     for (int i = 0; i < MAX_EXTRAS; i++)

@@ -11,6 +11,8 @@ const char *const GEOMETRY_NAMES[] = {"none", "euclid", "manhattan", "maximum", 
 const char *const ROUNDING_NAMES[] = {"exact", "nint", "dimacs", "ceil", NULL};
 const char *const OBJECTIVE_NAMES[] = {"cost", "makespan", "vehicles", NULL};
 const char *const SOURCE_NAMES[] = {"vrplib", "csv", "json", NULL};
+const char *const STOP_KIND_NAMES[] = {"job", "pickup", "delivery", NULL};
+const char *const STEP_KIND_NAMES[] = {"start", "job", "reload", "unload", "break", "end", NULL};
 const char *const TERM_NAMES[] = {"fixed",  "distance",  "driving",  "travel",   "service",
                                   "paid",   "waiting",   "overtime", "overload", "lateness",
                                   "skills", "unplanned", NULL};
@@ -39,6 +41,14 @@ const char *const RULE_CAUSES[RULE_COUNT] = {
 };
 const Limit LIMITS[] = {{RULE_DISTANCE, TERM_DISTANCE, offsetof(VehicleType, max_distance)},
                         {RULE_DRIVING, TERM_DRIVING, offsetof(VehicleType, max_driving)}};
+
+const char *type_limit_on(const VehicleType *type, int quantity)
+{
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        if (LIMITS[i].quantity == quantity && *type_limit(type, i) < INFINITY)
+            return RULE_CAUSES[LIMITS[i].rule];
+    return NULL;
+}
 
 static void derive(Problem *problem)
 {
@@ -85,6 +95,14 @@ void problem_warn(Problem *problem, const char *format, ...)
     problem->warnings =
         ARENA_CLONE(&problem->arena, problem->warnings, problem->warning_count, problem->warning_count + 1);
     problem->warnings[problem->warning_count++] = arena_string(&problem->arena, text);
+}
+
+bool problem_has_matrices(const Problem *problem)
+{
+    for (int i = 0; i < problem->profile_count * MATRIX_KINDS; i++)
+        if (problem->profiles[i / MATRIX_KINDS].matrices[i % MATRIX_KINDS].present)
+            return true;
+    return false;
 }
 
 void problem_free(Problem *problem)

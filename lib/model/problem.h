@@ -165,6 +165,7 @@ typedef struct {
 /* A pair is two stops. Its load is the first one's `pickups`, and again the second one's `deliveries`. Both
  * are required or neither is; the priority and the price of leaving the pair out are the sums of theirs. */
 typedef enum { STOP_JOB, STOP_PICKUP, STOP_DELIVERY, STOP_KIND_COUNT } StopKind;
+extern const char *const STOP_KIND_NAMES[], *const STEP_KIND_NAMES[]; /* as JSON has them; NULL-terminated */
 
 typedef struct {
     const char *id;
@@ -308,6 +309,9 @@ static inline double *type_limit(const VehicleType *type, int limit)
     return (double *)((const char *)type + LIMITS[limit].field);
 }
 
+/* The key of the type's limit on a Term, as JSON has it; NULL if it has none. */
+const char *type_limit_on(const VehicleType *type, int quantity);
+
 typedef struct {
     const char *id;
     const char *description; /* may be NULL */
@@ -397,6 +401,8 @@ void problem_free(Problem *problem); /* accepts a zeroed or unfinished problem, 
 
 /* Says it on stderr, and keeps it for the page. */
 void problem_warn(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
+
+bool problem_has_matrices(const Problem *problem);
 
 /* Where outputs show the stop. */
 static inline Place problem_position(const Problem *problem, int index)

@@ -100,11 +100,10 @@ static bool print_value(Emitter *json, const msgpack_object *value, Error *error
     const msgpack_object_ext *block = &value->via.ext;
     switch (value->type) {
     case MSGPACK_OBJECT_NIL:
+        emit_raw(json, NULL, "null");
+        return true;
     case MSGPACK_OBJECT_BOOLEAN:
-        emit_raw(json, NULL,
-                 value->type == MSGPACK_OBJECT_NIL ? "null"
-                 : value->via.boolean              ? "true"
-                                                   : "false");
+        emit_flag(json, NULL, value->via.boolean);
         return true;
     case MSGPACK_OBJECT_POSITIVE_INTEGER:
     case MSGPACK_OBJECT_NEGATIVE_INTEGER:

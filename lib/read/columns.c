@@ -205,8 +205,3 @@ bool form_open(Form *form, const Input *input)
     cells_find_decimal_mark(form, NONE);
     return !form->error || !form->error->status;
 }
-
-void form_free(Form *form)
-{
-    sheet_free(&form->sheet);
-}

@@ -27,9 +27,8 @@ typedef struct {
     int failed_row;
 } Form;
 
-/* False if the rows cannot be read; there may be mistakes either way. The caller frees the form. */
+/* False if the rows cannot be read; there may be mistakes either way. The caller frees its sheet. */
 bool form_open(Form *form, const Input *input);
-void form_free(Form *form);
 
 int form_find(const Form *form, Field field, const char *suffix); /* a column, or NONE */
 /* Gives the column another meaning, which may be OWN_COLUMN. One that it outranked may take its place. */

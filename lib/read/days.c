@@ -22,22 +22,17 @@ Days days_open(Draft *draft, int stops, int sites, int types)
                   .duties = ARENA_NEW(arena, Duty, types)};
 }
 
-void days_close(Days *days)
-{
-    names_free(&days->ids);
-}
-
 VehicleType *days_add_vehicles(Days *days, const char *id, int count, int most, int date)
 {
     Draft *draft = days->draft;
     Problem *problem = draft->problem;
     const char *key = text_fold(&draft->scratch, id);
-    int type = problem->type_count, other = names_find(&days->ids, key);
+    int type = problem->type_count, other = names_find(&draft->type_ids, key);
     if (other == NONE) {
         days->duties[type] = (Duty){date, count, {problem->vehicle_count, most}, NONE, .first = true};
         VehicleType *added = draft_vehicles(draft, id, most);
         if (added)
-            names_add(&days->ids, key, type);
+            names_add(&draft->type_ids, key, type);
         return added;
     }
     Duty *last = &days->duties[other];

@@ -26,16 +26,14 @@ typedef struct {
     unsigned days_off; /* a bit for each weekday, from Sunday; it counts only without a date */
 } Duty;
 
-/* Lives in the draft's scratch arena, but for `ids`. */
+/* Lives in the draft's scratch arena. */
 typedef struct {
     Draft *draft;
     Dating *stops, *sites; /* UNDATED until the reader sets them */
     Duty *duties;
-    Names ids; /* folded, to the first type */
 } Days;
 
 Days days_open(Draft *draft, int stops, int sites, int types); /* with room for so many */
-void days_close(Days *days);
 
 /* As draft_vehicles, but an id may come again with another date. One without a date stands for the days that
  * no other has. `most` is the largest count that the id has on any date. */

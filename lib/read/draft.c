@@ -36,6 +36,7 @@ void draft_close(Draft *draft)
     KEEP(skill_names, skill_name_count);
     KEEP(task_times, task_time_count);
     KEEP(site_lists, site_list_count);
+    names_free(&draft->type_ids);
     names_free(&draft->site_ids);
     names_free(&draft->group_names);
     names_free(&draft->stop_ids);

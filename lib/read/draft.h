@@ -22,6 +22,7 @@ typedef struct {
     Arena scratch;
     Names stop_ids, skill_names, positions;
     Names fleet_names; /* folded, to an index in `pins` */
+    Names type_ids;    /* folded, to the first type with that id */
     Names site_ids;    /* folded */
     Names group_names; /* folded, to the group's number */
     Span *pins;

@@ -76,7 +76,7 @@ const char *field_load_name(Arena *arena, const char *words)
     for (int i = 0; i < COUNT_OF(SPELLINGS); i++)
         if (text_among(name, SPELLINGS[i]))
             return arena_text(arena, SPELLINGS[i], 2);
-    return !*name && key_has_word(words, "volume") ? "volume" : text_format(arena, "%s", name);
+    return !*name && key_has_word(words, "volume") ? "volume" : arena_string(arena, name);
 }
 
 static bool cell_fits(const char *text, Column meaning)
@@ -166,7 +166,7 @@ static Column surer(Column one, Column other)
 static Column match_entry(const Question *question, int entry, const char *whole_key)
 {
     Family family = FIELDS[entry].family;
-    char *key = arena_text(question->arena, whole_key, strlen(whole_key));
+    char *key = arena_string(question->arena, whole_key);
     const char *number = family == NUMBERED ? take_number(question->arena, key) : "";
     Column best = OWN_COLUMN;
     int rank = 0;
@@ -260,7 +260,7 @@ static const char *reworded(const Question *question, const Wording *wording, co
         return NULL;
     const char *whose = question->kind == SHEET_FLEET ? FLEET_WORDS : STOP_WORDS, *unit = "";
     Measure measure = match_key(question, wording->ours).measure;
-    for (char *rest = text_format(question->arena, "%s", key), *word; (word = strsep(&rest, "_"));) {
+    for (char *rest = arena_string(question->arena, key), *word; (word = strsep(&rest, "_"));) {
         if (!text_among(word, wording->needs[0]) && !text_among(word, wording->needs[1]) &&
             !text_among(word, wording->beside) && !text_among(word, whose))
             return NULL;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "model/words.h"
 #include "read/matcher.h"
-#include "write/words.h"
 
 enum { NEWEST_VERSION = 1, LAST_DAY = 9999, MAX_ROWS_OF_PLAN = 4 * MAX_STOPS };
 
@@ -56,13 +56,12 @@ void matcher_count_from(Matcher *matcher, int date)
 
 int matcher_step_kind(const char *type, int *stop_kind)
 {
-    static const char *const STEPS[] = {"start", "job", "reload", "unload", "break", "end"};
     *stop_kind = text_among(type, "job")        ? STOP_JOB
                  : text_among(type, "pickup")   ? STOP_PICKUP
                  : text_among(type, "delivery") ? STOP_DELIVERY
                                                 : NONE;
-    for (int kind = 0; kind < COUNT_OF(STEPS); kind++)
-        if (text_among(type, STEPS[kind]))
+    for (int kind = 0; STEP_KIND_NAMES[kind]; kind++)
+        if (text_among(type, STEP_KIND_NAMES[kind]))
             return kind;
     return *stop_kind != NONE || !*type ? STEP_STOP : NONE;
 }
@@ -129,7 +128,7 @@ static int former_vehicle(Matcher *matcher, const char *id, int day)
         PUSH(itinerary->timetable.formers,
              (Former){
                  day < 0 ? text_format(&itinerary->arena, "%s (%s)", id, say_date(matcher->problem, day).text)
-                         : text_format(&itinerary->arena, "%s", id),
+                         : arena_string(&itinerary->arena, id),
                  CLAMP(day, 0, LAST_DAY)});
     return vehicle;
 }
@@ -165,7 +164,7 @@ bool matcher_add(Matcher *matcher, StepKind kind, Call call, double order, int l
     for (int i = 0; i < COUNT_OF(times); i++)
         *times[i] = isnan(*times[i]) ? NAN : CLAMP(*times[i] + matcher->offset, 0.0, MAX_MAGNITUDE);
     if (call.break_id)
-        call.break_id = text_format(&matcher->itinerary->arena, "%s", call.break_id);
+        call.break_id = arena_string(&matcher->itinerary->arena, call.break_id);
     PUSH(matcher->rows, (Row){kind, call, order, matcher->rows.count});
     return !matcher->error->status;
 }

@@ -1,16 +1,10 @@
 /* A stored plan as a checkpoint: the problem of that run, without its matrices, and its best plan. */
-#include <stdlib.h>
 
 #include "base/numbers.h"
 #include "read/matcher.h"
 #include "search/construct/construct.h"
 #include "stream/codec.h"
 #include "stream/stream.h"
-
-static bool has_matrices(const Problem *problem)
-{
-    return problem_chunk_count(problem) > 0;
-}
 
 static int find_vehicle(Matcher *matcher, const Problem *old, int vehicle)
 {
@@ -52,7 +46,7 @@ static Problem with_todays_matrices(Matcher *matcher, Problem *old)
     const Plan *plan = &matcher->itinerary->checkpoint;
     Problem timed = *old;
     timed.exact = NULL;
-    if (!has_matrices(problem) || !problem->vehicle_count)
+    if (!problem_has_matrices(problem) || !problem->vehicle_count)
         return timed;
     bool same_places = old->place_count == problem->place_count;
     for (const Stop *stop = old->stops; stop < old->stops + old->stop_count; stop++) {
@@ -128,7 +122,7 @@ static void take_route(Matcher *matcher, const Problem *old, Pricer *pricer, con
         if (kind == STEP_STOP)
             call.stop =
                 matcher_stop(matcher, old->stops[route->visits[i]].id, old->stops[route->visits[i]].kind);
-        if (kind == STEP_STOP && !has_matrices(matcher->problem))
+        if (kind == STEP_STOP && !problem_has_matrices(matcher->problem))
             matcher_check_position(matcher, call.stop, problem_position(old, route->visits[i]));
         if (kind == STEP_RELOAD && route->visits[i] != RELOAD)
             call.reload = matcher_reload(matcher, old->sites[site_of_reload(route->visits[i])].id);
@@ -143,7 +137,7 @@ static void take_checkpoint(Matcher *matcher, Problem *old, bool from_run)
     Itinerary *itinerary = matcher->itinerary;
     itinerary->timetable.lists_breaks = true;
     matcher_count_from(matcher, old->first_day);
-    Problem timed = has_matrices(old) ? with_todays_matrices(matcher, old) : *old;
+    Problem timed = problem_has_matrices(old) ? with_todays_matrices(matcher, old) : *old;
     Pricer *pricer = timed.exact ? pricer_new(&timed) : NULL;
     Plan driven = plan_clone(&itinerary->checkpoint);
     /* A run saves its plan before the last stage tidies it, and the drivers were given the tidy one. */

@@ -154,6 +154,6 @@ bool itinerary_read_csv(Matcher *matcher, const Input *input)
     sheet.status = ok ? find_column(form, "status") : NONE;
     for (form->row = 0; ok && form->row < form->sheet.row_count; form->row++)
         ok = read_row(matcher, &sheet);
-    form_free(form);
+    sheet_free(&form->sheet);
     return ok;
 }

@@ -2,9 +2,9 @@
  * size of the rest, go straight into cells. */
 #pragma once
 
+#include "base/text.h"
 #include "model/problem.h"
 #include "read/input.h"
-#include "read/text.h"
 
 enum { MAX_JSON_DEPTH = 64, MAX_JSON_ITEMS = MAX_STOPS, MAX_JSON_VALUES = 1 << 25 };
 

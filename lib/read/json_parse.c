@@ -4,7 +4,7 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
-#include "base/utf8.h"
+#include "base/text.h"
 #include "model/matrix.h"
 #include "read/json.h"
 

@@ -2,9 +2,9 @@
  * lib/read/itinerary*.c. */
 #pragma once
 
+#include "base/text.h"
 #include "model/route.h"
 #include "read/itinerary.h"
-#include "read/text.h"
 
 /* A stop or a break. Until the rows are in order, also the end of a trip, with its `arrival`; for a reload,
  * the `reload` and `departure` too. */

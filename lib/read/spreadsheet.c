@@ -1,5 +1,4 @@
 /* A problem from sheets: the stops, the fleet and perhaps the sites. See docs/spreadsheets.md. */
-#include <stdlib.h>
 
 #include "read/book.h"
 
@@ -262,9 +261,8 @@ bool spreadsheet_read(const Input *stops, const Input *fleet, const Input *sites
         globe_mark_positions(problem); /* before shifts without an end get one */
         spread_over_days(&book, error);
     }
-    days_close(&book.days);
     draft_close(&book.draft);
     for (int i = 0; i < book.form_count; i++)
-        form_free(book.forms[i]);
+        sheet_free(&book.forms[i]->sheet);
     return !error->status;
 }

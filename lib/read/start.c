@@ -5,8 +5,8 @@
 #include "base/decimal.h"
 #include "base/numbers.h"
 #include "model/freeze/freeze.h"
+#include "model/words.h"
 #include "read/draft.h"
-#include "write/words.h"
 
 /* Half way through the annealing, the search mends a plan without melting it. */
 static const double GENTLE = 0.5;
@@ -16,7 +16,7 @@ static const char UNKNOWN_VEHICLE[] = "(unknown)";
 
 static void lay_routes(const Timetable *timetable, const Problem *problem, Plan *plan)
 {
-    int *visits = NEW(int, 2 * timetable->count);
+    Visit *visits = NEW(Visit, 2 * timetable->count);
     for (int first = 0, count; first < timetable->count; first += count) {
         const Call *calls = timetable->calls + first;
         count = timetable_run(timetable, first);
@@ -108,10 +108,7 @@ static int unknown_vehicle(Timetable *timetable, const Problem *problem, double 
  * how. */
 static void mark_pickups(Timetable *timetable, const Problem *problem, Mark *marks)
 {
-    Call **call_of = NEW(Call *, problem->stop_count);
-    for (Call *call = timetable->calls; call < timetable->calls + timetable->count; call++)
-        if (call->stop != NONE && call->vehicle != NONE)
-            call_of[call->stop] = call;
+    Call **call_of = timetable_index(timetable, problem);
     for (int stop = 0; stop < problem->stop_count; stop++) {
         if (problem->stops[stop].kind != STOP_DELIVERY || marks[stop] != MARK_DONE)
             continue;
@@ -252,14 +249,6 @@ static bool read_now(const char *text, const Problem *problem, double *now, Erro
     return ok;
 }
 
-static bool is_ascii(const Input *input)
-{
-    const unsigned char *at = (const unsigned char *)input->bytes;
-    while (*at && *at < 0x80)
-        at++;
-    return at == (const unsigned char *)input->bytes + input->size;
-}
-
 /* --encoding is for a plan that the planner's spreadsheet has saved again. Our own is ASCII, or has UTF-8's
  * byte-order mark, whatever the stops' encoding. */
 static bool open_start(const ImportOptions *options, Input *input, Error *error)
@@ -267,7 +256,7 @@ static bool open_start(const ImportOptions *options, Input *input, Error *error)
     if (!options->encoding || text_is(options->start, "-"))
         return input_open(options->start, input, error);
     if (input_open(options->start, input, &(Error){0}) &&
-        (input_format(input) != FORMAT_CSV || is_ascii(input)))
+        (input_format(input) != FORMAT_CSV || text_is_ascii(input->bytes, input->size)))
         return true;
     input_close(input);
     return input_open_sheet(options->start, options->encoding, input, error);

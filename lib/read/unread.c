@@ -157,8 +157,7 @@ static bool sorts_rows(Form *form, int column)
 /* Such as tw_max. */
 static bool is_part_of_window(Form *form, int column)
 {
-    return key_has_word(form_key(form, column), "window tw") &&
-           form->claims[column].field == NONE &&
+    return key_has_word(form_key(form, column), "window tw") && form->claims[column].field == NONE &&
            field_fits(&form->sheet, column, (Column){.field = NONE, .measure = MEASURE_CLOCK});
 }
 
@@ -210,7 +209,7 @@ static int find_depot_column(Form *form)
 {
     for (int i = 0; i < form->sheet.width; i++)
         if (form->columns[i].field == NONE && !form_is_renamed(form, i) &&
-            fnmatch("@(depot|depot_id|depot_name|warehouse|warehouse_id|hub|hub_id)", form_key(form, i), FNM_EXTMATCH) == 0 &&
+            text_among(form_key(form, i), "depot depot_id depot_name warehouse warehouse_id hub hub_id") &&
             form_varies(form, i))
             return i;
     return NONE;

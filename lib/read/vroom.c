@@ -178,8 +178,8 @@ static bool read_problem(Vroom *vroom, GivenSteps *steps, Plan *plan)
     for (const Value *object = value_first(top.vehicles); object; object = object->next)
         if (!vroom_check_travel(vroom, object, type++))
             return false;
-    Vehicle *read = ARENA_NEW(&json->arena, Vehicle, problem->vehicle_count);
-    COPY(read, problem->vehicles, problem->vehicle_count);
+    Vehicle *read =
+        ARENA_CLONE(&json->arena, problem->vehicles, problem->vehicle_count, problem->vehicle_count);
     if (!spread_days(vroom) || !vroom_read_steps(vroom, top.vehicles, read, steps))
         return false;
     given_steps_plan(steps, plan);
@@ -194,7 +194,6 @@ static bool read_input(Vroom *vroom, const Input *input, GivenSteps *steps, Plan
     bool parsed = json_parse(input, &vroom->json, error);
     vroom->json.allows_slips = vroom->plain;
     bool ok = parsed && read_problem(vroom, steps, plan);
-    days_close(&vroom->days);
     draft_close(&vroom->draft);
     names_free(&vroom->crews);
     for (int kind = 0; kind < STOP_KIND_COUNT; kind++)

@@ -1,5 +1,4 @@
 /* JSON's vehicles, with their breaks, and its sites. */
-#include <stdlib.h>
 
 #include "base/numbers.h"
 #include "read/vroom.h"

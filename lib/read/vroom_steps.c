@@ -25,7 +25,6 @@ static Window read_bounds(Json *json, const Keys *keys)
 
 static bool read_step(Vroom *vroom, const Value *object, GivenStep *step)
 {
-    static const char *const STOPS[STOP_KIND_COUNT] = {"job", "pickup", "delivery"};
     Json *json = &vroom->json;
     Keys keys;
     if (!READ_MEMBERS(vroom, object, Keys, &keys))
@@ -43,7 +42,7 @@ static bool read_step(Vroom *vroom, const Value *object, GivenStep *step)
         return true;
     }
     int kind = 0;
-    while (kind < STOP_KIND_COUNT && !text_among(type, STOPS[kind]))
+    while (kind < STOP_KIND_COUNT && !text_among(type, STOP_KIND_NAMES[kind]))
         kind++;
     if (kind == STOP_KIND_COUNT && !text_among(type, "break"))
         return value_fail(json, object, "the type \"%.40s\" is not supported", type);

@@ -123,10 +123,10 @@ int vroom_needed_place(Vroom *vroom, const Value *object, const Value *location,
 bool vroom_check_travel(Vroom *vroom, const Value *vehicle, const VehicleType *type)
 {
     const Profile *profile = &vroom->problem->profiles[type->profile];
-    const char *need = !profile->matrices[MATRIX_DURATION].present                 ? "travel time"
-                       : scales_full_rate(vroom->problem, type, TERM_DISTANCE) > 0 ? "per_km"
-                       : type->max_distance < INFINITY                             ? "max_distance"
-                                                                                   : NULL;
+    const char *need = !profile->matrices[MATRIX_DURATION].present ? "travel time"
+                       : scales_full_rate(vroom->problem, type, TERM_DISTANCE) > 0
+                           ? "per_km"
+                           : type_limit_on(type, TERM_DISTANCE);
     if (!need || profile->matrices[MATRIX_DISTANCE].present)
         return true;
     if (vroom->off_globe)

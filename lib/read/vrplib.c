@@ -1,6 +1,5 @@
 #include "read/vrplib.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -278,7 +277,7 @@ bool vrplib_read(const Input *input, const ImportOptions *options, Problem *prob
               check_type(&mapping.file, error) && find_depots(&mapping) && map_stops(&mapping) &&
               map_pairs(&mapping) && map_groups(&mapping) && vrplib_map_fleet(&mapping);
     if (mapping.file.name)
-        problem->name = arena_text(&problem->arena, mapping.file.name, strlen(mapping.file.name));
+        problem->name = arena_string(&problem->arena, mapping.file.name);
     vrplib_free(&mapping.file);
     return ok || error_within(error, "%s", input->path);
 }

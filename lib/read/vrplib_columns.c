@@ -1,5 +1,5 @@
 /* Rows that say several things of a node become a table for each. */
-#include "read/text.h"
+#include "base/text.h"
 #include "read/vrplib.h"
 
 /* Makes `width` columns of one table, from `column` on, a table of their own. */

@@ -1,7 +1,7 @@
 /* What the parts that turn a file's tables into a problem share. Private to lib/read/vrplib*.c. */
 #pragma once
 
-#include "read/text.h"
+#include "base/text.h"
 #include "read/vrplib.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "model/matrix.h"
-#include "read/text.h"
 #include "read/vrplib.h"
 
 enum { MAX_NUMBERS = 1 << 26 }; /* outside the matrix */

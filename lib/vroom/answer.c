@@ -1,13 +1,7 @@
 #include "vroom/answer.h"
 
-#include <stdlib.h>
-
 #include "model/travel.h"
 #include "write/emit.h"
-
-static const char *const CAUSE_NAMES[CAUSE_COUNT] = {"load",       "max_tasks",     "skills",
-                                                     "precedence", "missing_break", "max_travel_time",
-                                                     "max_load",   "max_distance"};
 
 /* Of a route, or of all. */
 typedef struct {
@@ -86,25 +80,21 @@ static void add_route(const Answer *answer, int index, Sums *sums)
     sums->cost += route_cost(problem, route, &step, work);
 }
 
-static void put_violation(Emitter *json, const char *cause, double duration)
-{
-    emit_open(json, NULL, '{');
-    emit_text(json, "cause", cause);
-    if (duration > 0)
-        emit_number(json, "duration", duration);
-    emit_close(json, '}');
-}
-
 static void put_violations(Emitter *json, Violations violations)
 {
     emit_open(json, "violations", '[');
     if (violations.lead_time > 0)
-        put_violation(json, "lead_time", violations.lead_time);
+        emit_violation(json, "lead_time", violations.lead_time);
     if (violations.delay > 0)
-        put_violation(json, "delay", violations.delay);
-    for (int cause = 0; cause < CAUSE_COUNT; cause++)
+        emit_violation(json, "delay", violations.delay);
+    static const int VROOMS_ORDER[] = {RULE_CAPACITY, RULE_STOP_LIMIT, RULE_SKILL,    RULE_PAIR,
+                                       RULE_BREAK,    RULE_DRIVING,    CAUSE_MAX_LOAD};
+    for (int i = 0; violations.causes; i++) {
+        int cause = i < COUNT_OF(VROOMS_ORDER) ? VROOMS_ORDER[i] : __builtin_ctz(violations.causes);
         if (violations.causes >> cause & 1)
-            put_violation(json, CAUSE_NAMES[cause], 0);
+            emit_violation(json, cause == CAUSE_MAX_LOAD ? "max_load" : RULE_CAUSES[cause], 0);
+        violations.causes &= ~(1U << cause);
+    }
     emit_close(json, ']');
 }
 
@@ -144,12 +134,6 @@ static void put_summary(Emitter *json, const Answer *answer)
     emit_close(json, '}');
 }
 
-static void put_description(Emitter *json, const char *description)
-{
-    if (description && *description)
-        emit_text(json, "description", description);
-}
-
 /* With every digit, as a client may look its places up by their coordinates. */
 static void put_location(Emitter *json, Place at)
 {
@@ -171,9 +155,9 @@ static void put_place(Emitter *json, const Answer *answer, int place, Place own)
 
 static void put_task(Emitter *json, const Problem *problem, int stop)
 {
-    emit_text(json, "type", step_type(problem, &(Step){.kind = STEP_STOP, .visit = stop}));
+    emit_text(json, "type", STOP_KIND_NAMES[problem->stops[stop].kind]);
     emit_id(json, "id", problem, problem->stops[stop].id);
-    put_description(json, problem->column_count ? stop_cell(problem, stop, 0) : NULL);
+    emit_description(json, problem->column_count ? stop_cell(problem, stop, 0) : NULL);
 }
 
 static void put_identity(Emitter *json, const Answer *answer, const RouteReport *route, const Step *step)
@@ -187,7 +171,7 @@ static void put_identity(Emitter *json, const Answer *answer, const RouteReport 
     }
     if (step->kind == STEP_BREAK) {
         emit_id(json, "id", problem, problem->breaks[step->pause].id);
-        put_description(json, problem->breaks[step->pause].description);
+        emit_description(json, problem->breaks[step->pause].description);
         return;
     }
     const Step *shown = step_with_place(step);
@@ -202,7 +186,7 @@ static void put_route(Emitter *json, const Answer *answer, int index)
     add_route(answer, index, &sums);
     emit_open(json, NULL, '{');
     emit_id(json, "vehicle", problem, problem->vehicles[route->vehicle].id);
-    put_description(json, problem->vehicles[route->vehicle].description);
+    emit_description(json, problem->vehicles[route->vehicle].description);
     put_sums(json, answer, &sums);
     emit_open(json, "steps", '[');
     Step step = {0};
@@ -223,11 +207,8 @@ static void put_route(Emitter *json, const Answer *answer, int index)
         emit_close(json, '}');
     }
     emit_close(json, ']');
-    if (answer->report.shapes) {
-        char *geometry = line_encode(route->shape.points, route->shape.count);
-        emit_text(json, "geometry", geometry);
-        free(geometry);
-    }
+    if (answer->report.shapes)
+        emit_line(json, "geometry", route->shape.points, route->shape.count);
     emit_close(json, '}');
 }
 

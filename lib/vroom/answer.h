@@ -3,21 +3,11 @@
 
 #include "write/report.h"
 
-typedef enum {
-    CAUSE_LOAD,
-    CAUSE_MAX_TASKS,
-    CAUSE_SKILLS,
-    CAUSE_PRECEDENCE,
-    CAUSE_MISSING_BREAK,
-    CAUSE_MAX_TRAVEL_TIME,
-    CAUSE_MAX_LOAD,
-    CAUSE_MAX_DISTANCE,
-    CAUSE_COUNT
-} Cause;
+enum { CAUSE_MAX_LOAD = RULE_COUNT }; /* of a break; VROOM's other causes are rules of ours */
 
 typedef struct {
     double lead_time, delay;
-    unsigned causes; /* a bit for each Cause */
+    unsigned causes; /* a bit for each Rule, and CAUSE_MAX_LOAD */
 } Violations;
 
 typedef struct {

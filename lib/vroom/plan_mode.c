@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/numbers.h"
 #include "model/travel.h"
 #include "vroom/eta.h"
 
@@ -134,7 +133,7 @@ static void fill_loads(const GivenRoute *route, int load)
                 pickups[step->visit * problem->load_count] - deliveries[step->visit * problem->load_count];
         step->load[load] = aboard;
         if (aboard > problem_type(problem, route->vehicle)->capacity[load])
-            route->violations[i].causes |= 1U << CAUSE_LOAD;
+            route->violations[i].causes |= 1U << RULE_CAPACITY;
         if (step->kind == STEP_BREAK && aboard > problem->breaks[step->pause].max_load[load])
             route->violations[i].causes |= 1U << CAUSE_MAX_LOAD;
     }
@@ -151,22 +150,21 @@ static void find_causes(const GivenRoute *route, int *step_of)
             step_of[route->steps[i].visit] = i;
     for (int i = 0, tasks = 0; i < route->count; i++) {
         const Step *step = &route->steps[i];
-        bool broken[CAUSE_COUNT] = {[CAUSE_MAX_TRAVEL_TIME] = step->driving > type->max_driving,
-                                    [CAUSE_MAX_DISTANCE] = step->distance > type->max_distance};
+        bool broken[RULE_COUNT] = {0};
+        step_mark_limits(type, step, broken);
         taken |= step->kind == STEP_BREAK ? 1U << (step->pause - type->breaks.first) : 0;
         if (step->kind == STEP_STOP) {
             const Stop *stop = &problem->stops[step->visit];
             int other = stop->partner == NONE ? NONE : step_of[stop->partner];
-            broken[CAUSE_PRECEDENCE] =
-                other != NONE && (!other || (other < i) == (stop->kind == STOP_PICKUP));
-            broken[CAUSE_SKILLS] = visit_match(problem, route->vehicle, step->visit).broken >> RULE_SKILL & 1;
-            broken[CAUSE_MAX_TASKS] = ++tasks > type->max_stops;
+            broken[RULE_PAIR] = other != NONE && (!other || (other < i) == (stop->kind == STOP_PICKUP));
+            broken[RULE_SKILL] = visit_match(problem, route->vehicle, step->visit).broken >> RULE_SKILL & 1;
+            broken[RULE_STOP_LIMIT] = ++tasks > type->max_stops;
         }
-        for (int cause = 0; cause < CAUSE_COUNT; cause++)
+        for (int cause = 0; cause < RULE_COUNT; cause++)
             route->violations[i].causes |= (unsigned)broken[cause] << cause;
     }
     if (__builtin_popcount(taken) < type->breaks.count)
-        route->violations[route->count].causes = 1U << CAUSE_MISSING_BREAK;
+        route->violations[route->count].causes = 1U << RULE_BREAK;
     for (int i = 0; i < route->count; i++)
         if (route->steps[i].kind == STEP_STOP)
             step_of[route->steps[i].visit] = 0;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "read/profiles.h"
-#include "read/text.h"
 
 const char *const ROUTER_NAMES[] = {"osrm", "valhalla", "libosrm", "ors", NULL};
 
@@ -40,7 +40,7 @@ static const char *url_for(const Routing *routing, const char *profile, Arena *a
 
 static bool uses_distance(const Routing *routing, const VehicleType *type)
 {
-    return routing->geometry || type->rates[TERM_DISTANCE] > 0 || type->max_distance < INFINITY;
+    return routing->geometry || type->rates[TERM_DISTANCE] > 0 || type_limit_on(type, TERM_DISTANCE);
 }
 
 /* A bit for each profile that has no durations, or no distances where they count. */

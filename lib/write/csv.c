@@ -230,7 +230,7 @@ typedef struct {
 
 static Subject subject_of_stop(const Problem *problem, int stop)
 {
-    return (Subject){step_type(problem, &(Step){STEP_STOP, .visit = stop}), problem->stops[stop].id, stop,
+    return (Subject){STOP_KIND_NAMES[problem->stops[stop].kind], problem->stops[stop].id, stop,
                      problem_position(problem, stop), problem->stops[stop].windows};
 }
 

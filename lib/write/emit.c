@@ -134,3 +134,18 @@ void emit_line(Emitter *json, const char *key, const Point *points, int count)
     emit_text(json, key, line);
     free(line);
 }
+
+void emit_violation(Emitter *json, const char *cause, double duration)
+{
+    emit_open(json, NULL, '{');
+    emit_text(json, "cause", cause);
+    if (duration > 0)
+        emit_number(json, "duration", duration);
+    emit_close(json, '}');
+}
+
+void emit_description(Emitter *json, const char *description)
+{
+    if (description && *description)
+        emit_text(json, "description", description);
+}

@@ -28,3 +28,7 @@ void emit_exact(Emitter *json, const char *key, double value);  /* the same, wit
 void emit_numbers(Emitter *json, const char *key, const double *values, int count);
 void emit_line(Emitter *json, const char *key, const Point *points, int count); /* as an encoded polyline */
 void emit_id(Emitter *json, const char *key, const Problem *problem, const char *id); /* a number or a text */
+
+/* As VROOM writes them. A duration of 0 is left out, and so is a description that is NULL or empty. */
+void emit_violation(Emitter *json, const char *cause, double duration);
+void emit_description(Emitter *json, const char *description);

@@ -1,35 +1,18 @@
 /* VROOM's output, with further keys for what VROOM lacks. */
-#include <stdlib.h>
 
+#include "model/words.h"
 #include "write/emit.h"
-#include "write/words.h"
 #include "write/writers.h"
-
-static void open_violation(Emitter *json, const char *cause)
-{
-    emit_open(json, NULL, '{');
-    emit_text(json, "cause", cause);
-}
-
-static void put_delay(Emitter *json, double delay)
-{
-    if (delay > 0) {
-        open_violation(json, "delay");
-        emit_number(json, "duration", delay);
-        emit_close(json, '}');
-    }
-}
 
 /* Priced lateness is a delay too, so that a reader of VROOM's format does not take the stop for punctual. */
 static void put_violations(Emitter *json, unsigned broken, double delay)
 {
     emit_open(json, "violations", '[');
-    put_delay(json, delay);
+    if (delay > 0)
+        emit_violation(json, "delay", delay);
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (broken >> rule & 1 && RULE_CAUSES[rule]) {
-            open_violation(json, RULE_CAUSES[rule]);
-            emit_close(json, '}');
-        }
+        if (broken >> rule & 1 && RULE_CAUSES[rule])
+            emit_violation(json, RULE_CAUSES[rule], 0);
     emit_close(json, ']');
 }
 
@@ -53,9 +36,7 @@ static unsigned broken_at(const Problem *problem, const RouteReport *route, cons
 {
     const VehicleType *type = problem_type(problem, route->vehicle);
     bool at[RULE_COUNT] = {[RULE_TRIPS] = step->kind == STEP_RELOAD && step->trip >= type->max_trips};
-    for (int i = 0; i < LIMIT_COUNT; i++)
-        at[LIMITS[i].rule] =
-            (LIMITS[i].quantity == TERM_DISTANCE ? step->distance : step->driving) > *type_limit(type, i);
+    step_mark_limits(type, step, at);
     for (int load = 0; load < problem->load_count; load++)
         at[RULE_CAPACITY] |= step->load[load] > type->capacity[load] && type->overload_cost[load] == HARD;
     static const Rule OF_ONE_STOP[] = {RULE_BEGUN, RULE_UNREACHABLE, RULE_GROUP,
@@ -115,7 +96,7 @@ static void put_summary(Emitter *json, const Report *report)
         emit_number(json, "moved", report->moved);
     if (report->is_rounded)
         emit_text(json, "rounding", ROUNDING_NAMES[problem->rounding]);
-    emit_raw(json, "estimate", report->is_estimate || problem->estimated ? "true" : "false");
+    emit_flag(json, "estimate", report->is_estimate || problem->estimated);
     unsigned broken = 0;
     double delay = 0;
     for (const RouteReport *route = report->routes; route < report->routes + report->route_count; route++) {
@@ -126,26 +107,18 @@ static void put_summary(Emitter *json, const Report *report)
     emit_close(json, '}');
 }
 
-static bool has_matrix(const Problem *problem)
-{
-    for (int i = 0; i < problem->profile_count * MATRIX_KINDS; i++)
-        if (problem->profiles[i / MATRIX_KINDS].matrices[i % MATRIX_KINDS].present)
-            return true;
-    return false;
-}
-
 static void put_place(Emitter *json, const Problem *problem, int place, Place own)
 {
     Place at = isnan(own.x) ? problem->places[place] : own;
     if (!isnan(at.x))
         emit_numbers(json, "location", (double[]){at.x, at.y}, 2);
-    if (problem->source != SOURCE_CSV && has_matrix(problem))
+    if (problem->source != SOURCE_CSV && problem_has_matrices(problem))
         emit_number(json, "location_index", place);
 }
 
 static void put_stop(Emitter *json, const Problem *problem, int stop)
 {
-    emit_text(json, "type", step_type(problem, &(Step){.kind = STEP_STOP, .visit = stop}));
+    emit_text(json, "type", STOP_KIND_NAMES[problem->stops[stop].kind]);
     emit_id(json, "id", problem, problem->stops[stop].id);
     if (!problem->column_count)
         return;
@@ -156,14 +129,6 @@ static void put_stop(Emitter *json, const Problem *problem, int stop)
             emit_text(json, problem->column_names[column], stop_cell(problem, stop, column));
     if (problem->source == SOURCE_CSV)
         emit_close(json, '}');
-}
-
-static void put_break(Emitter *json, const Problem *problem, const Break *pause)
-{
-    if (*pause->id)
-        emit_id(json, "id", problem, pause->id);
-    if (*pause->description)
-        emit_text(json, "description", pause->description);
 }
 
 static void put_step(Emitter *json, const Report *report, const RouteReport *route, const Step *step,
@@ -180,8 +145,10 @@ static void put_step(Emitter *json, const Report *report, const RouteReport *rou
         emit_id(json, "moved_from", problem, problem->vehicles[problem->stops[step->visit].usual_vehicle].id);
     if (step->site != NONE)
         emit_id(json, "site", problem, problem->sites[step->site].id);
-    if (step->pause != NONE)
-        put_break(json, problem, &problem->breaks[step->pause]);
+    const Break *pause = step->pause == NONE ? &BREAK_DEFAULTS : &problem->breaks[step->pause];
+    if (*pause->id)
+        emit_id(json, "id", problem, pause->id);
+    emit_description(json, pause->description);
     if (step->kind != STEP_BREAK) {
         const Step *shown = step_with_place(step);
         put_place(json, problem, shown->place, step_own_position(problem, route->vehicle, shown));
@@ -210,19 +177,15 @@ static void put_route(Emitter *json, const Report *report, const RouteReport *ro
     if (report->problem->first_day)
         emit_text(json, "date",
                   say_date(report->problem, problem_type(report->problem, route->vehicle)->day).text);
-    if (vehicle->description && *vehicle->description)
-        emit_text(json, "description", vehicle->description);
+    emit_description(json, vehicle->description);
     put_totals(json, report, &route->totals);
     put_violations(json, route->broken, delay_of(route));
     emit_open(json, "steps", '[');
     for (int i = 0, stops = 0; i < route->step_count; i++)
         put_step(json, report, route, &route->steps[i], stops += route->steps[i].kind == STEP_STOP);
     emit_close(json, ']');
-    if (report->shapes) {
-        char *geometry = line_encode(route->shape.points, route->shape.count);
-        emit_text(json, "geometry", geometry);
-        free(geometry);
-    }
+    if (report->shapes)
+        emit_line(json, "geometry", route->shape.points, route->shape.count);
     emit_close(json, '}');
 }
 

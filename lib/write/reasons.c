@@ -187,7 +187,7 @@ static void explain_position(const Inquiry *inquiry, Omission *omission)
 static bool suits_on_some_day(const Problem *problem, int kind, int stop)
 {
     return stop == NONE ||
-           !(visit_match(problem, first_of_kind(problem, kind), stop).broken & ~(1U << RULE_WINDOW));
+           !(visit_match(problem, exact_first_of_kind(problem, kind), stop).broken & ~(1U << RULE_WINDOW));
 }
 
 static const char *say_remark(Inquiry *inquiry, const Fit *fit)

@@ -89,10 +89,8 @@ void report_free(Report *report);
 /* As JSON's steps name it. */
 static inline const char *step_type(const Problem *problem, const Step *step)
 {
-    static const char *const KINDS[] = {"start", "", "reload", "unload", "break", "end"}, *const STOPS[] = {
-                                                                                              "job", "pickup",
-                                                                                              "delivery"};
-    return step->kind == STEP_STOP ? STOPS[problem->stops[step->visit].kind] : KINDS[step->kind];
+    return step->kind == STEP_STOP ? STOP_KIND_NAMES[problem->stops[step->visit].kind]
+                                   : STEP_KIND_NAMES[step->kind];
 }
 
 static inline bool step_has_moved(const RouteReport *route, const Step *step, const Problem *problem)
@@ -122,6 +120,14 @@ static inline Place step_own_position(const Problem *problem, int vehicle, const
         return (Place){NAN, 0, 0};
     return step->kind == STEP_END || type->start == NONE ? (Place){type->end_x, type->end_y, 0}
                                                          : (Place){type->start_x, type->start_y, 0};
+}
+
+/* Sets, for the Rule of each Limit, whether the route has passed it by this step. */
+static inline void step_mark_limits(const VehicleType *type, const Step *step, bool passed[RULE_COUNT])
+{
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        passed[LIMITS[i].rule] =
+            (LIMITS[i].quantity == TERM_DISTANCE ? step->distance : step->driving) > *type_limit(type, i);
 }
 
 /* When its work begins. A reload may wait both before that, for a site to open, and after it, for goods. */

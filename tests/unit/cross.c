@@ -28,7 +28,17 @@ typedef struct {
     int firsts[2]; /* the visits before each stretch */
 } Case;
 
-typedef enum { FLEXIBLE, ROUNDED, ONE_WAY, OPEN_ENDS, TWO_SPEEDS, LOADED, RELOADS, DAY, VARIANTS } Variant;
+typedef enum {
+    FLEXIBLE,
+    ROUNDED,
+    ONE_WAY,
+    OPEN_ENDS,
+    TWO_SPEEDS,
+    LOADED,
+    RELOADS,
+    DRAWN_DAY,
+    VARIANTS
+} Variant;
 
 static void add_one_way_roads(Problem *problem, Random *random)
 {
@@ -92,8 +102,9 @@ static void open_case(Case *it, Variant variant, int seed, int stops, int vehicl
 {
     Error error = {0};
     Random random = random_seeded((uint64_t)seed, 1);
-    int kind = variant == DAY ? RECIPE_DAY : variant >= LOADED ? RECIPE_MINMAX_CVRP : RECIPE_FMDVRP;
-    Recipe recipe = {kind, seed, stops, vehicles, variant == DAY ? 0 : 3, OBJECTIVE_MAKESPAN, WITH_RANDOM};
+    int kind = variant == DRAWN_DAY ? RECIPE_DAY : variant >= LOADED ? RECIPE_MINMAX_CVRP : RECIPE_FMDVRP;
+    Recipe recipe = {kind,       seed, stops, vehicles, variant == DRAWN_DAY ? 0 : 3, OBJECTIVE_MAKESPAN,
+                     WITH_RANDOM};
     *it = (Case){0};
     assert_true(generate_problem(&recipe, &it->problem, &error));
     vary(&it->problem, variant, &random);

@@ -1,7 +1,6 @@
 #include "model/freeze/freeze.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/freeze/freezer.h"
 
@@ -9,7 +8,7 @@
 static const double RETRY_PAUSE = 1800;
 
 /* A stop that was served stays so, even if its position has since been lost. It is counted at a depot. */
-static void settle_bad_positions(Problem *problem, Timetable *timetable, double now)
+static void place_served_stops(Problem *problem, Timetable *timetable, double now)
 {
     for (Call *call = timetable->calls; call < timetable->calls + timetable->count; call++) {
         Stop *stop = call->stop == NONE ? NULL : &problem->stops[call->stop];
@@ -93,8 +92,8 @@ static int add_former_vehicle(Freezer *freezer, Call *calls, int count)
         call->back = call->departure;
         problem->stops[call->stop].skill_cost = 0;
     }
-    problem->vehicles[problem->vehicle_count++] = (Vehicle){
-        .id = arena_text(&problem->arena, former.id, strlen(former.id)), .type = problem->type_count++};
+    problem->vehicles[problem->vehicle_count++] =
+        (Vehicle){.id = arena_string(&problem->arena, former.id), .type = problem->type_count++};
     problem->replanning = true;
     return served;
 }
@@ -172,7 +171,8 @@ static void send_off(Freezer *freezer, Call *calls, int count, Plan *plan)
             freezer->carrier[call->stop] = call->vehicle;
         }
     }
-    int *visits = problem->begun + problem->begun_count, length = timetable_visits(calls, count, visits);
+    Visit *visits = problem->begun + problem->begun_count;
+    int length = timetable_visits(calls, count, visits);
     plan_add_route(plan, calls->vehicle, visits, length);
     if (!progress.begun)
         return;
@@ -221,12 +221,12 @@ static bool freeze_in_stages(Freezer *freezer, Plan *plan, Error *error)
 {
     Problem *problem = freezer->problem;
     Timetable *timetable = freezer->timetable;
-    settle_bad_positions(problem, timetable, freezer->now);
+    place_served_stops(problem, timetable, freezer->now);
     if (!problem_restore(problem, error))
         return false;
     timetable_complete(timetable, problem, freezer->now);
     forget_earlier_freezing(freezer);
-    requests_settle(freezer);
+    requests_repair(freezer);
     add_vehicles(freezer);
     if (!problem_restore(problem, error))
         return false;

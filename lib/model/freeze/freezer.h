@@ -71,13 +71,13 @@ Site *lists_own_site(Freezer *freezer, Route *route, int site);
 
 /* In requests.c. Changes the calls so that each pair is whole within one trip, and each group has one option.
  */
-void requests_settle(Freezer *freezer);
+void requests_repair(Freezer *freezer);
 
 /* In past.c. Makes the route, which starts with the begun calls, keep their times and the breaks between
  * them. Returns the number of visits that are begun. */
 int past_keep_times(Freezer *freezer, const Call *calls, Progress progress, Route *route);
 
-/* In bind.c. Settles what a vehicle that has begun must still do. */
+/* In bind.c. Repairs what a vehicle that has begun must still do. */
 void bind_vehicle(Freezer *freezer, const Route *route);
 /* What has happened cannot be against the rules, so they give way as far as each vehicle is bound. */
 bool bind_excuse(Freezer *freezer, Plan *plan, Error *error);

@@ -1,29 +1,21 @@
 /* Additions to the lists of a finished problem, which live in its arena. */
 #include "model/freeze/freezer.h"
 
-static void *grown(Arena *arena, const void *items, int count, int room, size_t size)
-{
-    void *more = arena_new(arena, (size_t)room, size);
-    memory_copy(more, items, (size_t)count * size);
-    return more;
-}
-
-#define ADD(problem, list, count, room, item)                                                    \
-    do {                                                                                         \
-        if ((problem)->count >= (room))                                                          \
-            (problem)->list = grown(&(problem)->arena, (problem)->list, (problem)->count,        \
-                                    (room) = 2 * (problem)->count + 8, sizeof *(problem)->list); \
-        (problem)->list[(problem)->count++] = (item);                                            \
+#define ADD(problem, list, count, room, item)                                                   \
+    do {                                                                                        \
+        if ((problem)->count >= (room))                                                         \
+            (problem)->list = ARENA_CLONE(&(problem)->arena, (problem)->list, (problem)->count, \
+                                          (room) = 2 * (problem)->count + 8);                   \
+        (problem)->list[(problem)->count++] = (item);                                           \
     } while (0)
 
 void lists_open(Freezer *freezer, int more_vehicles)
 {
     Problem *problem = freezer->problem;
     Arena *arena = &problem->arena;
-    problem->types = grown(arena, problem->types, problem->type_count, problem->type_count + more_vehicles,
-                           sizeof(VehicleType));
-    problem->vehicles = grown(arena, problem->vehicles, problem->vehicle_count,
-                              problem->vehicle_count + more_vehicles, sizeof(Vehicle));
+    int types = problem->type_count, vehicles = problem->vehicle_count;
+    problem->types = ARENA_CLONE(arena, problem->types, types, types + more_vehicles);
+    problem->vehicles = ARENA_CLONE(arena, problem->vehicles, vehicles, vehicles + more_vehicles);
 }
 
 Span lists_window(Freezer *freezer, Window window)

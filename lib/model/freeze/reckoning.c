@@ -251,7 +251,8 @@ static int complete_route(Reckoning reckoning, Pricer *pricer, Call *calls, int 
 {
     const Problem *problem = reckoning.problem;
     Timetable *timetable = reckoning.timetable;
-    int former = calls->vehicle - problem->vehicle_count, *visits = NEW(int, 2 * count);
+    int former = calls->vehicle - problem->vehicle_count;
+    Visit *visits = NEW(Visit, 2 * count);
     int vehicle = former < 0 ? calls->vehicle : timetable_stand_in(problem, timetable->formers.items[former]);
     reckoning.ours = route_evaluate(pricer, vehicle, visits, timetable_visits(calls, count, visits));
     free(visits);

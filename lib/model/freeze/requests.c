@@ -10,17 +10,6 @@ static int kind_of(const Freezer *freezer, const Call *call)
     return call->stop == NONE ? STOP_JOB : freezer->problem->stops[call->stop].kind;
 }
 
-/* Per stop, its call or NULL. The caller frees the result. */
-static Call **index_calls(const Freezer *freezer)
-{
-    Call **call_of = NEW(Call *, freezer->problem->stop_count);
-    for (Call *call = freezer->timetable->calls; call < freezer->timetable->calls + freezer->timetable->count;
-         call++)
-        if (call->stop != NONE)
-            call_of[call->stop] = call;
-    return call_of;
-}
-
 /* A call that has lost its stop stays if it is reached, since its time has passed. */
 static void drop_empty_calls(Timetable *timetable)
 {
@@ -39,7 +28,7 @@ static void drop_empty_calls(Timetable *timetable)
 static void drop_halves(Freezer *freezer)
 {
     const Stop *stops = freezer->problem->stops;
-    Call **call_of = index_calls(freezer);
+    Call **call_of = timetable_index(freezer->timetable, freezer->problem);
     for (int stop = 0; stop < freezer->problem->stop_count; stop++) {
         if (stops[stop].kind != STOP_PICKUP)
             continue;
@@ -97,7 +86,7 @@ static void strand(Freezer *freezer, Call *call, const Call *end)
 
 /* A parcel aboard whose delivery failed or is not in the trip gets a new one, at the end of the trip.
  * Returns the number of calls that it has put into `out`. */
-static int settle_parcels(Freezer *freezer, Call *calls, int count, Call **call_of, Call *out)
+static int redeliver_parcels(Freezer *freezer, Call *calls, int count, Call **call_of, Call *out)
 {
     Progress progress = find_progress(freezer, calls, count);
     bool former = calls->vehicle >= freezer->fleet_size;
@@ -126,22 +115,23 @@ static int settle_parcels(Freezer *freezer, Call *calls, int count, Call **call_
     return count + added;
 }
 
-static void settle_pairs(Freezer *freezer)
+static void repair_pairs(Freezer *freezer)
 {
     Timetable *timetable = freezer->timetable;
     drop_halves(freezer);
-    Call **call_of = index_calls(freezer), *settled = NEW(Call, 2 * timetable->count);
+    Call **call_of = timetable_index(freezer->timetable, freezer->problem),
+         *repaired = NEW(Call, 2 * timetable->count);
     int total = 0;
     EACH_RUN (calls, count, timetable)
-        total += settle_parcels(freezer, calls, count, call_of, settled + total);
+        total += redeliver_parcels(freezer, calls, count, call_of, repaired + total);
     free(call_of);
     free(timetable->calls);
-    timetable->calls = settled;
+    timetable->calls = repaired;
     timetable->count = total;
 }
 
 /* A begun option is its group's. A second one that is begun leaves the group, and any other its route. */
-static void settle_groups(Freezer *freezer)
+static void repair_groups(Freezer *freezer)
 {
     Problem *problem = freezer->problem;
     int *chosen = NEW(int, problem->stop_count); /* per group, one above the request */
@@ -167,10 +157,10 @@ static void settle_groups(Freezer *freezer)
     drop_empty_calls(freezer->timetable);
 }
 
-void requests_settle(Freezer *freezer)
+void requests_repair(Freezer *freezer)
 {
     if (freezer->problem->exact->uses.pairs)
-        settle_pairs(freezer);
+        repair_pairs(freezer);
     if (freezer->problem->exact->uses.groups)
-        settle_groups(freezer);
+        repair_groups(freezer);
 }

@@ -20,7 +20,7 @@ int timetable_run(const Timetable *timetable, int first)
     return end - first;
 }
 
-int timetable_visits(const Call *calls, int count, int *visits)
+int timetable_visits(const Call *calls, int count, Visit *visits)
 {
     int length = 0, trip = 0;
     for (const Call *call = calls; call < calls + count; call++) {
@@ -55,4 +55,13 @@ Window timetable_window(const Problem *problem, Span windows, double arrival)
     while (i + 1 < windows.count && problem->windows[windows.first + i].close * (1 + 1e-13) + 1e-9 < arrival)
         i++;
     return windows.count ? problem->windows[windows.first + i] : (Window){0, INFINITY};
+}
+
+Call **timetable_index(const Timetable *timetable, const Problem *problem)
+{
+    Call **call_of = NEW(Call *, problem->stop_count);
+    for (Call *call = timetable->calls; call < timetable->calls + timetable->count; call++)
+        if (call->stop != NONE && call->vehicle != NONE)
+            call_of[call->stop] = call;
+    return call_of;
 }

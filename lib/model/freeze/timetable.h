@@ -61,7 +61,7 @@ int timetable_run(const Timetable *timetable, int first);
 
 /* The stops of the calls, with a reload between trips. `visits` has room for 2 * count. Returns their number.
  */
-int timetable_visits(const Call *calls, int count, int *visits);
+int timetable_visits(const Call *calls, int count, Visit *visits);
 
 /* The vehicle of the fleet that is most like this one by day and id. Its speed and shift stand in for unknown
  * ones. */
@@ -89,3 +89,6 @@ static inline bool timetable_ride_together(int fleet_size, const Call *pickup, c
     return pickup && delivery && pickup < delivery && pickup->vehicle == delivery->vehicle &&
            (pickup->trip == delivery->trip || pickup->vehicle >= fleet_size);
 }
+
+/* Per stop, a vehicle's call at it or NULL. The caller frees the result. */
+Call **timetable_index(const Timetable *timetable, const Problem *problem);

@@ -150,7 +150,7 @@ static void close_as_stop(Collection *all, int stop)
     const Problem *problem = all->problem;
     emit_text(&all->json, "stop", problem->stops[stop].id);
     if (problem->exact->uses.pairs)
-        emit_text(&all->json, "type", step_type(problem, &(Step){.kind = STEP_STOP, .visit = stop}));
+        emit_text(&all->json, "type", STOP_KIND_NAMES[problem->stops[stop].kind]);
     for (int load = 0; load < problem->load_count; load++) {
         emit_number(&all->json, all->delivery_keys[load],
                     problem->deliveries[stop * problem->load_count + load]);
