@@ -31,7 +31,7 @@ typedef struct {
     int trip_count;
 } Builder;
 
-/* These two are given all of a type's features and keep those that the variant has, if it has the type. */
+/* `row` has all of the type's features. Only those that the variant uses are kept; so too for an edge. */
 static void add_node(Builder *builder, int type, const void *row)
 {
     Nodes *nodes = &builder->encoder->graph.nodes[type];

@@ -192,7 +192,7 @@ bool patcher_apply(Patcher *patcher, const Patch *patch, bool anneal, Error *rea
     return honest;
 }
 
-/* Serving more is worth any cost, so the budget then starts anew. */
+/* Notes the least cost, from which the budget for balancing counts. It starts anew when more is served. */
 static void keep_cheapest(Patcher *patcher)
 {
     Plan *plan = &patcher->plan;
@@ -223,7 +223,8 @@ Plan patcher_close(Patcher *patcher)
     return plan;
 }
 
-/* Each neighbourhood at its peak, else at its end if that is an improvement. */
+/* Makes a plan of the best state that each neighbourhood passed through or, without one, of its last state
+ * if that is an improvement. */
 static void join_peaks(const Patcher *round, const Patch *patches, int count, Refusal *refused, void *context,
                        RoundResult *result)
 {

@@ -148,8 +148,8 @@ bool watch_finds_hang(Watch *watch, const Chain *chain, double cpu_seconds)
     return activity.cpu_seconds - watch->cpu_seconds > cpu_seconds || (!activity.awake && is_asleep(chain));
 }
 
-/* Stages after the one that hangs have read all that they were given, and those before it end or block once
- * the input is closed. One that only withholds its output ends too, and is no shipped tool. */
+/* The stage that hangs is the first with unread input, else the first that still runs after the input is
+ * closed. If all have ended, one held back its output, which only a stage of the user's would do. */
 static const Process *find_holdup(const Chain *chain)
 {
     const Process *unread = NULL, *running = NULL, *foreign = NULL;

@@ -166,7 +166,7 @@ static void send_more(Chain *chain, Error *error)
 void chain_wait(Chain *chain, double until, Error *error)
 {
     if (chain->input < 0)
-        chain->sent = chain->outbox.bytes.size = 0; /* nobody listens any more */
+        chain->sent = chain->outbox.bytes.size = 0; /* the first stage has stopped reading */
     struct pollfd fds[] = {{.fd = chain->signals->fd, .events = POLLIN},
                            {.fd = chain_sending(chain) ? chain->input : -1, .events = POLLOUT},
                            {.fd = chain->output.closed ? -1 : chain->output.fd, .events = POLLIN}};

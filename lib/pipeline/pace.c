@@ -13,7 +13,8 @@ bool pace_next(Pace *pace, double now, double *progress)
     bool late = now + expected >= pace->aim;
     if (pace->rounds == pace->round_limit || (late && (pace->rounds ? pace->share == 1 : pace->strict)))
         return false;
-    /* The share that will be used when the round ends; the last round that surely fits is already cold. */
+    /* The share of the time that will be used when the round ends. The last round that surely fits gets 1,
+     * and so keeps only improvements. */
     double share =
         now + 2.5 * expected >= pace->aim ? 1 : (now + expected - pace->began) / (pace->aim - pace->began);
     if (pace->round_limit != NO_ROUND_LIMIT)

@@ -33,7 +33,7 @@ static int filled_of(const Form *form, const int columns[3])
     return NONE;
 }
 
-/* Exports write 0 for no limit, and no driver rests after no work. */
+/* 0 means no limit: exports write it so, and a break after no work at all would make no sense. */
 static double read_rest_after(Form *form, Field field, double minutes)
 {
     double after = book_amount(form, field, 0);

@@ -60,7 +60,7 @@ static int needed_order(const Evidence *evidence)
     return evidence->needs[DAY_FIRST] == evidence->needs[MONTH_FIRST] ? NONE : evidence->needs[MONTH_FIRST];
 }
 
-/* Days in a row, read the wrong way, lie months apart. */
+/* Consecutive days lie months apart if day and month are swapped, so the order that keeps them close wins. */
 static int closer_order(const Evidence *all)
 {
     enum { FORTNIGHT = 14, MONTH = 28 };

@@ -209,7 +209,8 @@ static Column match_qualified(const Question *question, const char *key)
 {
     const char *words = question->kind == SHEET_FLEET ? FLEET_WORDS : STOP_WORDS;
     Column best = OWN_COLUMN;
-    /* A delivery's duration may as well be the drive there. */
+    /* "Delivery duration" could be the drive there, so it is not shortened to `duration`, the service time.
+     */
     for (const char *at = key; !after_name(at, "duration");) {
         size_t length = strlen(at), first = strcspn(at, "_");
         const char *last = strrchr(at, '_');
@@ -231,7 +232,7 @@ static Column match_qualified(const Question *question, const char *key)
     return best;
 }
 
-/* The telling word among any others. */
+/* By one word that gives the meaning away, such as `latitude`, whatever the other words are. */
 static Column match_loosely(const Question *question, const char *key)
 {
     bool stops = question->kind == SHEET_STOPS;

@@ -68,8 +68,7 @@ static void disown_shared_origin(Form *form)
         int column = form->plain[field];
         shared &=
             column == NONE || (form->columns[column].rank >= RANK_GUESSED && !form_varies(form, column) &&
-                               !key_has_word(form_key(form, column),
-                                             "pickup pick collection"));
+                               !key_has_word(form_key(form, column), "pickup pick collection"));
     }
     for (Field field = FIELD_PICKUP_LAT; shared && field <= FIELD_PICKUP_LON_LAT; field++)
         form_disown(form, field);
@@ -112,8 +111,7 @@ static void adopt_collection(Form *form)
     for (int i = 0; i < form->sheet.width; i++) {
         Column column = form->columns[i];
         if (column.field < FIELD_PICKUP_LAT || column.field > FIELD_PICKUP_LON_LAT ||
-            !key_has_word(form_key(form, i),
-                          "collection sender shipper supplier vendor merchant restaurant"))
+            !key_has_word(form_key(form, i), "collection sender shipper supplier vendor merchant restaurant"))
             continue;
         column.field += FIELD_LAT - FIELD_PICKUP_LAT;
         form_assign(form, i, column);
@@ -274,7 +272,7 @@ static bool has_fine_digits(double value)
     return fabs(value * 10 - rint(value * 10)) > 1e-6;
 }
 
-/* Kilometres are counted from somewhere in or near the area. Degrees huddle far from their origin, have
+/* Kilometres have their origin in or near the area. Degrees are close together and far from 0, 0, have
  * decimals, and lie on land. */
 static bool look_like_degrees(const Problem *problem)
 {

@@ -69,7 +69,7 @@ static bool is_named_total(Form *form)
     return text_piece_among(text, strcspn(text, ":"), "total totals subtotal sum summe gesamt totaal");
 }
 
-/* Total is also a filling station, so a row with a position stays. */
+/* A row with a position stays, as a customer may be named Total. */
 static void drop_totals(Book *book, Form *form)
 {
     Sheet *sheet = &form->sheet;

@@ -8,7 +8,7 @@
 #include "model/words.h"
 #include "read/draft.h"
 
-/* Half way through the annealing, the search mends a plan without melting it. */
+/* The progress at which a re-plan starts: cool enough to improve the plan without rebuilding it. */
 static const double GENTLE = 0.5;
 
 /* The vehicle that gets the credit for a stop that is done, and was on no route. */

@@ -182,7 +182,7 @@ static bool read_break(Vroom *vroom, const Value *object, VehicleType *type)
     return !json->error->status;
 }
 
-/* A spreadsheet has hours under the same name, and nobody rests every few seconds. */
+/* A value up to 24 is refused: it is surely hours, which the spreadsheet column of this name takes. */
 static double read_time_to_rest(Json *json, const Value *value)
 {
     double time = value_amount(json, value, INFINITY);

@@ -140,7 +140,7 @@ static const char *say_skills(Inquiry *inquiry, Span skills, const char *joint)
     return text;
 }
 
-/* Beside what the stop needs, a vehicle's skills show a slip of spelling at a glance. */
+/* Names the most skilled vehicle's skills, so that the user can spot one that is misspelt. */
 static const char *say_skilled_vehicle(Inquiry *inquiry)
 {
     const Problem *problem = inquiry->problem;

@@ -216,7 +216,8 @@ static void keep_from_past(Freezer *freezer)
     }
 }
 
-/* Each stage prices routes, so it needs the exact values of what the stage before has changed. */
+/* Each step prices routes, so the exact values are derived again after every step that changes the problem.
+ */
 static bool freeze_in_stages(Freezer *freezer, Plan *plan, Error *error)
 {
     Problem *problem = freezer->problem;
