@@ -57,6 +57,7 @@ static const double PART_COVER = 0.5; /* the share of the plan that a round's ne
 enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20 };
 static const double HOT = 2.7;
 static const double COLD = 0.025;
+static const double PAID_HEAT = 2.5;       /* a factor on HOT where drivers are paid by the hour */
 static const double AMPLE_STEPS = 500;     /* per stop and run; a shorter run starts cooler */
 static const double SAVINGS_STEPS = 10000; /* the same, where the first plan is by savings */
 static const double HASTE_POWER = 0.6;

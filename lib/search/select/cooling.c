@@ -50,6 +50,14 @@ static double phase(const Problem *problem, const Plan *plan)
     return 1 - (1 - plan->progress) / (1 - polish) / 2;
 }
 
+static bool pays_for_time(const Problem *problem)
+{
+    for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++)
+        if (type->rates[TERM_PAID] > 0)
+            return problem->objective == OBJECTIVE_COST;
+    return false;
+}
+
 double cooling_heat(const Problem *problem, const Plan *plan)
 {
     if (!plan_anneals(plan))
@@ -62,6 +70,9 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     if (problem->exact->uses.windows && plan->route_count)
         hot *= CLAMP(sqrt(planned_visits(plan) / plan->route_count / USUAL_ROUTE), LEAST_ROUTE_HEAT,
                      MOST_ROUTE_HEAT);
+    /* The scale is that of short legs, and paid time makes a step's cost swing further. */
+    if (pays_for_time(problem))
+        hot *= PAID_HEAT;
     return between(hot, COLD, phase(problem, plan));
 }
 

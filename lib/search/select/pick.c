@@ -325,8 +325,9 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     if (options->effort > 0)
         return;
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
-    options->effort = MAX(PART_EFFORT, MIN(FEWEST_STEPS, MOST_EFFORT * stops) / (double)options->size);
-    options->effort /= slowness(problem, plan);
+    double slow = slowness(problem, plan);
+    options->effort =
+        MAX(PART_EFFORT / slow, MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / options->size);
     /* An attempt to empty a route is lost when its round ends, so these grow long. */
     if (cooling_is_emptying(problem, plan))
         options->effort =
