@@ -134,3 +134,8 @@ SCRIPT
     refused "cannot write nowhere/all" batch --join nowhere/all --into results depots -- echo '{}'
     [ ! -e results ]
 }
+
+@test "--cores is the tools' default number of workers" {
+        vrp-batch --cores 3 --into plans depots -- vrp-run solve '{}' --rounds 1 --output '{out}/plan.json'
+    [ "$(jq -r .run.parameters.workers plans/north/plan.json)" = 3 ]
+}

@@ -89,8 +89,8 @@ load sheets
         'A,1,1,2027-01-02,2027-01-02 16:04,35,express,3-5,2027-01-04,done' \
         'B,1,1,2027-01-03,2027-01-03 08:15,20,plain,8-12,2027-01-04,'
     reads '[6,null,[]]' '[(.columns | length), .stops.service, .windows.open]'
-    run --separate-stderr vrp-run solve "${SHEETS[@]}" --rounds 1 --output plan.csv
-    [ "$(grep -c '"Created at"' <<<"$stderr")" = 1 ]
+    vrp-run solve "${SHEETS[@]}" --rounds 1 --output plan.csv 2>messages
+    [ "$(grep -c '"Created at"' messages)" = 1 ]
     fleet id,lat,lon,max_speed van,52,5,90
     stops id,depot_lat,depot_lon,Store_Latitude,Store_Longitude,Drop_Latitude,Drop_Longitude A,52,5,52.1,5.1,52.2,5.2
     reads '[[52,52.2],["fleet.csv: ignored in planning: \"max_speed\""]]' '[.places.y, .warnings]'

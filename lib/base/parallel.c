@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "base/numbers.h"
 
@@ -15,6 +16,10 @@ typedef struct {
 
 int parallel_cores(void)
 {
+    const char *stated = getenv("CROSSTOWN_WORKERS");
+    long workers = stated ? strtol(stated, NULL, 10) : 0;
+    if (workers > 0)
+        return (int)MIN(workers, (long)MAX_WORKERS);
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CLAMP(CPU_COUNT(&cores), 1, MAX_WORKERS) : 1;
 }

@@ -3,7 +3,7 @@
 
 enum { MAX_WORKERS = 1024 };
 
-/* The number of cores that this process may use. */
+/* CROSSTOWN_WORKERS, or else the number of cores that this process may use. */
 int parallel_cores(void);
 
 /* Calls job(context, item, worker) once for each item below `count`, on up to `workers` threads, and

@@ -4,8 +4,8 @@
 
 #include "base/numbers.h"
 #include "base/vectorised.h"
-#include "model/matrix.h"
 #include "model/exact.h"
+#include "model/matrix.h"
 
 static const double DEGREE = M_PI / 180, TSPLIB_PI = 3.141592, TSPLIB_RADIUS = 6378.388;
 

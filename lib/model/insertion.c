@@ -82,7 +82,6 @@ static Segment segment_of(const Problem *problem, const ExactVisit *visit, int f
                          visit_work(problem, visit, from));
 }
 
-
 /* The goods hold the whole trip back. */
 static void wait_for(Head *head, Ticks release)
 {
@@ -123,9 +122,9 @@ static void sum_times(const Problem *problem, int vehicle, const Route *route, P
         if (i < route->count)
             extend(problem, type, &head, route->visits[i]);
     }
-    head.driven =
-        travel_join(head.driven,
-                 route->count ? travel_leg(problem, type, head.place, problem->types[type].end) : (Leg){0});
+    head.driven = travel_join(head.driven,
+                              route->count ? travel_leg(problem, type, head.place, problem->types[type].end)
+                                           : (Leg){0});
     head.place = problem->types[type].end;
     positions[end] = (Position){head, .tail = segment_visit(0, ENDLESS, 0)};
     for (Position *at = positions + end - 1; at > positions; at--) {
@@ -257,7 +256,7 @@ static void drive_home(Trial *trial, const Position *positions, int next, int en
     Leg whole = positions[end].head.driven, skipped = positions[next].head.driven,
         driven = travel_join(trial->head.driven, leg);
     driven = travel_join(driven, (Leg){whole.distance - skipped.distance, whole.time - skipped.time,
-                                    whole.toll - skipped.toll, false});
+                                       whole.toll - skipped.toll, false});
     exceed(trial, RULE_UNREACHABLE, driven.unreachable, 1, NONE, 0);
     exceed(trial, RULE_WINDOW, segment_lateness(trial->head.time, leg.time, positions[next].tail),
            scales->time, NONE, 0);

@@ -130,6 +130,11 @@ static void check_omission(const Day *day, const Omission *omission, int seed, i
         int request = request_of(problem, omission->stop);
         Score loss = score_unplanned(problem, request);
         bool pays = loss.priority || loss.missing || truth.cheapest < score_unplanned_cost(problem, request);
+        if (strstr(omission->reason, "it is optional")) { /* it pays, but another goal comes first */
+            assert_true(pays && !loss.priority && !loss.missing);
+            assert_true(problem->balanced || problem->objective == OBJECTIVE_VEHICLES);
+            return;
+        }
         if (strcmp(omission->rule, pays ? "no obstacle" : "price") != 0 ||
             !strstr(omission->reason, say_figure(fabs(truth.cheapest)).text))
             fail_msg("seed %d: \"%s\", but it fits for %g", seed, omission->reason, truth.cheapest);

@@ -219,6 +219,8 @@ static inline Played replay(const Sample *sample, const Route *route, const Eval
     const Drive *drive = &day.drive;
     const Step *steps = evaluation->steps, *pause = evaluation->breaks;
     simulation_open(&day, sample, route, reload_at_site(steps[evaluation->step_count - 2].site));
+    for (int i = 0; i < drive->count; i++)
+        day.too_soon[i] = false;
     Moment now = set_out(&day, to_minutes(sample, steps->departure));
     bool sound = evaluation->step_count == drive->count + 2 && now.leave >= drive->earliest - SLACK &&
                  (!drive->begun || now.leave <= drive->earliest + SLACK);

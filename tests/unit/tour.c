@@ -112,32 +112,32 @@ static double cheapest_place(const State *state, int stop)
 }
 
 /* Puts the stops before `last` on a board, and asks it about that one. False if there was no board. */
-static bool check_board(const Subproblem *sub, int last)
+static bool check_board(State *state, int last)
 {
-    State state = state_new(sub, 1);
+    const Subproblem *sub = state->sub;
     for (int v = 0; v < sub->van_count; v++) {
-        state_edit(&state, v, true);
-        state_edited(&state, v);
+        state_edit(state, v, true);
+        state_edited(state, v);
     }
-    Placement placement = insert_find(&state, 0, TOUCHED);
+    Placement placement = insert_find(state, 0, TOUCHED);
     if (placement.tour != ON_BOARD)
-                return false;
-    for (int stop = 0; stop < last; placement = insert_find(&state, ++stop, TOUCHED)) {
+        return false;
+    for (int stop = 0; stop < last; placement = insert_find(state, ++stop, TOUCHED)) {
         if (placement.cost < INFINITY)
-            insert_take(&state, stop, placement);
+            insert_take(state, stop, placement);
         if (stop == last / 2) /* the next board is of tours with stops */
-            insert_commit(&state);
+            insert_commit(state);
     }
-    double counted = state.change;
-    insert_commit(&state);
-    assert_int_equal(state.broken_count, 0);
+    double counted = state->change;
+    insert_commit(state);
+    assert_int_equal(state->broken_count, 0);
     /* After a detour that is quicker than the direct leg, the board's times are only on the safe side. */
     if (sub->has_matrix && sub->clock)
         return false;
-    double cheapest = cheapest_place(&state, last), tolerance = 1e-4 * state.change + 1;
-    if (fabs(counted - state.change) > tolerance ||
+    double cheapest = cheapest_place(state, last), tolerance = 1e-4 * state->change + 1;
+    if (fabs(counted - state->change) > tolerance ||
         fabs(placement.cost - cheapest) > tolerance + 1e-4 * fmin(placement.cost, cheapest))
-        fail_msg("the board counts %.0f for %.0f, and finds %.0f for %.0f", counted, state.change,
+        fail_msg("the board counts %.0f for %.0f, and finds %.0f for %.0f", counted, state->change,
                  placement.cost, cheapest);
     return true;
 }
@@ -151,8 +151,11 @@ TEST(a_board_finds_the_cheapest_legal_place)
         Arena arena = {0};
         sample_draw_long(&sample, current_seed = seed, 40);
         Subproblem sub = subproblem_of(&arena, &sample.problem);
-        for (int last = 0; last < sub.stop_count && check_board(&sub, last); last += 3)
-            checked[sub.clock]++;
+        for (int last = 0, boarded = true; boarded && last < sub.stop_count; last += 3) {
+            State search = state_new(&sub, 1);
+            checked[sub.clock] += boarded = check_board(&search, last);
+            state_free(&search);
+        }
         arena_free(&arena);
         problem_free(&sample.problem);
     }
@@ -221,6 +224,7 @@ TEST(the_scan_of_tours_finds_the_cheapest_legal_edge)
                 if (placement.cost < INFINITY && stop % 2)
                     insert_take(&search, stop, placement);
             }
+            state_free(&search);
             arena_free(&arena);
             problem_free(&sample.problem);
         }

@@ -1,5 +1,6 @@
-/* Doing with fewer vehicles, by absence counters (Christiaens and Vanden Berghe 2020): a tour's stops become unassigned, and a stop
- * weighs more the more often it has failed to find a place. The steps seek the lightest set of unassigned stops, until there is none. */
+/* Doing with fewer vehicles, by absence counters (Christiaens and Vanden Berghe 2020): a tour's stops become
+ * unassigned, and a stop weighs more the more often it has failed to find a place. The steps seek the
+ * lightest set of unassigned stops, until there is none. */
 #include "search/anneal/annealer.h"
 #include "search/tuning.h"
 

@@ -100,8 +100,12 @@ Outcome *round_solve(Workers *pool, const Problem *problem, const Plan *plan, co
                      int count, int copies, Error *error)
 {
     Aim aim = cooling_aim(problem, plan);
- Score score;
- if (plan_is_balancing(problem, plan)) { if (!plan_score(problem, plan, &score, error)) return NULL; aim = cooling_balance_aim(problem, plan, score); }
+    Score score;
+    if (plan_is_balancing(problem, plan)) {
+        if (!plan_score(problem, plan, &score, error))
+            return NULL;
+        aim = cooling_balance_aim(problem, plan, score);
+    }
     if (problem->objective == OBJECTIVE_MAKESPAN && !aim_at_makespan(pool, problem, plan, &aim, error))
         return NULL;
     pool->arenas = pool->arenas ? pool->arenas : NEW(Arena, pool->count);

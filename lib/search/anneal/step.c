@@ -9,7 +9,8 @@ static double true_cost(const Subproblem *sub, Price price)
     const Aim *aim = &sub->aim;
     if (aim->sharpness > 0)
         return soft_maximum(sub, (double)price.duration / sub->time_unit);
-    return (double)price.cost + (price.used ? sub->vehicle_cost : 0) + aim->target_rate * (double)MAX(price.duration - aim->target, 0);
+    return (double)price.cost + (price.used ? sub->vehicle_cost : 0) +
+           aim->target_rate * (double)MAX(price.duration - aim->target, 0);
 }
 
 /* Replaces the step's change by the true one. False if it breaks a rule. */
@@ -22,8 +23,7 @@ static bool verify(Annealer *annealer)
         const Tour *old = state->twins[state->touched[i]];
         bool same = tour->count == old->count &&
                     memcmp(tour->nodes, old->nodes, (size_t)(tour->count + 1) * sizeof *tour->nodes) == 0;
-        tour->price =
-            same ? old->price : state_price(state, state->touched[i], tour->nodes + 1, tour->count);
+        tour->price = same ? old->price : state_price(state, state->touched[i], tour->nodes + 1, tour->count);
         if (tour->price.broken || (sub->aim.sharpness == 0 && tour->price.duration > sub->aim.makespan))
             return false;
         state->change +=
@@ -43,7 +43,8 @@ bool standing_is_better(Standing a, Standing b)
 }
 
 double annealer_makespan(const Annealer *annealer)
-{ const State *state = &annealer->state;
+{
+    const State *state = &annealer->state;
     double longest = 0;
     for (int v = 0; state->sub->aim.sharpness > 0 && v < state->sub->van_count; v++) {
         const Tour *tour = state->tours[v];
@@ -163,7 +164,8 @@ void annealer_place_unassigned(Annealer *annealer)
     if (!place_all(annealer, false))
         place_all(annealer, true);
     /* Only a matrix can make a way through other stops quicker than the direct one. */
-    for (int failures = 0; state->sub->has_matrix && state->unassigned_count > 1 && failures < MOST_FAILED_CHAINS;) {
+    for (int failures = 0;
+         state->sub->has_matrix && state->unassigned_count > 1 && failures < MOST_FAILED_CHAINS;) {
         int stop = state->unassigned[random_below(&state->random, state->unassigned_count)];
         int tour = random_below(&state->random, state->sub->van_count);
         failures += !insert_chain(state, stop, tour) || !annealer_keep_if_legal(annealer);

@@ -27,7 +27,8 @@ void complete_stops(const Problem *problem, Plan *plan)
     Candidate *candidates = NEW(Candidate, problem->stop_count);
     for (int stop = 0; stop < problem->stop_count; stop++) {
         const ExactVisit *visit = &problem->exact->visits[stop];
-        int64_t importance = request_is_missed(problem, route_of, stop) ? score_importance(problem, stop, 2) : 0;
+        int64_t importance =
+            request_is_missed(problem, route_of, stop) ? score_importance(problem, stop, 2) : 0;
         if (importance)
             candidates[count++] =
                 (Candidate){importance, visit->late_cost == HARD ? visit->close : ENDLESS, stop};
@@ -40,9 +41,13 @@ void complete_stops(const Problem *problem, Plan *plan)
         before = count;
         count = 0;
         for (const Candidate *candidate = candidates; candidate < candidates + before; candidate++) {
-if (!request_is_missed(problem, route_of, candidate->stop)) continue;
-if (fitter_add(fitter, candidate->stop, plan)) route_of[candidate->stop] = 0; /* any route will do */
-else candidates[count++] = *candidate; }
+            if (!request_is_missed(problem, route_of, candidate->stop))
+                continue;
+            if (fitter_add(fitter, candidate->stop, plan))
+                route_of[candidate->stop] = 0; /* any route will do */
+            else
+                candidates[count++] = *candidate;
+        }
         fitter_free(fitter);
     }
     free(candidates);

@@ -12,8 +12,8 @@ typedef struct {
     bool *served;  /* per request: it is begun, or kept so far */
     int *indices;  /* per stop: where it last was in `old` */
     Visit *old, *new;
-    int count;     /* of `old` */
-    bool *kept;    /* per visit of `old`; a pair's delivery goes by its pickup */
+    int count;  /* of `old` */
+    bool *kept; /* per visit of `old`; a pair's delivery goes by its pickup */
 } Mender;
 
 static void mark_begun(Mender *mender)
@@ -56,7 +56,8 @@ static void list_owed(Mender *mender, Span begun)
     }
 }
 
-/* What the vehicle has begun, and then the route's visits that no other has. The plan may have been edited since they set out. */
+/* What the vehicle has begun, and then the route's visits that no other has. The plan may have been edited
+ * since they set out. */
 static void list_visits(Mender *mender, const Route *route)
 {
     const Problem *problem = mender->problem;
@@ -64,8 +65,10 @@ static void list_visits(Mender *mender, const Route *route)
     int same = 0;
     mender->count = 0;
     for (int i = 0; i < begun.count; i++) {
-        Visit visit = problem->begun[begun.first + i], own = same == i && i < route->count ? route->visits[i] : visit;
-        bool any_reload = i + 1 == begun.count && !is_stop(visit) && !is_stop(own); /* it is only on its way back */
+        Visit visit = problem->begun[begun.first + i],
+              own = same == i && i < route->count ? route->visits[i] : visit;
+        bool any_reload =
+            i + 1 == begun.count && !is_stop(visit) && !is_stop(own); /* it is only on its way back */
         same += same == i && i < route->count && (own == visit || any_reload);
         list(mender, any_reload ? own : visit);
         mender->kept[i] = true;
@@ -73,13 +76,15 @@ static void list_visits(Mender *mender, const Route *route)
     for (const Visit *visit = route->visits + same; visit < route->visits + route->count; visit++) {
         if (!is_stop(*visit))
             list_owed(mender, begun);
-        if (!is_stop(*visit) || (!is_listed(mender, *visit) && (mender->carriers[*visit] == NONE || mender->carriers[*visit] == route->vehicle)))
+        if (!is_stop(*visit) || (!is_listed(mender, *visit) && (mender->carriers[*visit] == NONE ||
+                                                                mender->carriers[*visit] == route->vehicle)))
             list(mender, *visit);
     }
     list_owed(mender, begun);
 }
 
-/* Whether the visit is a request's first stop, with its delivery to come and no other of its group served; or a reload. */
+/* Whether the visit is a request's first stop, with its delivery to come and no other of its group served; or
+ * a reload. */
 static bool can_keep(const Mender *mender, int index)
 {
     const Problem *problem = mender->problem;
@@ -87,8 +92,10 @@ static bool can_keep(const Mender *mender, int index)
     if (!is_stop(visit))
         return true;
     int partner = problem->stops[visit].partner;
-    bool whole = request_of(problem, visit) == visit && (partner == NONE || (is_listed(mender, partner) && mender->indices[partner] > index));
-    for (int option = request_next_option(problem, visit); whole && option != visit; option = request_next_option(problem, option))
+    bool whole = request_of(problem, visit) == visit &&
+                 (partner == NONE || (is_listed(mender, partner) && mender->indices[partner] > index));
+    for (int option = request_next_option(problem, visit); whole && option != visit;
+         option = request_next_option(problem, option))
         whole = !mender->served[option];
     return whole;
 }
@@ -110,7 +117,8 @@ static int write_kept(Mender *mender, int end)
     for (int i = 0; i < (problem->exact->uses.pairs ? mender->count : end); i++) {
         Visit visit = mender->old[i];
         int first = is_stop(visit) ? request_of(problem, visit) : NONE;
-        if (first == NONE ? mender->kept[i] && count && is_stop(mender->new[count - 1]) : is_listed(mender, first) && mender->kept[mender->indices[first]])
+        if (first == NONE ? mender->kept[i] && count && is_stop(mender->new[count - 1])
+                          : is_listed(mender, first) && mender->kept[mender->indices[first]])
             mender->new[count++] = visit;
     }
     return count - (count && !is_stop(mender->new[count - 1]));
@@ -140,9 +148,16 @@ static void mend_route(Mender *mender, Route *route)
 void mend(const Problem *problem, Plan *plan)
 {
     Arena arena = {0};
-    int stops = problem->stop_count, most = 2 * stops + problem->begun_count, *route_of = plan_route_of_vehicles(problem, plan);
-    Mender mender = {problem, pricer_new(problem), ARENA_NEW(&arena, int, stops), ARENA_NEW(&arena, bool, stops), ARENA_NEW(&arena, int, stops),
-                     ARENA_NEW(&arena, Visit, most), ARENA_NEW(&arena, Visit, most), .kept = ARENA_NEW(&arena, bool, most)};
+    int stops = problem->stop_count, most = 2 * stops + problem->begun_count,
+        *route_of = plan_route_of_vehicles(problem, plan);
+    Mender mender = {problem,
+                     pricer_new(problem),
+                     ARENA_NEW(&arena, int, stops),
+                     ARENA_NEW(&arena, bool, stops),
+                     ARENA_NEW(&arena, int, stops),
+                     ARENA_NEW(&arena, Visit, most),
+                     ARENA_NEW(&arena, Visit, most),
+                     .kept = ARENA_NEW(&arena, bool, most)};
     mark_begun(&mender);
     for (int vehicle = 0; vehicle < problem->vehicle_count; vehicle++)
         if (route_of[vehicle] == NONE && problem->vehicles[vehicle].begun.count)

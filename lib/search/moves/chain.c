@@ -11,7 +11,8 @@ typedef struct {
 /* An unassigned stop that needs no other, and excludes none. */
 static bool is_plain_job(const State *state, int stop)
 {
-    return state_tour_of(state, stop) == NONE && node_partner(state->sub, stop) == NONE && node_next_option(state->sub, stop) == stop;
+    return state_tour_of(state, stop) == NONE && node_partner(state->sub, stop) == NONE &&
+           node_next_option(state->sub, stop) == stop;
 }
 
 /* Dijkstra's method. `cells` is a table's `from` for the ways out of the stop, or its `to` for those into it.
@@ -57,8 +58,9 @@ static int cheapest_edge(const Tour *tour, Ways in, Ways out)
 
 bool insert_chain(State *state, int stop, int index)
 {
-    if (!is_plain_job(state, stop)) return false;
- const Van *van = state->tours[index]->van;
+    if (!is_plain_job(state, stop))
+        return false;
+    const Van *van = state->tours[index]->van;
     const Table *table = van->time ? van->time : van->cost;
     Ways in = find_ways(state, van, table->to, stop), out = find_ways(state, van, table->from, stop);
     int edge = cheapest_edge(state->tours[index], in, out), count = 0;

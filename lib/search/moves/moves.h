@@ -18,7 +18,8 @@ bool reconnect(State *state);
 /* Removes all of the tour's free stops. */
 void dissolve(State *state, int index);
 
-/* Gives each reload of the touched tours the site that is most on its way, where that is cheaper; or `at_random` any that is legal. */
+/* Gives each reload of the touched tours the site that is most on its way, where that is cheaper; or
+ * `at_random` any that is legal. */
 void choose_sites(State *state, bool at_random);
 
 /* Puts each removed stop where it costs least. Gives up, with false, once the step is sure to lose importance

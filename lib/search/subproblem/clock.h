@@ -9,7 +9,8 @@ void clock_refresh(const Subproblem *sub, Tour *tour);
 /* The last part of a refresh, for a van that has breaks. */
 void clock_take_breaks(const Subproblem *sub, Tour *tour);
 
-/* Much faster, after a stop was put on the edge, whose drive was `direct`. Not for the full clock, or with breaks. */
+/* Much faster, after a stop was put on the edge, whose drive was `direct`. Not for the full clock, or with
+ * breaks. */
 void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t direct);
 
 /* As in a Tour: `early` and `busy` at the edge's start, and `late` at its end. */

@@ -37,9 +37,9 @@ typedef struct {
     int32_t *busy;   /* the time up to the departure, without waiting */
 
     /* With the full clock; otherwise `punctual` is `late`. */
-    int32_t *punctual; /* the latest arrival that adds no lateness, and keeps every stop in its window */
-    float *late_rates; /* the price of arriving after that */
-int32_t *ride_slacks; /* per edge, the time that the rides over it have to spare; NULL without them */
+    int32_t *punctual;    /* the latest arrival that adds no lateness, and keeps every stop in its window */
+    float *late_rates;    /* the price of arriving after that */
+    int32_t *ride_slacks; /* per edge, the time that the rides over it have to spare; NULL without them */
 } Tour;
 
 /* Empty, with room for any route. */
