@@ -48,7 +48,7 @@ VIOLATIONS='.steps | map(.violations | map([.cause, .duration | values] | join("
     has '.steps[] | select(.type == "break")' $step,description,id
     has '.unassigned[0]' description,id,location,location_index,type
     shows '[0,800,9,[5],1]' '[.code, (.summary | .cost, .service, .amount, .unassigned)]'
-    shows true '.unassigned[0].location[0] == 5.1234567890123457'
+    shows true '.unassigned[0].location[0] - 5.1234567890123457 == 0'
 }
 
 # shellcheck disable=SC2016
