@@ -42,7 +42,8 @@ static double leg_into(const Step *step)
 static void assume_breaks(Reckoning *reckoning, const Step *step, int trip, double room)
 {
     const Evaluation *ours = &reckoning->ours;
-    for (const Step *pause = ours->breaks; pause < ours->breaks + ours->break_count; pause++) {
+    for (int i = 0; i < ours->break_count; i++) {
+        const Step *pause = &ours->breaks[i];
         if (ours->steps + pause->before != step || (room -= pause->service) < -2 * reckoning->precision)
             continue;
         const char *id = pause->pause == NONE ? "" : reckoning->problem->breaks[pause->pause].id;

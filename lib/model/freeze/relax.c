@@ -76,7 +76,8 @@ static void relax_shift(VehicleType *type, const Evaluation *evaluation)
 static void relax_breaks(Freezer *freezer, VehicleType *type, const Evaluation *evaluation, int round)
 {
     Problem *problem = freezer->problem;
-    for (const Step *step = evaluation->breaks; step < evaluation->breaks + evaluation->break_count; step++) {
+    for (int taken = 0; taken < evaluation->break_count; taken++) {
+        const Step *step = &evaluation->breaks[taken];
         if (step->pause == NONE)
             continue;
         Break *pause = &problem->breaks[step->pause];
