@@ -4,7 +4,7 @@
 #include "search/anneal/annealer.h"
 #include "search/tuning.h"
 
-/* Whether one tour fewer could hold the first load. */
+/* Whether one tour fewer could hold the goods, going by the first kind of load alone. */
 static bool has_room_to_spare(const State *state)
 {
     Load room = 0, least_capacity = ENDLESS;
@@ -20,7 +20,7 @@ static bool has_room_to_spare(const State *state)
     return used > 1 && room >= least_capacity;
 }
 
-/* One with few stops, none of them frozen; or NONE. */
+/* The tour to empty next: one with few stops, none of them frozen; or NONE. */
 static int choose_victim(State *state)
 {
     int victim = NONE;

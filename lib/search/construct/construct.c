@@ -8,6 +8,7 @@
 #include "search/construct/complete.h"
 #include "search/construct/mend.h"
 #include "search/construct/savings.h"
+#include "search/construct/tidy.h"
 #include "search/rules.h"
 #include "search/select/pick.h"
 #include "search/tuning.h"
@@ -107,7 +108,7 @@ bool construct_finish(const Problem *problem, Plan *plan, Score *score, Error *e
 {
     if (!plan_score(problem, plan, score, error))
         return false;
-    complete_tidily(problem, plan);
+    tidy_routes(problem, plan);
     complete_stops(problem, plan);
     return plan_score(problem, plan, score, error);
 }

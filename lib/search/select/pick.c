@@ -324,8 +324,8 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     }
     if (options->effort > 0)
         return;
-    /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
     double slow = slowness(problem, plan);
+    /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
     options->effort =
         MAX(PART_EFFORT / slow, MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / options->size);
     /* An attempt to empty a route is lost when its round ends, so these grow long. */
