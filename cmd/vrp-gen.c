@@ -16,6 +16,9 @@ static const char ABOUT[] =
     "in a window), rests (falling due), sites, groups, deliveries-first, setup, days (three). trades adds\n"
     "them all, and random-trades a mix for each seed.\n"
     "\n"
+    "The recipe variant is cvrp with any of windows, fleet, depots, trips, skills, overtime (here a hard\n"
+    "limit on a route's duration) and optional. With roads, any recipe gets a road-like matrix.\n"
+    "\n"
     "  vrp-gen --stops 1000 --rules windows,trips | vrp-run solve -\n"
     "  vrp-gen --stops 150 --output stops.csv --fleet fleet.csv";
 
@@ -44,10 +47,10 @@ int main(int argc, char **argv)
         {"stops", "N", "the number of stops", .integer = &recipe.stops, .low = 1, .high = MAX_STOPS},
         {"vehicles", "N", "the fleet's size; 0 suits it to the stops", .integer = &recipe.vehicles,
          .high = MAX_VEHICLES},
-        {"depots", "N", "for day and fmdvrp; 0 leaves it to the recipe", .integer = &recipe.depots,
+        {"depots", "N", "for day, variant and fmdvrp; 0 leaves it to the recipe", .integer = &recipe.depots,
          .high = 1000},
-        {"rules", "LIST", "a day's groups of rules, between commas", .text = &rules},
-        {"objective", "NAME", "without it: cost for day and cvrp, else makespan",
+        {"rules", "LIST", "the groups of rules of a day or a variant, between commas", .text = &rules},
+        {"objective", "NAME", "without it: cost for day, cvrp and variant, else makespan",
          .integer = &recipe.objective, .choices = OBJECTIVE_NAMES},
         {"seed", "N", "of the first problem", .integer = &recipe.seed, .high = 2e9},
         {"count", "N", "problems, from consecutive seeds", .integer = &count, .low = 1, .high = 1e8},

@@ -2,6 +2,14 @@
 #include "base/numbers.h"
 #include "generate/recipes.h"
 
+void recipe_add_vehicles(Problem *problem, int count)
+{
+    problem->vehicle_count = count;
+    problem->vehicles = ARENA_NEW(&problem->arena, Vehicle, count);
+    for (int i = 0; i < count; i++)
+        problem->vehicles[i].id = text_format(&problem->arena, "%d", i + 1);
+}
+
 /* One type for each depot, with distance as both cost and time, and all vehicles at the first depot. */
 static void lay_out_plane(Problem *problem, int depots, int stops, int loads, int vehicles)
 {
@@ -18,10 +26,7 @@ static void lay_out_plane(Problem *problem, int depots, int stops, int loads, in
         type->start = type->end = depot;
         type->rates[TERM_DISTANCE] = 1;
     }
-    problem->vehicle_count = vehicles;
-    problem->vehicles = ARENA_NEW(&problem->arena, Vehicle, vehicles);
-    for (int i = 0; i < vehicles; i++)
-        problem->vehicles[i].id = text_format(&problem->arena, "%d", i + 1);
+    recipe_add_vehicles(problem, vehicles);
 }
 
 static Place draw_in_square(Random *random, double side)
@@ -73,16 +78,18 @@ static double draw_capacity(Random *random, const Problem *problem)
     return ceil(MAX(stops_a_route * total / problem->stop_count, total / problem->vehicle_count + largest));
 }
 
-void recipe_cvrp(const Recipe *recipe, Random *random, Problem *problem)
+void recipe_capacities(const Recipe *recipe, Random *random, Problem *problem)
 {
-    /* The grid grows past 1,000 stops, so that rounding to whole numbers stays as fine. */
-    double side = 1000 * ceil(sqrt(recipe->stops / 1000.0));
-    lay_out_plane(problem, 1, recipe->stops, 1, recipe->vehicles ? recipe->vehicles : recipe->stops);
+    double side = plane_side(recipe->stops);
+    int depots = recipe->kind == RECIPE_VARIANT ? recipe->depots : 1;
+    lay_out_plane(problem, depots, recipe->stops, 1, recipe->vehicles ? recipe->vehicles : recipe->stops);
     problem->rounding = ROUNDING_NINT;
-    Place anywhere = draw_in_square(random, side);
-    Place depots[] = {{side / 2, side / 2, 0}, {0, 0, 0}, {round(anywhere.x), round(anywhere.y), 0}};
-    problem->places[0] = depots[random_below(random, COUNT_OF(depots))];
-    scatter_stops(random, problem->places + 1, recipe->stops, side);
+    for (int depot = 0; depot < depots; depot++) {
+        Place anywhere = draw_in_square(random, side);
+        Place usual[] = {{side / 2, side / 2, 0}, {0, 0, 0}, {round(anywhere.x), round(anywhere.y), 0}};
+        problem->places[depot] = usual[depot ? 2 : random_below(random, COUNT_OF(usual))];
+    }
+    scatter_stops(random, problem->places + depots, recipe->stops, side);
     draw_demands(random, problem, side);
     problem->types->capacity[0] = draw_capacity(random, problem);
 }

@@ -44,6 +44,8 @@ static Writer *choose_writer(const Recipe *recipe, Paths paths, Error *error)
         error_input(error, "the stops and the fleet need two files");
     else if (are_one_file(paths.sites, paths.stops) || are_one_file(paths.sites, paths.fleet))
         error_input(error, "the sites need a file of their own");
+    else if ((recipe->rules & WITH_ROADS) || recipe->kind == RECIPE_VARIANT)
+        error_input(error, "a variant, or a problem with roads, comes only as records");
     else if (csv && day)
         return day_write_stops_csv;
     else if (strcmp(extension, ".json") == 0 && day &&

@@ -2,7 +2,7 @@
 
 #include "generate/recipes.h"
 
-const char *const RECIPE_NAMES[] = {"day", "cvrp", "mtsp", "fmdvrp", "minmax-cvrp", NULL};
+const char *const RECIPE_NAMES[] = {"day", "cvrp", "mtsp", "fmdvrp", "minmax-cvrp", "variant", NULL};
 
 static const struct {
     const char *word;
@@ -42,6 +42,7 @@ static const struct {
     {"deliveries-first", WITH_DELIVERIES_FIRST | WITH_PICKUPS},
     {"setup", WITH_SETUP},
     {"days", WITH_DAYS},
+    {"roads", WITH_ROADS},
 };
 
 bool generate_parse_rules(const char *text, int *rules, Error *error)
@@ -90,9 +91,15 @@ bool generate_problem(const Recipe *recipe, Problem *problem, Error *error)
     if (recipe->kind == RECIPE_DAY)
         recipe_day(recipe, &random, problem);
     else if (recipe->kind == RECIPE_CVRP)
-        recipe_cvrp(recipe, &random, problem);
+        recipe_capacities(recipe, &random, problem);
+    else if (recipe->kind == RECIPE_VARIANT)
+        recipe_variant(recipe, &random, problem);
     else
         recipe_unit_square(recipe, &random, problem);
+    if ((recipe->rules & WITH_ROADS) && problem->place_count > MAX_MATRIX_PLACES)
+        return error_input(error, "roads are for at most %d places", MAX_MATRIX_PLACES);
+    if (recipe->rules & WITH_ROADS)
+        recipe_add_roads(&random, problem);
     if (recipe->objective != NONE)
         problem->objective = recipe->objective;
     return problem_finish(problem, error);

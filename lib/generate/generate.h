@@ -9,6 +9,7 @@ typedef enum {
     RECIPE_MTSP,        /* these three are uniform in the unit square, as in Kim, Park and Park 2023 */
     RECIPE_FMDVRP,      /* vehicles start at random depots and end at any */
     RECIPE_MINMAX_CVRP, /* vehicles reload as often as they need */
+    RECIPE_VARIANT,     /* RECIPE_CVRP with those of the rules that the literature adds to it */
 } RecipeKind;
 extern const char *const RECIPE_NAMES[]; /* NULL-terminated */
 
@@ -50,6 +51,8 @@ enum {
     WITH_DAYS = 1 << 28,
     WITH_TRADES = (1 << 29) - WITH_SOME_PAIRS,
     WITH_RANDOM_TRADES = 1 << 29, /* and each of those with a chance of a third */
+
+    WITH_ROADS = 1 << 30, /* a matrix of distances that differ by direction */
 };
 
 typedef struct {
@@ -57,9 +60,9 @@ typedef struct {
     int seed;
     int stops;
     int vehicles;  /* 0 for a number that suits the stops */
-    int depots;    /* likewise; for a day and for RECIPE_FMDVRP */
+    int depots;    /* likewise; for a day, RECIPE_FMDVRP and RECIPE_VARIANT */
     int objective; /* an Objective, or NONE for the recipe's own */
-    int rules;     /* of a day */
+    int rules;     /* of a day or a variant */
 } Recipe;
 
 /* From words between commas, such as "windows,trips". An unknown word is bad input. */

@@ -71,15 +71,17 @@ static bool can_be_served(const Problem *problem, Pricer *pricer, int stop)
 TEST(every_stop_of_every_recipe_can_be_served)
 {
     for (int seed = 0; seed < 200; seed++) {
-        Recipe recipe = {.kind = seed % 5,
+        Recipe recipe = {.kind = seed % 6,
                          .seed = seed,
                          .stops = 1 + seed * seed % 500,
                          .objective = NONE,
-                         .rules = WITH_RANDOM | (seed % 2 ? WITH_RANDOM_TRADES : 0)};
+                         .rules = WITH_RANDOM | (seed % 12 < 6 ? WITH_RANDOM_TRADES : 0) |
+                                  (seed % 30 == 5 ? WITH_ROADS : 0)};
         Problem problem = {0};
         assert_true(generate_problem(&recipe, &problem, &(Error){0}));
         assert_int_equal(problem.stop_count, recipe.stops);
-        assert_int_equal(problem.objective == OBJECTIVE_MAKESPAN, recipe.kind >= RECIPE_MTSP);
+        assert_int_equal(problem.objective == OBJECTIVE_MAKESPAN,
+                         recipe.kind >= RECIPE_MTSP && recipe.kind != RECIPE_VARIANT);
         Pricer *pricer = pricer_new(&problem);
         for (int stop = 0; stop < problem.stop_count; stop++)
             assert_true(can_be_served(&problem, pricer, stop));
