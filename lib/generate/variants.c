@@ -110,7 +110,7 @@ void recipe_variant(const Recipe *recipe, Random *random, Problem *problem)
     int depots = recipe->depots ? recipe->depots : rules & WITH_DEPOTS ? draw_whole(random, 2, 6) : 1;
     recipe_capacities(&(Recipe){RECIPE_VARIANT, .stops = recipe->stops, .depots = depots}, random, problem);
     Usual usual = draw_usual(random, problem, rules);
-    double prize = draw_between(random, 1, 3) * (usual.hop + usual.farthest / usual.stops);
+    double prize = draw_between(random, 2.5, 7) * (usual.hop + usual.farthest / usual.stops);
     for (Stop *stop = problem->stops; stop < problem->stops + problem->stop_count; stop++) {
         int skill = random_below(random, 2 * (KINDS - 1));
         stop->service = rules & (WITH_WINDOWS | WITH_OVERTIME | WITH_TRIPS) ? usual.service : 0;

@@ -68,6 +68,13 @@ static inline LoadSegment load_join(LoadSegment a, LoadSegment b)
     return (LoadSegment){a.delivered + b.delivered, a.change + b.change, MAX(a.rise, a.change + b.rise)};
 }
 
+/* The same as joining one visit to it, in fewer steps. */
+static inline LoadSegment load_then(LoadSegment a, Load delivery, Load pickup)
+{
+    Load change = a.change + pickup - delivery;
+    return (LoadSegment){a.delivered + delivery, change, MAX(a.rise, change)};
+}
+
 /* The most that is aboard at once, if the segment is a whole trip. */
 static inline Load load_peak(LoadSegment trip)
 {

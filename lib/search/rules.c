@@ -16,31 +16,31 @@ static const unsigned KNOWN[sizeof(Uses)] = {
     RULE(optional_stops) = IN_THE_SEARCH,
     RULE(priorities) = IN_THE_SEARCH,
     RULE(crews) = EVERYWHERE & ~IN_FROZEN_RUNS,
-    RULE(limits) = IN_THE_SEARCH & ~ON_BOARD,
-    RULE(overload) = ON_TOURS | IN_FROZEN_RUNS | ON_PLAIN_CLOCK,
-    RULE(pickups) = ON_TOURS | ON_PLAIN_CLOCK,
+    RULE(limits) = IN_THE_SEARCH,
+    RULE(overload) = ON_TOURS | IN_FROZEN_RUNS | ON_PLAIN_CLOCK | ON_BOARD,
+    RULE(pickups) = ON_TOURS | ON_PLAIN_CLOCK | ON_BOARD,
     RULE(deliveries_first) = ON_TOURS | ON_PLAIN_CLOCK,
-    RULE(trips) = ON_TOURS | ON_PLAIN_CLOCK,
-    RULE(releases) = ON_TOURS | IN_FROZEN_RUNS,
-    RULE(lateness) = ON_TOURS | IN_ONE_TRIP,
-    RULE(more_windows) = ON_TOURS | IN_ONE_TRIP,
-    RULE(setups) = ON_TOURS | IN_ONE_TRIP | BY_SAVINGS,
-    RULE(begun) = ON_TOURS,
+    RULE(trips) = ON_TOURS | ON_PLAIN_CLOCK | ON_BOARD,
+    RULE(releases) = ON_TOURS | IN_FROZEN_RUNS | ON_BOARD,
+    RULE(lateness) = ON_TOURS | IN_ONE_TRIP | ON_BOARD,
+    RULE(more_windows) = ON_TOURS | IN_ONE_TRIP | ON_BOARD,
+    RULE(setups) = ON_TOURS | IN_ONE_TRIP | BY_SAVINGS | ON_BOARD,
+    RULE(begun) = ON_TOURS | ON_BOARD,
     RULE(groups) = IN_THE_SEARCH,
     RULE(pairs) = ON_TOURS | ON_PLAIN_CLOCK,
-    RULE(sites) = ON_TOURS | ON_PLAIN_CLOCK,
+    RULE(sites) = ON_TOURS | ON_PLAIN_CLOCK | ON_BOARD,
     RULE(breaks) = ON_TOURS | ON_PLAIN_CLOCK | IN_ONE_TRIP | ON_BOARD,
     /* Tours only screen these, and rides. */
-    RULE(unloading) = ON_PLAIN_CLOCK,
+    RULE(unloading) = ON_PLAIN_CLOCK | ON_BOARD,
     RULE(intricate_breaks) = ON_PLAIN_CLOCK | IN_ONE_TRIP | ON_BOARD,
     RULE(rests) = IN_ONE_TRIP,
 };
 
-bool rules_allow(const Uses *uses, FastPath path)
+bool rules_allow(const Uses *uses, unsigned paths)
 {
     const bool *used = (const bool *)uses;
     for (int flag = 0; flag < COUNT_OF(KNOWN); flag++)
-        if (used[flag] && !(KNOWN[flag] & path))
+        if (used[flag] && (KNOWN[flag] & paths) != paths)
             return false;
     return true;
 }

@@ -12,8 +12,8 @@ typedef enum {
     ON_BOARD = 32,
 } FastPath;
 
-/* Whether the path knows every rule that is used. */
-bool rules_allow(const Uses *uses, FastPath path);
+/* Whether each of the paths knows every rule that is used. */
+bool rules_allow(const Uses *uses, unsigned paths);
 
 /* The same for savings, which also need a fleet of one kind. */
 static inline bool rules_allow_savings(const Problem *problem)

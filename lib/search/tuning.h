@@ -113,6 +113,7 @@ static const double MERGE_RATE = 0.002;
 static const double RANDOM_SITE_RATE = 0.05;
 static const double FAR_OUT = 100;        /* the depot is so many times farther than a stop's neighbours */
 static const double EMPTYING_RATE = 0.02; /* a tour is then offered to the others */
+static const double SHED_GROWTH = 0.5;    /* the stops to shed next, as a share of those shed so far */
 enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
 
 /* Recreating. */
@@ -124,7 +125,10 @@ static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehic
 static const double MIXED_OPENING_RATE = 0.05;
 static const double LEVEL_RATE = 0.1; /* of steps that change no cost, that leave the board all the same */
 static const double DEARNESS_WEIGHT = 0.1; /* of the last insertion, in a stop's running mean */
-static const double MOST_DEARNESS = 20;    /* on the scale of the temperatures */
+static const double BARGAIN_WEIGHT = 0.05; /* the same, in a mean that falls at once to a lower cost */
+static const double FORESIGHT = 1;       /* the share of those means that the stops still to come count for */
+static const double PERSISTENT_RATE = 1; /* a stop with no place on the board is offered to all tours */
+static const double MOST_DEARNESS = 20;  /* on the scale of the temperatures */
 enum { MOST_BLINKS = 6 };
 static const double MOST_DOUBT =
     0.7; /* the share of steps that may break a rule unseen, before insertions are confirmed */

@@ -175,7 +175,7 @@ static void ask_scan(const State *state, const Tour *tour, int stop, Tally *tall
 {
     const Subproblem *sub = state->sub;
     double least = INFINITY, chosen = INFINITY;
-    Offer offer = {tour, 0, tour->count + 1, 0, van_surcharge(tour->van, stop), false};
+    Offer offer = {tour, 0, tour->count + 1, 0, van_surcharge(tour->van, stop), INFINITY, false};
     BestEdge found = state->scans.tours(sub, stop, &offer, 1);
     for (int edge = 0; edge <= tour->count; edge++) {
         tour_copy(sub, state->trial, tour);

@@ -2,23 +2,23 @@
 #include "search/insert/scan.h"
 #include "search/insert/time_lanes.h"
 
-/* The legs between the stop and the slots' nodes, a vector after the other. */
-typedef struct {
-    const int32_t *to_stop, *from_stop;
-    Ints last;
-} Legs;
-
-INLINE Detour next_detour(Legs *legs, const int32_t *cells, bool symmetric)
+/* The legs between the stop and the nodes of a vector of slots. In a symmetric table one lookup serves both.
+ */
+INLINE Detour detour_on_board(const Subproblem *sub, int stop, const int32_t *cells, int at, bool symmetric)
 {
-    Ints to_stop = gather(legs->to_stop, cells), in = SHUFFLE(legs->last, to_stop, PREVIOUS_LANES);
-    legs->last = to_stop;
-    return (Detour){in, symmetric ? to_stop : gather(legs->from_stop, cells)};
+    const int32_t *to_stop = table_row(sub, sub->tables->to, stop);
+    Ints own = gather(to_stop, cells + at), before = ALL(to_stop[cells[MAX(at - 1, 0)]]);
+    return (Detour){SHUFFLE(before, own, PREVIOUS_LANES),
+                    symmetric ? own : gather(table_row(sub, sub->tables->from, stop), cells + at)};
 }
 
 #define OWNERS(field) gather_of_eight(board->field, board->owners + at)
 
-/* Raises `excess` above 0 where the tour would last too long. */
-INLINE Floats duration_cost(const Board *board, int at, Segments visit, Detour drive, Ints *excess)
+#define TRIPS(field) gather_of_sixteen(board->field, board->trip_numbers + at)
+
+/* The call_cost of the stop on each slot. */
+INLINE Floats time_cost_at(const Subproblem *sub, int stop, const Board *board, int at, Detour drive,
+                           Ints *excess, bool full)
 {
     Terms terms = {OWNERS(longest),
                    OWNERS(shift_ends),
@@ -27,48 +27,99 @@ INLINE Floats duration_cost(const Board *board, int at, Segments visit, Detour d
                    (Floats)OWNERS(wait_rates),
                    (Floats)OWNERS(overtime_rates)};
     Segments before = {OWNERS(all_busy), OWNERS(finishes), OWNERS(leaves)};
-    Edges edges = {load(board->early + at), load(board->busy + at), load(board->drives + at),
-                   .punctual = load(board->late + at)};
-    Segments after = day_with(before, edges, bounded(drive), visit);
-    *excess = most(*excess, segments_duration(after) - terms.longest);
-    return added_time_cost(before, after, terms);
+    Edges edges = {load(board->early + at),
+                   load(board->busy + at),
+                   load(board->drives + at),
+                   load(board->late + at),
+                   load((full ? board->punctual : board->late) + at),
+                   (Floats)load(board->late_rates + at)};
+    Ints start = OWNERS(starts);
+    int32_t release = sub->timings[stop].release;
+    if (full && release) {
+        Ints earliest = TRIPS(releases);
+        edges.early = most(edges.early, edges.busy + earliest);
+        start = most(start, (earliest == release) & release); /* they are equal on a first trip */
+    }
+    Call call = call_of(sub, board->tours->van, stop, edges.early, drive.in, full);
+    return call_cost(call, drive, edges, before, start, terms, excess, true, full);
 }
 
-INLINE BestSlot scan_slots(const Subproblem *sub, int stop, const Board *board, Clock clock, bool symmetric)
+INLINE Floats surcharges_at(const Board *board, int at, bool plain)
 {
-    Segments visit =
-        visit_lanes(sub->timings[stop].open, sub->timings[stop].close, board->tours->van->service[stop]);
-    Legs lengths = {table_row(sub, sub->tables->to, stop), table_row(sub, sub->tables->from, stop), ALL(0)};
-    Legs drives = lengths;
-    Ints best = (Ints)ALL_FLOATS(INFINITY), slots = load(LANE_NUMBERS);
-    for (int at = 0; at < board->count; at += LANES, slots += LANES) {
-        Detour legs = next_detour(&lengths, board->cost_cells + at, symmetric), drive = legs;
-        Ints added = legs.in + legs.out - load(board->lengths + at);
-        Ints excess = most(added - NEVER, slots - (board->count - 1));
-        Floats cost = (Floats)OWNERS(surcharges) + (Floats)OWNERS(length_rates) * FLOATS(added);
-        if (clock && board->two_tables)
-            drive = next_detour(&drives, board->time_cells + at, symmetric);
-        if (clock)
-            excess =
-                most(excess, window_excess(load(board->early + at), drive, visit, load(board->late + at)));
-        if (clock == CLOCK_DURATIONS)
-            cost += duration_cost(board, at, visit, drive, &excess);
-        /* The slot takes the place of the cost's last digits. */
-        best = least(best, choose(excess > 0, best, (ordered((Ints)cost) & -BOARD_SLOTS) | slots));
+    return (Floats)(!plain && board->by_trip ? TRIPS(surcharges) : OWNERS(surcharges));
+}
+
+/* Whether some edge of the vector has room, and may be in time within the budget. That needs no legs, and
+ * looking those up is the slow part. */
+INLINE bool is_promising(const Subproblem *sub, int stop, const Board *board, int at, Clock clock, bool plain)
+{
+    const Timing *timing = &sub->timings[stop];
+    int32_t done = timing->open + board->tours->van->service[stop];
+    Ints early = load(board->early + at);
+    Floats cost = surcharges_at(board, at, plain);
+    if (clock == CLOCK_FULL)
+        cost += least_lateness(timing, done, early, load(board->punctual + at),
+                               (Floats)load(board->late_rates + at));
+    return signs((cost < board->budget) & (most(early - timing->close, done - load(board->late + at)) - 1));
+}
+
+/* Each slot's cost as an integer that sorts alike, with the slot in the place of its last digits. */
+INLINE Ints slot_keys(const Subproblem *sub, int stop, const Board *board, int at, Clock clock,
+                      bool symmetric, bool plain)
+{
+    Ints slots = load(LANE_NUMBERS) + at;
+    Detour legs = detour_on_board(sub, stop, board->cost_cells, at, symmetric), drive = legs;
+    Ints added = legs.in + legs.out - load(board->lengths + at);
+    Ints excess = most(added - (plain ? ALL(NEVER) : OWNERS(spare_lengths)), slots - (board->count - 1));
+    Floats cost = surcharges_at(board, at, plain) + (Floats)OWNERS(length_rates) * FLOATS(added);
+    if (!plain && board->narrowed) {
+        Ints order = load(board->order + at);
+        excess = most(excess, most(TRIPS(firsts) - order, order + 1 - TRIPS(ends)));
     }
+    if (clock && board->two_tables)
+        drive = detour_on_board(sub, stop, board->time_cells, at, symmetric);
+    if (clock == CLOCK_WINDOWS) {
+        Segments visit =
+            visit_lanes(sub->timings[stop].open, sub->timings[stop].close, board->tours->van->service[stop]);
+        excess = most(excess, window_excess(load(board->early + at), drive, visit, load(board->late + at)));
+    } else if (clock) {
+        cost += time_cost_at(sub, stop, board, at, bounded(drive), &excess, clock == CLOCK_FULL);
+    }
+    return choose(excess > 0, (Ints)ALL_FLOATS(INFINITY), (ordered((Ints)cost) & -BOARD_SLOTS) | slots);
+}
+
+INLINE BestSlot scan_slots(const Subproblem *sub, int stop, const Board *board, Clock clock, bool symmetric,
+                           bool plain)
+{
+    /* Listing the vectors first spares the processor a branch for each that it cannot predict. */
+    int list[BOARD_SLOTS / LANES + 1], count = 0;
+    bool choosy = clock >= CLOCK_DURATIONS;
+    for (int at = 0; choosy && at < board->count; at += LANES) {
+        list[count] = at;
+        count += is_promising(sub, stop, board, at, clock, plain);
+    }
+    Ints best = (Ints)ALL_FLOATS(INFINITY);
+    for (int i = 0; choosy ? i < count : i * LANES < board->count; i++)
+        best =
+            least(best, slot_keys(sub, stop, board, choosy ? list[i] : i * LANES, clock, symmetric, plain));
     best = least_of_all(best);
     return (BestSlot){((Floats)ordered(best & -BOARD_SLOTS))[0], best[0] & (BOARD_SLOTS - 1)};
 }
 
 INLINE BestSlot scan_by_clock(const Subproblem *sub, int stop, const Board *board, bool symmetric)
 {
+    bool plain = !board->by_trip && !sub->uses.limits;
     switch (sub->clock) {
     case CLOCK_NONE:
-        return scan_slots(sub, stop, board, CLOCK_NONE, symmetric);
+        return plain ? scan_slots(sub, stop, board, CLOCK_NONE, symmetric, true)
+                     : scan_slots(sub, stop, board, CLOCK_NONE, symmetric, false);
     case CLOCK_WINDOWS:
-        return scan_slots(sub, stop, board, CLOCK_WINDOWS, symmetric);
+        return plain ? scan_slots(sub, stop, board, CLOCK_WINDOWS, symmetric, true)
+                     : scan_slots(sub, stop, board, CLOCK_WINDOWS, symmetric, false);
+    case CLOCK_DURATIONS:
+        return scan_slots(sub, stop, board, CLOCK_DURATIONS, symmetric, false);
     default:
-        return scan_slots(sub, stop, board, CLOCK_DURATIONS, symmetric);
+        return scan_slots(sub, stop, board, CLOCK_FULL, symmetric, false);
     }
 }
 

@@ -2,24 +2,6 @@
 
 #include "search/tuning.h"
 
-/* A delivery rides up to its stop and a pickup from there on, so the edges that have room are in a row. */
-static void narrow_by_load(const Subproblem *sub, Offer *offer, const Trip *trip, int stop, int load)
-{
-    const Tour *tour = offer->tour;
-    const Load *deliveries = sub->deliveries + load, *pickups = sub->pickups + load;
-    int loads = sub->load_count;
-    Load room = tour->van->capacity[load];
-    for (int i = trip->first + 1; i < trip->end; i++)
-        room -= deliveries[tour->nodes[i] * loads];
-    for (int edge = trip->first; edge < trip->end; edge++) {
-        room += deliveries[tour->nodes[edge] * loads] - pickups[tour->nodes[edge] * loads];
-        if (room < deliveries[stop * loads])
-            offer->end = MIN(offer->end, edge);
-        if (room < pickups[stop * loads])
-            offer->first = MAX(offer->first, edge + 1);
-    }
-}
-
 static void narrow_by_order(const Subproblem *sub, Offer *offer, const Trip *trip, int stop)
 {
     bool delivers = node_has_any(sub, sub->deliveries, stop);
@@ -37,22 +19,12 @@ static bool fits_trip(const Subproblem *sub, Offer *offer, const Trip *trip, int
 {
     const Tour *tour = offer->tour;
     const Van *van = tour->van;
+    Room room = trip_room(sub, van, tour->nodes, trip, stop);
+    *offer = (Offer){tour,        MAX(room.first, van->begun),      room.end,
+                     trip->first, offer->surcharge + room.overload, offer->budget,
+                     room.crowded};
     if (van->deliveries_first)
         narrow_by_order(sub, offer, trip, stop);
-    for (int load = 0, at = stop * sub->load_count; load < sub->load_count; load++, at++) {
-        Load amount = MAX(sub->deliveries[at], sub->pickups[at]);
-        Load excess = MIN(trip->peak[load] + amount - van->capacity[load], amount);
-        if (excess <= 0)
-            continue;
-        if (van->overload_rate[load] < INFINITY)
-            offer->surcharge += van->overload_rate[load] * (float)excess;
-        else if (node_partner(sub, stop) != NONE)
-            offer->crowded = true;
-        else if (sub->uses.pickups)
-            narrow_by_load(sub, offer, trip, stop, load);
-        else
-            return false;
-    }
     if (sub->clock == CLOCK_FULL && sub->timings[stop].release > tour->early[trip->first]) {
         int32_t arrival = sub->timings[stop].release - van->service[tour->nodes[trip->first]];
         if (arrival > tour->late[trip->first])
@@ -85,13 +57,15 @@ static int list_offers(State *state, int stop, Reach reach)
             idle_kind = van->kind;
             surcharge += van->fixed;
         }
+        float budget = state->budget - surcharge;
+        if (budget < 0)
+            continue;
         if (sub->simple && sub->load_count <= 1) {
-            state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge, false};
+            state->offers[count++] = (Offer){tour, 0, tour->count + 1, 0, surcharge, budget, false};
             continue;
         }
         for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
-            state->offers[count] =
-                (Offer){tour, MAX(trip->first, van->begun), trip->end, trip->first, surcharge, false};
+            state->offers[count] = (Offer){tour, .surcharge = surcharge, .budget = budget};
             count += fits_trip(sub, &state->offers[count], trip, stop);
         }
     }
@@ -227,7 +201,7 @@ static void try_own_trip(State *state, int stop, Placement placement, Placement 
 static void try_own_trips(State *state, int stop, Reach reach, Placement *best)
 {
     const Subproblem *sub = state->sub;
-    Placement promising = {best->cost, .tour = NONE};
+    Placement promising = {MIN(best->cost, (double)state->budget), .tour = NONE};
     for (int i = 0; i < (reach == TOUCHED ? state->touched_count : sub->van_count); i++) {
         int index = reach == TOUCHED ? state->touched[i] : i;
         const Tour *tour = state->tours[index];
@@ -297,13 +271,35 @@ __attribute__((noinline)) static Placement find_in_tours(State *state, int stop,
     return placement;
 }
 
+/* The board knows nothing of new trips. Whether one might serve the stop for less than `cost`. */
+static bool own_trip_may_pay(const State *state, int stop, double cost)
+{
+    const Subproblem *sub = state->sub;
+    for (int i = 0; i < state->touched_count; i++) {
+        const Tour *tour = state->tours[state->touched[i]];
+        const Van *van = tour->van;
+        int reload = van->reloads[0];
+        float time = van->paid_rate > 0 ? (float)table_leg(sub, van->time, stop, reload) : 0;
+        float away =
+            van->length_rate * (float)table_leg(sub, van->cost, stop, reload) + van->paid_rate * time;
+        if (2 * away + van->paid_rate * (float)(van->service[reload] + van->service[stop]) < cost &&
+            tour->trip_count < van->max_trips)
+            return true;
+    }
+    return false;
+}
+
 Placement insert_find(State *state, int stop, Reach reach)
 {
     if (reach != TOUCHED || !use_board(state))
         return find_in_tours(state, stop, reach);
-    board_offer(state->sub, state->board, stop);
-    BestSlot found = state->scans.board(state->sub, stop, state->board);
-    return (Placement){(double)found.cost + state->board->base, (int16_t)found.slot, 0, ON_BOARD, false};
+    BestSlot found = board_offer(state->sub, state->board, stop, state->budget)
+                         ? state->scans.board(state->sub, stop, state->board)
+                         : (BestSlot){INFINITY, 0};
+    double cost = (double)found.cost + state->board->base;
+    if (state->sub->uses.trips && own_trip_may_pay(state, stop, MIN(cost, (double)state->budget)))
+        return find_in_tours(state, stop, reach);
+    return (Placement){cost, (int16_t)found.slot, 0, ON_BOARD, false};
 }
 
 void insert_take(State *state, int stop, Placement placement)

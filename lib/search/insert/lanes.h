@@ -127,6 +127,19 @@ INLINE Ints gather_of_eight(const void *cells, const int32_t *indices)
 #endif
 }
 
+INLINE Ints gather_of_sixteen(const void *cells, const int32_t *indices)
+{
+#if LANES == 16 && !defined(__clang__)
+    return __builtin_shuffle(load(cells), load(indices));
+#elif LANES == 8 && !defined(__clang__)
+    return __builtin_shuffle(load(cells), load((const int32_t *)cells + LANES), load(indices));
+#else
+    int32_t row[16];
+    memcpy(row, cells, sizeof row);
+    return gather(row, indices);
+#endif
+}
+
 /* Integers in the order of the floats. Its own inverse. */
 INLINE Ints ordered(Ints bits)
 {

@@ -50,32 +50,27 @@ INLINE Floats unless_broken(Floats cost, Ints excess)
 
 /* The cost of a call's times, or INFINITY; by the clock. */
 INLINE Floats timed(const PairScan *scan, int edge, Edges edges, Segments day, Detour drive, Call call,
-                    Clock clock)
+                    int32_t release, Clock clock)
 {
     Ints excess = {0};
     Floats cost = {0};
     if (clock == CLOCK_WINDOWS)
         excess = window_excess(edges.early, drive, call.times, edges.late);
     else if (clock != CLOCK_NONE)
-        cost = time_cost(scan->offer, edge, edges, day, drive, call, &excess, clock == CLOCK_FULL);
+        cost = time_cost(scan->offer, edge, edges, day, drive, call, release, &excess, clock == CLOCK_FULL);
     return unless_broken(cost, excess);
 }
 
-/* In the best of the stop's windows. */
 INLINE Floats timed_stop(const PairScan *scan, int which, int edge, Edges edges, Segments day, Clock clock)
 {
+    if (clock == CLOCK_NONE)
+        return ALL_FLOATS(0.0F);
     int stop = scan->stops[which];
-    Floats cost = ALL_FLOATS(clock == CLOCK_NONE ? 0 : INFINITY);
-    for (int w = 0;
-         clock != CLOCK_NONE && w < (clock == CLOCK_FULL ? MAX(scan->sub->timings[stop].window_count, 1) : 1);
-         w++) {
-        Detour drive = detour_at(scan->drives[which], edge);
-        Floats own =
-            timed(scan, edge, edges, day, drive,
-                  call_of(scan->sub, scan->offer->tour->van, stop, w, drive.in, clock == CLOCK_FULL), clock);
-        cost = (Floats)choose(own < cost, (Ints)own, (Ints)cost);
-    }
-    return cost;
+    int32_t release = scan->sub->timings[stop].release;
+    Detour drive = detour_at(scan->drives[which], edge);
+    edges = clock == CLOCK_FULL ? released(scan->offer, edges, release) : edges;
+    Call call = call_of(scan->sub, scan->offer->tour->van, stop, edges.early, drive.in, clock == CLOCK_FULL);
+    return timed(scan, edge, edges, day, drive, call, release, clock);
 }
 
 /* Both stops as one call, from their first windows to their last. */
@@ -88,18 +83,18 @@ INLINE Floats timed_together(const PairScan *scan, int edge, Edges edges, Segmen
     const Timing *first = &sub->timings[scan->stops[0]], *second = &sub->timings[scan->stops[1]];
     Detour drive = {load(scan->drives[0].to_stop + edge), load(scan->drives[1].from_stop + edge + 1)};
     Ints between = ALL(MIN(table_leg(sub, van->time, scan->stops[0], scan->stops[1]), NEVER));
-    Call pickup =
-        call_of(sub, van, scan->stops[0], MAX(first->window_count - 1, 0), drive.in, clock == CLOCK_FULL);
-    Call delivery =
-        call_of(sub, van, scan->stops[1], MAX(second->window_count - 1, 0), between, clock == CLOCK_FULL);
+    Call pickup = call_of(sub, van, scan->stops[0], ALL(NEVER), drive.in, clock == CLOCK_FULL);
+    Call delivery = call_of(sub, van, scan->stops[1], ALL(NEVER), between, clock == CLOCK_FULL);
     pickup.times.earliest = pickup.times.busy + first->open;
     delivery.times.earliest = delivery.times.busy + second->open;
     Segments head = segments_join((Segments){.earliest = edges.early}, drive.in, pickup.times);
     Ints excess = segments_lateness(pickup.times, between, delivery.times);
     Floats late = delivery.late_rate * FLOATS(most(head.earliest + between - delivery.due, ALL(0)));
     pickup.times = segments_join(pickup.times, between, delivery.times);
-    pickup.release = MAX(pickup.release, delivery.release);
-    return unless_broken(timed(scan, edge, edges, day, drive, pickup, clock) + late, excess);
+    pickup.due = least(pickup.due, pickup.times.latest);
+    int32_t release = MAX(first->release, second->release);
+    edges = clock == CLOCK_FULL ? released(scan->offer, edges, release) : edges;
+    return unless_broken(timed(scan, edge, edges, day, drive, pickup, release, clock) + late, excess);
 }
 
 INLINE void keep_pair(PairScan *scan, Floats costs, int pickup_edge, int edge)
@@ -122,7 +117,7 @@ INLINE void scan_each_edge(PairScan *scan, Clock clock)
         Detour pickup = detour_at(scan->lengths[0], edge), delivery = detour_at(scan->lengths[1], edge);
         Ints length = load(tour->lengths + edge), barred = load(LANE_NUMBERS) - (offer->end - edge - 1);
         barred = most(barred, offer->crowded ? load(scan->crowded + edge) : ALL(0));
-        Edges edges = clock ? edges_at(tour, edge) : (Edges){0};
+        Edges edges = clock ? edges_at(tour, edge, clock == CLOCK_FULL) : (Edges){0};
         Segments day = clock ? in_every_lane(tour_day(tour)) : (Segments){0};
         Ints added = pickup.in + pickup.out - length;
         Floats cost = offer->surcharge + rate * FLOATS(added) + timed_stop(scan, 0, edge, edges, day, clock);
@@ -149,9 +144,10 @@ INLINE void scan_deliveries(PairScan *scan, int first, int end, Clock clock)
     if (clock) {
         Edge at = {tour->early[first], tour->busy[first], tour->drives[first], tour->late[first + 1]};
         int32_t in = scan->drives[0].to_stop[first];
-        push = push_of(sub, scan->stops[0],
-                       tour->van->service[scan->stops[0]] + (in > 0 ? tour->van->setup[scan->stops[0]] : 0),
-                       at, in, scan->drives[0].from_stop[first + 1]);
+        Segment visit = visit_at(sub, tour->van, scan->stops[0]);
+        int32_t setup = in > 0 ? tour->van->setup[scan->stops[0]] : 0;
+        push = push_of((Segment){visit.busy + setup, visit.earliest + setup, visit.latest}, at, in,
+                       scan->drives[0].from_stop[first + 1]);
         day = tour_day(tour);
         day = (Segment){day.busy + push.added, MAX(day.earliest, day.busy + push.added + push.earliest_start),
                         MAX(MIN(day.latest, (int64_t)push.latest_start), (int64_t)tour->early[0])};
@@ -160,7 +156,7 @@ INLINE void scan_deliveries(PairScan *scan, int first, int end, Clock clock)
         Detour legs = detour_at(scan->lengths[1], edge);
         Ints excess = most(load(LANE_NUMBERS) - (end - edge - 1),
                            legs.in + legs.out - load(tour->lengths + edge) - spare);
-        Edges edges = clock ? edges_at(tour, edge) : (Edges){0};
+        Edges edges = clock ? edges_at(tour, edge, clock == CLOCK_FULL) : (Edges){0};
         edges.busy += push.added;
         edges.early = most(edges.early, edges.busy + push.earliest_start);
         if (clock == CLOCK_FULL) /* the pickup has paid for the lateness that it causes */
@@ -243,9 +239,9 @@ INLINE BestEdge scan_pair_offers(const Subproblem *sub, int pickup, const Offer 
                      .crowded = sub->pair_rows + 2 * sub->tour_room, .best.cost = INFINITY};
     for (; scan.number < count; scan.number++) {
         Offer offer = offers[scan.number];
-        offer = clock ? narrow_by_time(offer, sub->timings[pickup].open + offer.tour->van->service[pickup],
-                                       sub->timings[scan.stops[1]].close)
-                      : offer;
+        offer =
+            clock ? narrow_by_time(sub, offer, pickup, sub->timings[scan.stops[1]].close, clock == CLOCK_FULL)
+                  : offer;
         scan.offer = &offer;
         if (offer.first < offer.end)
             scan_pair_offer(&scan, clock, !sub->asymmetric);

@@ -9,6 +9,7 @@ typedef struct {
     int first, end;
     int trip_start;  /* the position from which the trip leaves */
     float surcharge; /* whichever edge it takes */
+    float budget;    /* an edge that costs more, beside the surcharge, may be passed over */
     bool crowded;    /* for a pair: its load does not fit on all of them */
 } Offer;
 

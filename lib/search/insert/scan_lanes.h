@@ -15,10 +15,12 @@ INLINE Detour detour(const Subproblem *sub, const Table *table, int stop, const 
                                   : gather(table_row(sub, table->from, stop), nodes + 1)};
 }
 
-INLINE Edges edges_at(const Tour *tour, int edge)
+INLINE Edges edges_at(const Tour *tour, int edge, bool full)
 {
-    return (Edges){load(tour->early + edge), load(tour->busy + edge), load(tour->drives + edge),
-                   load(tour->late + edge + 1), load(tour->punctual + edge + 1)};
+    return (Edges){
+        load(tour->early + edge),        load(tour->busy + edge),
+        load(tour->drives + edge),       load(tour->late + edge + 1),
+        load(tour->punctual + edge + 1), full ? (Floats)load(tour->late_rates + edge + 1) : (Floats){0}};
 }
 
 INLINE Segments in_every_lane(Segment segment)
@@ -27,54 +29,26 @@ INLINE Segments in_every_lane(Segment segment)
                       ALL((int32_t)segment.latest)};
 }
 
-/* A visit on offer. `due` is the time after which it costs `late_rate`; its segment has the hard close. */
-typedef struct {
-    Segments times;
-    int32_t due, release;
-    float late_rate;
-} Call;
-
-/* The stop in its window number `w`. With `full`, its setup is spent unless the leg into it takes no time. */
-INLINE Call call_of(const Subproblem *sub, const Van *van, int stop, int w, Ints in, bool full)
+/* The edges, if their trip waits for goods that are released then. */
+INLINE Edges released(const Offer *offer, Edges edges, int32_t release)
 {
-    const Timing *timing = &sub->timings[stop];
-    Window32 window = full && timing->windows ? timing->windows[w] : (Window32){.open = timing->open};
-    if (!full || w + 1 >= timing->window_count)
-        window.close = timing->close;
-    Ints work = ALL(van->service[stop]) + (full ? (in > 0) & van->setup[stop] : ALL(0));
-    return (Call){segments_visit(ALL(window.open), ALL(window.close), work), MIN(window.close, timing->due),
-                  timing->release, timing->late_rate};
+    edges.early = most(edges.early, edges.busy + (release - offer->tour->busy[offer->trip_start]));
+    return edges;
 }
 
-/* What the call adds in lateness, paid time, waiting and overtime to the day `before`. Raises `excess` above
- * 0 where it breaks a rule. */
+/* The call_cost on the offer's edges, which are `released`. */
 INLINE Floats time_cost(const Offer *offer, int edge, Edges edges, Segments before, Detour drive, Call call,
-                        Ints *excess, bool full)
+                        int32_t release, Ints *excess, bool full)
 {
     const Tour *tour = offer->tour;
     const Van *van = tour->van;
-    if (full)
-        edges.early = most(edges.early, edges.busy + (call.release - tour->busy[offer->trip_start]));
-    *excess = most(*excess, window_excess(edges.early, drive, call.times, edges.late));
-
     Terms terms = {ALL(van->longest),          ALL(van->shift_end),        ALL(van->max_duration),
                    ALL_FLOATS(van->paid_rate), ALL_FLOATS(van->wait_rate), ALL_FLOATS(van->overtime_rate)};
-    call.times.latest = least(call.times.latest, ALL(call.due));
-    Segments after = day_with(before, edges, drive, call.times);
-    after.latest = most(after.latest, ALL(MAX(tour->early[0], offer->trip_start ? 0 : call.release)));
-    *excess = most(*excess, segments_duration(after) - terms.longest);
     if (full && tour->ride_slacks)
-        *excess = most(*excess, after.busy - before.busy - load(tour->ride_slacks + edge));
-    Floats cost = {0};
-    if (van->paid_rate + van->wait_rate + van->overtime_rate > 0)
-        cost = added_time_cost(before, after, terms);
-    if (full)
-        cost += call.late_rate *
-                    FLOATS(most(segments_lateness((Segments){.earliest = edges.early}, drive.in, call.times),
-                                ALL(0))) +
-                (Floats)load(tour->late_rates + edge + 1) *
-                    FLOATS(most(delay_past(edges.early, drive, call.times, edges.punctual), ALL(0)));
-    return cost;
+        *excess = most(*excess, drive.in + call.times.busy + drive.out - least(edges.drive, ALL(NEVER)) -
+                                    load(tour->ride_slacks + edge));
+    return call_cost(call, drive, edges, before, ALL(MAX(tour->early[0], offer->trip_start ? 0 : release)),
+                     terms, excess, van->paid_rate + van->wait_rate + van->overtime_rate > 0, full);
 }
 
 /* Above 0 where the stop takes the tour past one of its limits. `added` is in the van's cost table. */
@@ -96,13 +70,19 @@ INLINE Ints limit_excess(const Subproblem *sub, const Tour *tour, int stop, int 
     return excess;
 }
 
-/* Drops the edges at both ends of the offer that begin after `close` or end before `done`. That needs no
- * legs, and looking those up is the slow part. */
-INLINE Offer narrow_by_time(Offer offer, int32_t done, int32_t close)
+/* Drops the edges at both ends of the offer that begin after `close`, end before the stop can be done or,
+ * with `full`, are too late for its budget. That needs no legs, and looking those up is the slow part. */
+INLINE Offer narrow_by_time(const Subproblem *sub, Offer offer, int stop, int32_t close, bool full)
 {
+    const Tour *tour = offer.tour;
+    int32_t done = sub->timings[stop].open + tour->van->service[stop];
     int first = INT_MAX, end = 0;
     for (int edge = offer.first; edge < offer.end; edge += LANES) {
-        Ints excess = most(load(offer.tour->early + edge) - close, done - load(offer.tour->late + edge + 1));
+        Edges edges = edges_at(tour, edge, full);
+        Ints excess = most(edges.early - close, done - edges.late);
+        if (full)
+            excess = most(excess, -(least_lateness(&sub->timings[stop], done, edges.early, edges.punctual,
+                                                   edges.late_rate) > offer.budget));
         unsigned open = signs(most(excess - 1, load(LANE_NUMBERS) - (offer.end - edge)));
         first = MIN(first, open ? edge + __builtin_ctz(open) : INT_MAX);
         end = open ? edge + 32 - __builtin_clz(open) : end;
@@ -148,18 +128,16 @@ INLINE void scan_offer(Best *best, const Subproblem *sub, int stop, const Offer 
             excess = most(excess, window_excess(load(tour->early + edge), drive,
                                                 visit_lanes(timing->open, timing->close, van->service[stop]),
                                                 load(tour->late + edge + 1)));
-        if (clock < CLOCK_DURATIONS) {
-            keep_best(best, cost, excess, code);
-            continue;
+        if (clock >= CLOCK_DURATIONS) {
+            bool full = clock == CLOCK_FULL;
+            Edges edges = edges_at(tour, edge, full);
+            edges = full ? released(offer, edges, timing->release) : edges;
+            drive = bounded(drive);
+            cost += time_cost(offer, edge, edges, in_every_lane(tour_day(tour)), drive,
+                              call_of(sub, van, stop, edges.early, drive.in, full), timing->release, &excess,
+                              full);
         }
-        drive = bounded(drive);
-        for (int w = 0; w < (clock == CLOCK_FULL ? MAX(timing->window_count, 1) : 1); w++) {
-            Call call = call_of(sub, van, stop, w, drive.in, clock == CLOCK_FULL);
-            Ints breach = excess;
-            Floats extra = time_cost(offer, edge, edges_at(tour, edge), in_every_lane(tour_day(tour)), drive,
-                                     call, &breach, clock == CLOCK_FULL);
-            keep_best(best, cost + extra, breach, code);
-        }
+        keep_best(best, cost, excess, code);
     }
 }
 
@@ -169,9 +147,8 @@ INLINE BestEdge scan_offers(const Subproblem *sub, int stop, const Offer *offers
     Best best = {(Ints)((Floats){0} + INFINITY), {0}};
     const Timing *timing = &sub->timings[stop];
     for (int i = 0; i < count; i++) {
-        Offer offer = clock ? narrow_by_time(offers[i], timing->open + offers[i].tour->van->service[stop],
-                                             timing->close)
-                            : offers[i];
+        Offer offer =
+            clock ? narrow_by_time(sub, offers[i], stop, timing->close, clock == CLOCK_FULL) : offers[i];
         scan_offer(&best, sub, stop, &offer, i, clock, symmetric);
     }
     Ints cost = least_of_all(best.costs);

@@ -118,6 +118,8 @@ State state_new(const Subproblem *sub, uint64_t seed)
         .removed = ARENA_NEW(arena, int, stride),
         .pressures = ARENA_NEW(arena, double, stride),
         .dearness = ARENA_NEW(arena, float, stride),
+        .bargains = ARENA_NEW(arena, float, stride),
+        .budget = INFINITY,
         .keys = ARENA_NEW(arena, int32_t, stride + PADDING),
         .buffer = ARENA_NEW(arena, int32_t, 2 * (stride + vans)),
         .offers = ARENA_NEW(arena, Offer, vans + stride),
@@ -182,6 +184,7 @@ static void end_step(State *state)
     state->change = state->pressure_change = 0;
     state->importance_change = 0;
     state->wide = false;
+    state->budget = INFINITY;
     if (state->board)
         state->board->count = 0;
 }

@@ -48,6 +48,7 @@ typedef struct {
     int gap_count;
     double change;             /* in cost, not counting the removed stops */
     int64_t importance_change; /* likewise */
+    float budget;              /* an insertion that costs more is of no use */
     bool wide;                 /* the removed stops are offered to all tours */
     int broken_count;          /* of touched tours */
 
@@ -56,6 +57,7 @@ typedef struct {
     double *pressures, pressure_step, pressure_change;
 
     float *dearness;              /* per stop, a running mean of what it cost to put back */
+    float *bargains;              /* likewise, a cost that it is seldom below */
     int32_t *orders[ORDER_COUNT]; /* per stop, keys to sort the removed ones by */
     int32_t *keys, *buffer; /* scratch; the buffer has room for all nodes of all tours, or a number a tour */
     Offer *offers;

@@ -142,20 +142,27 @@ static void drop_removed(const State *state, Tour *tour)
     tour->count = kept;
 }
 
-/* Removes stops, one after the other from a random one, until the tour is legal. */
+/* Removes the stops that the van may not serve and then, from a random one on, ever more of the others, until
+ * the tour is legal. */
 static void shed(State *state, int index)
 {
-    Tour *tour = state->tours[index];
-    int position = 1 + random_below(&state->random, tour->count);
-    for (int tries = 0; tour->broken && tour->count && tries < MOST_SHED; tries++) {
+    const Subproblem *sub = state->sub;
+    const Tour *tour = state->tours[index];
+    int position = 1 + random_below(&state->random, tour->count), first = state->removed_count;
+    for (int i = 1; tour->broken && state->has_bars && i <= tour->count; i++)
+        if (tour->nodes[i] < sub->stop_count && !van_may_serve(tour->van, tour->nodes[i]))
+            state_remove(state, tour->nodes[i]);
+    int more = MAX(tour->stop_count - tour->van->max_stops, state->removed_count == first);
+    for (int count = state->removed_count - first;
+         tour->broken && tour->count && (count += more) <= MOST_SHED; more = 1 + (int)(count * SHED_GROWTH)) {
         position = position > tour->count ? 1 : position;
-        if (tour->nodes[position] >= state->sub->stop_count) {
-            position++;
-            continue;
+        for (int i = 0; i < more; i++) {
+            int node = tour->nodes[(position - 1 + i) % tour->count + 1];
+            if (node < sub->stop_count)
+                state_remove(state, node);
         }
-        state_remove(state, tour->nodes[position]);
-        tour = state_edit(state, index, true);
-        drop_removed(state, tour);
+        position += tour->nodes[position] >= sub->stop_count;
+        drop_removed(state, state_edit(state, index, true));
         state_refresh(state, index);
     }
 }
@@ -182,7 +189,8 @@ static void refit(State *state, int one, bool idle)
         return;
     exchange(state, whole(state, one), whole(state, other), false);
     shed(state, one);
-    shed(state, other);
+    if (!state->tours[one]->broken)
+        shed(state, other);
 }
 
 /* The tail after the gap goes to an idle vehicle, or becomes a trip of its own. */

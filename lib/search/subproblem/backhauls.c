@@ -9,8 +9,9 @@ void backhauls_recast(Subproblem *sub)
     const Problem *problem = sub->problem;
     Uses rest = sub->uses;
     rest.pickups = rest.deliveries_first = false;
-    bool suits = sub->uses.deliveries_first && rules_allow(&rest, ON_BOARD) && !rest.intricate_breaks &&
-                 2 * sub->load_count <= MAX_LOADS && sub->first_depot == sub->stop_count;
+    bool suits = sub->uses.deliveries_first && rules_allow(&rest, ON_BOARD | IN_ONE_TRIP | ON_PLAIN_CLOCK) &&
+                 !rest.intricate_breaks && 2 * sub->load_count <= MAX_LOADS &&
+                 sub->first_depot == sub->stop_count;
     int collecting = problem_type(problem, sub->vans->vehicle)->deliveries_first;
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
         suits &= problem_type(problem, van->vehicle)->deliveries_first == collecting;

@@ -271,6 +271,7 @@ void subproblem_build(Subproblem *sub)
     sub->timings = ARENA_NEW(arena, Timing, count);
     sub->deliveries = ARENA_NEW(arena, Load, count * MAX(sub->load_count, 1));
     sub->pickups = ARENA_NEW(arena, Load, count * MAX(sub->load_count, 1));
+
     sub->importances = ARENA_NEW(arena, int64_t, sub->stop_count);
     sub->prices = ARENA_NEW(arena, double, sub->stop_count);
     for (int node = 0; node < count; node++)

@@ -5,11 +5,6 @@
 #include "base/numbers.h"
 #include "base/vectorised.h"
 
-static ALWAYS_INLINE Segment visit_at(const Subproblem *sub, const Van *van, int node)
-{
-    return segment_visit(sub->timings[node].open, sub->timings[node].close, van->service[node]);
-}
-
 static ALWAYS_INLINE void store_head(Tour *tour, int position, Segment head)
 {
     tour->early[position] = (int32_t)MIN(head.earliest, (int64_t)BARRED);
@@ -88,12 +83,12 @@ static ALWAYS_INLINE void drive_forwards(const Subproblem *sub, Tour *tour, bool
     float *late_rates = tour->late_rates, lateness = 0;
     Segment head = segment_visit(van->shift_start, NEVER, 0);
     Effort effort = {0};
-    int64_t missed = 0;
-    tour->setup = 0;
+    int64_t all_setups = 0;
+    bool missed = false;
     punctual[0] = van->latest_start;
     late_rates[0] = 0;
     for (const Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
-        for (int i = trip->first + 1; sub->uses.releases && i < trip->end; i++)
+        for (int i = trip->first + 1, end = sub->uses.releases ? trip->end : 0; i < end; i++)
             head.earliest = MAX(head.earliest, (int64_t)timings[nodes[i]].release);
         store_head(tour, trip->first, head);
         for (int i = trip->first + 1, last = MIN(trip->end, tour->count); i <= last; i++) {
@@ -104,19 +99,22 @@ static ALWAYS_INLINE void drive_forwards(const Subproblem *sub, Tour *tour, bool
             if (rests)
                 work +=
                     rest_before(tour, i, &head, rests_for(van, &effort, head.earliest, drive, timing, work));
+            int64_t arrival = head.earliest + drive;
             Window32 window = {timing->open, timing->due};
-            for (int w = 0;
-                 w < timing->window_count && (window = timing->windows[w]).close < head.earliest + drive; w++)
-                continue;
-            Segment visit = segment_visit(window.open, window.close, work);
-            int64_t late = MAX(segment_lateness(head, drive, visit), 0);
-            late_rates[i] = window.close == timing->due ? timing->late_rate : 0;
-            punctual[i] = (int32_t)MIN(window.close + late, (int64_t)NEVER);
-            if (late) {
-                missed |= window.close + late > timing->close;
-                lateness += timing->late_rate * (float)late;
+            float rate = timing->late_rate;
+            if (timing->window_count) {
+                window = timing_window(timing, arrival);
+                rate = window.close == timing->due ? rate : 0;
             }
-            tour->setup += setup;
+            Segment visit = segment_visit(window.open, window.close, work);
+            late_rates[i] = rate;
+            punctual[i] = window.close;
+            if (__builtin_expect(arrival > window.close, false)) {
+                punctual[i] = (int32_t)MIN(arrival, (int64_t)NEVER);
+                missed |= arrival > timing->close;
+                lateness += rate * (float)(arrival - window.close);
+            }
+            all_setups += setup;
             head = segment_join(head, drive, visit);
             store_head(tour, i, head);
         }
@@ -126,38 +124,36 @@ static ALWAYS_INLINE void drive_forwards(const Subproblem *sub, Tour *tour, bool
                     rests_for(van, &effort, head.earliest, drives[tour->count], &(Timing){0}, 0));
     store_head(tour, tour->count + 1, segment_join(head, drives[tour->count], (Segment){0}));
     tour->lateness = lateness;
+    tour->setup = all_setups;
     tour->broken |= missed || tour->early[0] > van->latest_start;
-}
-
-static ALWAYS_INLINE int32_t latest_before(int32_t close, int32_t onward, int32_t latest)
-{
-    return MAX((int32_t)segment_join(segment_visit(0, close, 0), onward, (Segment){.latest = latest}).latest,
-               -1);
 }
 
 static void drive_backwards(const Subproblem *sub, Tour *tour)
 {
-    const Van *van = tour->van;
+    const Timing *timings = sub->timings;
+    const int32_t *restrict nodes = tour->nodes, *restrict drives = tour->drives, *restrict busy = tour->busy;
+    int32_t *restrict lates = tour->late, *restrict punctuals = tour->punctual;
+    float *restrict rates = tour->late_rates;
     int end = tour->count + 1;
-    int32_t late = tour->late[end] = van->latest_end;
-    int32_t punctual = tour->punctual[end] = NEVER;
-    float rate = tour->late_rates[end] = 0;
+    int32_t late = lates[end] = tour->van->latest_end, punctual = punctuals[end] = NEVER;
+    float rate = rates[end] = 0;
     for (int i = end - 1; i >= 0; i--) {
-        const Timing *timing = &sub->timings[tour->nodes[i]];
+        const Timing *timing = &timings[nodes[i]];
         /* From the start of the work here to the next arrival. */
-        int32_t onward =
-            tour->drives[i] + (i ? MAX(tour->busy[i] - tour->busy[i - 1] - tour->drives[i - 1], 0) : 0);
-        late = latest_before(timing->close, onward, late);
+        int32_t onward = drives[i] + (i ? MAX(busy[i] - busy[i - 1] - drives[i - 1], 0) : 0);
+        late = MAX(MIN(late - onward, timing->close), -1);
         for (int w = timing->window_count - 1; w > 0 && late < timing->windows[w].open; w--)
             late = MIN(late, timing->windows[w - 1].close);
-        punctual = latest_before(NEVER, onward, punctual);
-        rate = (tour->punctual[i] >= punctual ? rate : 0) +
-               (tour->punctual[i] <= punctual ? tour->late_rates[i] : 0);
-        tour->late[i] = late;
-        tour->punctual[i] = punctual = MIN(punctual, tour->punctual[i]);
-        tour->late_rates[i] = rate;
+        lates[i] = late;
+        punctual = MAX(punctual - onward, -1);
+        if (punctuals[i] <= punctual) {
+            rate = (punctuals[i] == punctual ? rate : 0) + rates[i];
+            punctual = punctuals[i];
+        }
+        punctuals[i] = punctual;
+        rates[i] = rate;
     }
-    tour->late[0] = MIN(late, van->latest_start);
+    lates[0] = MIN(late, tour->van->latest_start);
 }
 
 /* By their driving and work alone, as a pickup can often be put off by the waiting. */
@@ -206,7 +202,7 @@ VECTORISED void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t 
     int32_t *restrict early = tour->early, *restrict late = tour->late, *restrict busy = tour->busy;
     const int32_t *restrict drives = tour->drives;
     Push push =
-        push_of(sub, tour->nodes[edge + 1], tour->van->service[tour->nodes[edge + 1]],
+        push_of(visit_at(sub, tour->van, tour->nodes[edge + 1]),
                 (Edge){early[edge], busy[edge], direct, late[edge + 1]}, drives[edge], drives[edge + 1]);
     for (int at = edge + 1 + (tour->count - edge - 1) / PADDING * PADDING; at > edge; at -= PADDING) {
         int32_t new_busy[PADDING], new_early[PADDING];

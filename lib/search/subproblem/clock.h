@@ -13,6 +13,20 @@ void clock_take_breaks(const Subproblem *sub, Tour *tour);
  * breaks. */
 void clock_push(const Subproblem *sub, Tour *tour, int edge, int32_t direct);
 
+static ALWAYS_INLINE Segment visit_at(const Subproblem *sub, const Van *van, int node)
+{
+    return segment_visit(sub->timings[node].open, sub->timings[node].close, van->service[node]);
+}
+
+/* The first that is not over on arrival, or else the last, which closes when lateness begins. */
+static ALWAYS_INLINE Window32 timing_window(const Timing *timing, int64_t arrival)
+{
+    Window32 window = {timing->open, timing->due};
+    for (int w = 0; w < timing->window_count && (window = timing->windows[w]).close < arrival; w++)
+        continue;
+    return window;
+}
+
 /* As in a Tour: `early` and `busy` at the edge's start, and `late` at its end. */
 typedef struct {
     int32_t early, busy, drive, late;
@@ -27,10 +41,9 @@ typedef struct {
     int32_t earliest_start, latest_start; /* of a tour that keeps the stop's window without any waiting */
 } Push;
 
-static ALWAYS_INLINE Push push_of(const Subproblem *sub, int stop, int32_t work, Edge edge, int32_t in,
-                                  int32_t out)
+static ALWAYS_INLINE Push push_of(Segment visit, Edge edge, int32_t in, int32_t out)
 {
-    Segment visit = segment_visit(sub->timings[stop].open, sub->timings[stop].close, work);
+
     Segment head = segment_join((Segment){edge.busy, edge.early, NEVER}, in, visit);
     Segment tail = segment_join(visit, out, (Segment){.latest = edge.late});
     return (Push){(int32_t)head.earliest,

@@ -129,23 +129,6 @@ static void list_trips(const Subproblem *sub, Tour *tour)
     tour->trip_count = (int)(trip - tour->trips) + 1;
 }
 
-static ALWAYS_INLINE Load peak_with(const Subproblem *sub, const Tour *tour, const Trip *trip, int load,
-                                    bool pickups)
-{
-    LoadSegment sum = {0};
-    for (int i = trip->first + 1; i < trip->end; i++) {
-        int at = tour->nodes[i] * sub->load_count + load;
-        sum = load_join(sum, load_visit(sub->deliveries[at], sub->pickups[at]));
-    }
-    return pickups ? load_peak(sum) : sum.delivered;
-}
-
-static Load peak_load(const Subproblem *sub, const Tour *tour, const Trip *trip, int load)
-{
-    return sub->uses.pickups ? peak_with(sub, tour, trip, load, true)
-                             : peak_with(sub, tour, trip, load, false);
-}
-
 static void check_order(const Subproblem *sub, Tour *tour)
 {
     for (Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++) {
@@ -185,8 +168,7 @@ static ALWAYS_INLINE void weigh(const Subproblem *sub, Tour *tour)
 static void carry(const Subproblem *sub, Tour *tour)
 {
     for (Trip *trip = tour->trips; trip < tour->trips + tour->trip_count; trip++)
-        for (int load = 0; load < sub->load_count; load++)
-            trip->peak[load] = peak_load(sub, tour, trip, load);
+        trip_weigh(sub, tour->nodes, trip);
     weigh(sub, tour);
 }
 
@@ -279,10 +261,7 @@ static ALWAYS_INLINE void load_stop(const Subproblem *sub, Tour *tour, int edge,
     Trip *trip = tour->trips + tour->trip_count - 1;
     for (trip->end++; trip->first > edge; trip->end++)
         (trip--)->first++;
-    for (int load = 0; load < sub->load_count; load++)
-        trip->peak[load] = sub->uses.pickups
-                               ? peak_load(sub, tour, trip, load)
-                               : trip->peak[load] + sub->deliveries[stop * sub->load_count + load];
+    trip_add_load(sub, tour->nodes, trip, stop);
     weigh(sub, tour);
 }
 
@@ -319,12 +298,6 @@ VECTORISED void tour_insert(const Subproblem *sub, Tour *tour, int edge, int sto
     total(sub, tour);
 }
 
-/* Whether a cut can keep the tour's sums up to date. */
-static bool cuts_simply(const Subproblem *sub, const Tour *tour)
-{
-    return sub->simple && !tour->broken && !tour->van->limit_count;
-}
-
 /* Moves the entries from `end` up to `last` back to `first`. */
 static ALWAYS_INLINE void close_up(int32_t *cells, int first, int end, int last)
 {
@@ -332,49 +305,80 @@ static ALWAYS_INLINE void close_up(int32_t *cells, int first, int end, int last)
         tour_copy_block(cells + first, cells + end);
 }
 
+/* The trip keeps the peaks that it had without pickups; with them, tour_close weighs it again. */
+static ALWAYS_INLINE void unload(const Subproblem *sub, Tour *tour, Trip *trip, int first, int end)
+{
+    for (int load = 0; !sub->uses.pickups && load < sub->load_count; load++) {
+        Load sum = 0;
+        for (int i = first; i < end; i++)
+            sum += sub->deliveries[tour->nodes[i] * sub->load_count + load];
+        trip->peak[load] -= sum;
+    }
+    trip->end -= end - first;
+    while (++trip < tour->trips + tour->trip_count) {
+        trip->first -= end - first;
+        trip->end -= end - first;
+    }
+}
+
+static ALWAYS_INLINE void shorten_limits(const Subproblem *sub, Tour *tour, int first, int end)
+{
+    for (int k = 0; k < tour->van->limit_count; k++) {
+        const Table *table = tour->van->limits[k].table;
+        tour->used[k] += table_leg(sub, table, tour->nodes[first - 1], tour->nodes[end]);
+        for (int i = first; i <= end; i++)
+            tour->used[k] -= table_leg(sub, table, tour->nodes[i - 1], tour->nodes[i]);
+    }
+}
+
 VECTORISED void tour_cut(const Subproblem *sub, Tour *tour, int first, int end)
 {
-    if (!cuts_simply(sub, tour)) {
+    Trip *trip = tour->trips;
+    while (!tour->broken && trip->end < end)
+        trip++;
+    /* Its sums are kept up to date, unless a trip is emptied: `broken` then asks for a refresh. */
+    if (tour->broken || trip->end - trip->first - 1 == end - first) {
+        tour->broken = true;
         tour_splice(tour, first, end, NULL, 0);
         return;
     }
     const Van *van = tour->van;
     int last = tour->count + 1, from = tour->nodes[first - 1], to = tour->nodes[end];
     int64_t length = tour->lengths[first - 1], service = 0;
-    Load load = 0;
     for (int i = first; i < end; i++) {
         length += tour->lengths[i];
         service += van->service[tour->nodes[i]];
-        load += sub->deliveries[tour->nodes[i] * sub->load_count];
     }
-    for (int further = 1; further < sub->load_count; further++)
-        for (int i = first; i < end; i++)
-            tour->trips->peak[further] -= sub->deliveries[tour->nodes[i] * sub->load_count + further];
     for (int i = first; van->surcharge && i < end; i++)
         tour->surcharge -= van->surcharge[tour->nodes[i]];
+    unload(sub, tour, trip, first, end);
+    shorten_limits(sub, tour, first, end);
     tour->count -= end - first;
     tour->stop_count -= end - first;
     tour->service -= service;
-    tour->trips->peak[0] -= load;
     close_up(tour->nodes, first, end, last);
     close_up(tour->lengths, first, end, last);
-    tour->lengths[first - 1] = tour->count ? table_leg(sub, van->cost, from, to) : 0;
+    tour->lengths[first - 1] = table_leg(sub, van->cost, from, to);
     tour->length += tour->lengths[first - 1] - length;
     if (!sub->clock)
         return;
     close_up(tour->drives, first, end, last);
-    tour->drives[first - 1] = tour->count ? table_leg(sub, van->time, from, to) : 0;
+    tour->drives[first - 1] = table_leg(sub, van->time, from, to);
 }
 
 void tour_close(const Subproblem *sub, Tour *tour)
 {
-    if (!cuts_simply(sub, tour)) {
+    if (tour->broken) {
         tour_refresh(sub, tour);
         return;
     }
-    tour->trips->end = tour->count + 1;
     tour->broken = tour->length >= BARRED;
-    weigh(sub, tour);
+    for (int i = 0; i < tour->van->limit_count; i++)
+        tour->broken |= tour->used[i] > tour->van->limits[i].most;
+    if (sub->uses.pickups)
+        carry(sub, tour);
+    else
+        weigh(sub, tour);
     if (sub->clock)
         clock_refresh(sub, tour);
     total(sub, tour);

@@ -3,15 +3,7 @@
  * Position 0 is the start and position count + 1 the end. Edge i leads from position i to the next. */
 #pragma once
 
-#include "base/vectorised.h"
-#include "model/segment.h"
-#include "search/subproblem/subproblem.h"
-
-typedef struct {
-    int first, end;                  /* its edges */
-    int last_delivery, first_pickup; /* positions, or its start and end; only with `deliveries_first` */
-    Load peak[MAX_LOADS];
-} Trip;
+#include "search/subproblem/trip.h"
 
 typedef struct {
     const Van *van;
