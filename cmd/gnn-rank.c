@@ -23,6 +23,9 @@ static void embed(Stage *stage, int index, Packer *copy __attribute__((unused)),
     const Ranker *ranker = network->model.network;
     Graph graph;
     arena_reset(&network->scratch);
+    if (!index && !field_find(record_fields(&stage->record, &stage->error), "graph") &&
+        ranker_is_of_tactics(&network->model))
+        return; /* the tactic is chosen, and there is nothing to compare */
     if (ranker_unpack_graph(&stage->record, &network->model, &graph, &network->scratch, &stage->error))
         ranker_embed(ROW(network->embeddings, index, ranker->width), &graph, ranker,
                      &network->model.parameters, &network->scratch);

@@ -35,6 +35,7 @@ static int write_tours(int method, int perturbations)
 int main(int argc, char **argv)
 {
     PickOptions pick = {.workers = parallel_cores(), .candidates = 10, .heat = 1};
+
     int method = METHOD_NEARBY, perturbations = CROSS_PERTURBATIONS;
     const Option options[] = {
         {"workers", "N", "of the solver; a round is cut into a multiple of them", .integer = &pick.workers,
@@ -45,6 +46,11 @@ int main(int argc, char **argv)
         {"effort", "STEPS", "of search per stop; 0 suits the problem", .number = &pick.effort, .high = 1e6},
         {"heat", "FACTOR", "on the temperature; 0 keeps only improvements", .number = &pick.heat,
          .high = 1000},
+        {"tactics", "HOW",
+         "none; rule to choose the run's heat and population; offer to leave that to a ranker",
+         .integer = &pick.tactics, .choices = (const char *[]){"none", "rule", "offer", NULL}},
+        {"steps", "N", "with --tactics: chooses now, for a run of so many steps", .number = &pick.run_steps,
+         .high = 1e12},
         {"method", "NAME", "nearby routes; or for neuro-cross extremes, untried or none", .integer = &method,
          .choices = METHODS},
         {"perturbations", "N", "random exchanges before extremes ends the search", .integer = &perturbations,
@@ -64,6 +70,7 @@ int main(int argc, char **argv)
         if (record_is(&stage.record, "problem")) {
             picker_free(picker);
             picker = picker_new(&stage.problem);
+
         } else if (record_is(&stage.record, "plan")) {
             picker_pick(picker, &stage.plan, pick, &parts);
             for (int i = 0; i < parts.count; i++)

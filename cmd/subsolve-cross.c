@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/parallel.h"
 #include "search/anneal/cross_step.h"
+#include "search/anneal/rollout.h"
 #include "search/anneal/round.h"
 #include "search/select/pick.h"
 #include "stream/stage.h"
@@ -24,12 +25,14 @@ typedef struct {
 static void write_gains(Stage *stage, Solver *solver, const Outcome *outcomes)
 {
     Reader reader = reader_of_bytes(solver->held.bytes.data, solver->held.bytes.size);
-    double *gains = NEW(double, solver->repeats);
-    for (Record record; reader_take(&reader, &record, &stage->error);) {
-        for (int i = 0; i < solver->repeats; i++)
-            gains[i] = outcomes++->last.gain;
+    int count = solver->parts.count, repeats = solver->repeats;
+    double *gains = NEW(double, count *repeats), *own = gains;
+    for (int i = 0; i < count * repeats; i++)
+        gains[i] = outcomes[i].last.gain;
+    rollouts(&stage->problem, &stage->plan, solver->parts.items, count, repeats, solver->pool.count, gains);
+    for (Record record; reader_take(&reader, &record, &stage->error); own += repeats) {
         pack_begin_copy(&stage->out, &record, (const char *[]){"gains", NULL});
-        pack_block(&stage->out, "gains", BLOCK_F64, gains, (size_t)solver->repeats);
+        pack_block(&stage->out, "gains", BLOCK_F64, own, (size_t)repeats);
         pack_end(&stage->out);
     }
     free(gains);
@@ -41,7 +44,7 @@ static void write_patches(Stage *stage, const Outcome *outcome)
 {
     if (outcome->peak.peak)
         pack_patch(&stage->out, &outcome->peak);
-    if (outcome->last.route_count)
+    if (outcome->last.route_count || outcome->last.whole)
         pack_patch(&stage->out, &outcome->last);
 }
 

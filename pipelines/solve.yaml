@@ -60,7 +60,7 @@ start:
   - [vrp-construct, --seed=$seed, --workers=$workers]
 
 loop:
-  - [nbh-gen, --candidates=1, --workers=$workers, --size=$size, --effort=$effort]
+  - [nbh-gen, --tactics=rule, --candidates=1, --workers=$workers, --size=$size, --effort=$effort]
   - [subsolve-cross, --workers=$workers]
   - [vc-eval]
 

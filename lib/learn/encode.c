@@ -318,6 +318,16 @@ static void add_routes(Builder *builder)
     }
 }
 
+static void add_tactic(Builder *builder)
+{
+    TacticRow row = features_of_tactic(builder->features, builder->part->tactic);
+    add_node(builder, NODE_TACTIC, &row);
+    for (int node = 0; node < builder->member_count; node++) {
+        add_edge(builder, EDGE_ROUTE_TACTIC, node, 0, NULL);
+        add_edge(builder, EDGE_TACTIC_ROUTE, 0, node, NULL);
+    }
+}
+
 static void clear(Encoder *encoder, int stop_count)
 {
     if (encoder->stop_room < stop_count) {
@@ -355,6 +365,8 @@ const Graph *encode_neighbourhood(Encoder *encoder, Features *features, const Ne
         add_shipments(&builder);
     add_routes(&builder);
     join_peers(&builder);
+    if (variant_is_of_tactics(variant))
+        add_tactic(&builder);
 
     for (int trip = 0; trip < builder.trip_count; trip++)
         builder.trips[trip]->node = NONE;

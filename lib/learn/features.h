@@ -77,6 +77,7 @@ Features features_open(const Problem *problem);
 void features_set_plan(Features *features, const Plan *plan, const int *route_of_stops);
 /* Works out a route of the plan, with its trips and stops, when first asked. */
 const RouteFeatures *features_of_route(Features *features, int index);
+TacticRow features_of_tactic(const Features *features, Tactic tactic);
 void features_close(Features *features); /* accepts a zeroed one */
 
 Position features_position(const Features *features, int place);

@@ -1,5 +1,7 @@
 #include "learn/labelling.h"
 
+#include <math.h>
+
 #include "learn/ranker_records.h"
 #include "learn/ranking.h"
 
@@ -60,12 +62,22 @@ static void enter(Stage *stage, int index, void *context)
     labeller->scores[index] = labeller->ranked ? -field_int(fields, "rank", 0, INT32_MAX) : 0;
 }
 
+/* The gains of tactics compare between problems, so one on which they hardly differ counts for little. A
+ * freak run must not outweigh all others. */
+static void weigh_by_percent(Pairs *pairs, const double *gains)
+{
+    for (int p = 0; p < pairs->count; p++)
+        pairs->weights[p] = (float)fmin(gains[pairs->better[p]] - gains[pairs->worse[p]], 3);
+}
+
 static void label(Stage *stage, int count, void *context)
 {
     Labeller *labeller = context;
     Labelling *totals = &labeller->totals;
     Split split = dataset_split(totals->problems - 1);
     Pairs pairs = pairs_label(labeller->gains, count, &labeller->arena);
+    if (ranker_is_of_tactics(&labeller->blank))
+        weigh_by_percent(&pairs, labeller->gains);
     totals->groups++;
     totals->pairs += pairs.count;
     totals->ties += count * (count - 1) / 2 - pairs.count;

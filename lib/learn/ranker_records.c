@@ -39,6 +39,11 @@ bool ranker_unpack_graph(const Record *record, const Model *model, Graph *graph,
     return model_fits_variant(model, fields) && unpack_graph(fields, schema_of(model), graph, arena);
 }
 
+bool ranker_is_of_tactics(const Model *model)
+{
+    return schema_of(model)->nodes[NODE_TACTIC].name;
+}
+
 bool ranker_blank_model(const Record *record, Model *model, Error *error)
 {
     Arena arena = {0};
@@ -54,7 +59,7 @@ bool ranker_unpack_gain(const Record *record, double *gain, Error *error)
     if (!field_find(fields, "gains"))
         return field_invalid(fields, "gains", "is missing; subsolve-cross --all adds it");
     int repeats = ANY_COUNT;
-    double steps = MAX(field_int(fields, "steps", 0, INT32_MAX), 1);
+    double steps = field_find(fields, "tactic") ? 1 : MAX(field_int(fields, "steps", 0, INT32_MAX), 1);
     const char *gains = field_block_bytes(fields, "gains", BLOCK_F64, &repeats);
     *gain = 0;
     for (int i = 0; i < repeats; i++) {

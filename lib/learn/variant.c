@@ -14,6 +14,7 @@ enum {
 #define VARIANTS(V)                                              \
     V("routes",        OURS)                                     \
     V("stops",         OURS | PHASE_1 | HAS(NEAR) | HAS(SHIPMENT_ROUTE)) \
+    V("tactics",       OURS | HAS(ROUTE_TACTIC) | HAS(TACTIC_ROUTE)) \
     V("1-one-way",     HAS(PATH))                                \
     V("1-both-ways",   PHASE_1)                                  \
     V("2-one-way",     PHASE_2)                                  \
@@ -45,6 +46,12 @@ static const NodeType NODES_WITH_PROSPECTS[] = {
     [NODE_ROUTE] = {"route", FEATURES(ROUTE_FEATURES(AS_NAME) ROUTE_PROSPECTS(AS_NAME))},
 };
 
+/* A route's history says nothing so early in a run. */
+static const NodeType NODES_WITH_TACTIC[] = {
+    [NODE_ROUTE] = {"route", FEATURES(ROUTE_FEATURES(AS_NAME) ROUTE_SHAPE(AS_NAME))},
+    [NODE_TACTIC] = {"tactic", FEATURES(TACTIC_FEATURES(AS_NAME))},
+};
+
 /* With all of their features. variant_schema drops the last ones where a variant lacks the refinement. */
 static const EdgeType EDGES[EDGE_COUNT] = {
     [EDGE_PATH] = {"path", FEATURES("distance", "duration", "forward"), NODE_SHIPMENT, NODE_SHIPMENT},
@@ -60,6 +67,8 @@ static const EdgeType EDGES[EDGE_COUNT] = {
     [EDGE_SHIPMENT_ROUTE] = {"shipment_route", NULL, 0, NODE_SHIPMENT, NODE_ROUTE},
     [EDGE_CONTACT] = {"contact", FEATURES("stops", "timely", "saving", "news", "together"), NODE_ROUTE,
                       NODE_ROUTE},
+    [EDGE_ROUTE_TACTIC] = {"route_tactic", NULL, 0, NODE_ROUTE, NODE_TACTIC},
+    [EDGE_TACTIC_ROUTE] = {"tactic_route", NULL, 0, NODE_TACTIC, NODE_ROUTE},
 };
 
 unsigned variant_parts(int variant)
@@ -70,7 +79,9 @@ unsigned variant_parts(int variant)
 Schema variant_schema(int variant)
 {
     unsigned parts = PARTS[variant];
-    const NodeType *nodes = parts & HAS_PROSPECTS ? NODES_WITH_PROSPECTS : PLAIN_NODES;
+    const NodeType *nodes = variant_is_of_tactics(variant) ? NODES_WITH_TACTIC
+                            : parts & HAS_PROSPECTS        ? NODES_WITH_PROSPECTS
+                                                           : PLAIN_NODES;
     Schema schema = {0};
     for (int type = 0; type < EDGE_COUNT; type++) {
         if (!(parts >> type & 1))

@@ -1,9 +1,11 @@
-/* The ways to draw a neighbourhood as a graph: the 13 of Bahovska's thesis (Table 4.1), and our two. */
+/* The ways to draw a neighbourhood as a graph: the 13 of Bahovska's thesis (Table 4.1), and our three. */
 #pragma once
+
+#include <stdbool.h>
 
 #include "nn/graph.h"
 
-enum { NODE_SHIPMENT, NODE_TRIP, NODE_ROUTE };
+enum { NODE_SHIPMENT, NODE_TRIP, NODE_ROUTE, NODE_TACTIC };
 enum {
     EDGE_PATH,
     EDGE_SHIPMENT_TRIP,
@@ -16,6 +18,8 @@ enum {
     EDGE_NEAR,   /* to a shipment from near ones on other routes */
     EDGE_SHIPMENT_ROUTE,
     EDGE_CONTACT, /* to a route from those that have stops near its own */
+    EDGE_ROUTE_TACTIC,
+    EDGE_TACTIC_ROUTE,
     EDGE_COUNT
 };
 
@@ -31,6 +35,13 @@ enum {
 
 extern const char *const VARIANT_NAMES[]; /* NULL-terminated; the first is the default */
 unsigned variant_parts(int variant);
+
+/* Whether its candidates differ in how the run goes on, and not in where. */
+static inline bool variant_is_of_tactics(int variant)
+{
+    return variant_parts(variant) & HAS(ROUTE_TACTIC);
+}
+
 Schema variant_schema(int variant);
 
 /* docs/selection.md says what the features mean.
@@ -45,11 +56,16 @@ Schema variant_schema(int variant);
 #define ROUTE_FEATURES(F) \
     F(along) F(across) F(empty) F(stops) F(trips) F(distance) F(duration) F(cost) F(fixed_cost) F(penalties) \
     F(wait)
-#define ROUTE_PROSPECTS(F) \
+#define ROUTE_SHAPE(F) \
     F(fill) F(least_fill) F(slack) F(spare_time) F(spacing) F(leg) F(detour) F(worst_detour) F(stretch) F(foreign) \
-    F(saving) F(untried) F(settled) F(since_tried) F(since_changed) F(fruitless) F(sweeps) \
+    F(saving)
+#define ROUTE_PROSPECTS(F) \
+    ROUTE_SHAPE(F) F(untried) F(settled) F(since_tried) F(since_changed) F(fruitless) F(sweeps) \
     F(free) F(first) F(inside) F(saving_inside) F(news) F(size) F(unplanned) F(spares) F(effort) F(heat) \
     F(routes) F(room) F(time_room)
+#define TACTIC_FEATURES(F) \
+    F(heat) F(heat_squared) F(members) F(steps) F(stops) F(route_stops) F(kinds) F(windows) F(width) F(unplanned) \
+    F(clustering) F(soft) F(durations) F(paid) F(trips) F(matching) F(optional) F(pairs) F(asymmetric)
 // clang-format on
 
 typedef struct {
@@ -61,3 +77,7 @@ typedef struct {
 typedef struct {
     ROUTE_FEATURES(AS_FIELD) ROUTE_PROSPECTS(AS_FIELD)
 } RouteRow;
+
+typedef struct {
+    TACTIC_FEATURES(AS_FIELD)
+} TacticRow;

@@ -6,6 +6,9 @@ void neighbourhood_free(Neighbourhood *neighbourhood)
 {
     free(neighbourhood->vehicles);
     free(neighbourhood->stops);
+    if (neighbourhood->base)
+        plan_free(neighbourhood->base);
+    free(neighbourhood->base);
     *neighbourhood = (Neighbourhood){0};
 }
 

@@ -3,6 +3,8 @@
 
 #include "model/plan.h"
 
+enum { CHILD = -1 }; /* as a member: a new plan, which must earn its place in the population */
+
 /* Its `stops` may move between its `vehicles`, or in and out of the plan. The other stops on those vehicles'
  * routes stay in their frozen runs. Two neighbourhoods overlap if they share a vehicle or a stop. */
 typedef struct {
@@ -16,6 +18,10 @@ typedef struct {
     int vehicle_count, stop_count;
     int *vehicles; /* nearest first, then the spare ones */
     int *stops;    /* on those vehicles' routes, or unplanned */
+    Tactic tactic; /* for the run, if this one is picked; or zeroed */
+    Plan *
+        base; /* NULL, or the routes that it is a part of in the place of the plan's; some may break a rule */
+    int member; /* with a base: the one of the population that the result replaces, or CHILD */
 } Neighbourhood;
 
 void neighbourhood_free(Neighbourhood *neighbourhood);
@@ -35,6 +41,9 @@ typedef struct {
     /* The best state that annealing passed through. It may become the run's best plan, but the run goes on
      * from the other patches. */
     bool peak;
+    Tactic tactic; /* its neighbourhood's */
+    bool whole;    /* its routes are all those of a plan, for the population, */
+    int member;    /* as in its neighbourhood */
 } Patch;
 
 void patch_free(Patch *patch);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "model/population.h"
 
 bool patcher_open(Patcher *patcher, const Problem *problem, const Plan *plan, Error *error)
 {
@@ -175,11 +176,16 @@ static void accept_or_pass(Patcher *patcher, const Patch *patch, const Price *pr
         patcher->score = score;
 }
 
+static bool is_current(const Patch *patch, int round, Error *reason)
+{
+    return patch->round == round ||
+           error_input(reason, "it is for round %d, and this is round %d", patch->round, round);
+}
+
 bool patcher_apply(Patcher *patcher, const Patch *patch, bool anneal, Error *reason)
 {
-    if (patch->round != patcher->plan.round)
-        return error_input(reason, "it is for round %d, and this is round %d", patch->round,
-                           patcher->plan.round);
+    if (!is_current(patch, patcher->plan.round, reason))
+        return false;
     patcher->claims++;
     Score score = patcher->score;
     Price *prices = NEW(Price, patch->route_count);
@@ -236,10 +242,32 @@ static void join_peaks(const Patcher *round, const Patch *patches, int count, Re
             refused(context, i, &reason);
     }
     for (int i = 0; i < count; i++)
-        if (!patches[i].peak) /* refused where a peak took its vehicles, which is no fault */
+        if (!patches[i].peak &&
+            !patches[i].whole) /* refused where a peak took its vehicles, which is no fault */
             patcher_apply(&best, &patches[i], false, &(Error){0});
     result->peak_score = best.score;
     result->peak = patcher_close(&best);
+}
+
+/* A round that searches the plan alone ends the population. */
+static void admit_members(const Problem *problem, const Patch *patches, int count, double progress,
+                          Refusal *refused, void *context, RoundResult *result)
+{
+    bool alone = count > 0;
+    for (int i = 0; i < count; i++) {
+        Error reason = {0};
+        if (patches[i].tactic.members)
+            result->next.tactic = result->peak.tactic = patches[i].tactic;
+        if (!patches[i].whole)
+            continue;
+        alone = false;
+        if (!is_current(&patches[i], result->next.round - 1, &reason) ||
+            !population_admit(problem, &result->next, &result->score, &patches[i], progress, &reason))
+            refused(context, i, &reason);
+    }
+    if (alone)
+        plan_drop_rivals(&result->next);
+    plan_drop_rivals(&result->peak);
 }
 
 RoundResult patcher_end_round(Patcher *patcher, const Patch *patches, int count, bool improving,
@@ -252,12 +280,14 @@ RoundResult patcher_end_round(Patcher *patcher, const Patch *patches, int count,
         join_peaks(patcher, patches, count, refused, context, &result);
     for (int i = 0; i < count; i++) {
         Error reason = {0};
-        if (!patches[i].peak &&
+        if (!patches[i].peak && !patches[i].whole &&
             !patcher_apply(patcher, &patches[i], !improving && plan_anneals(&patcher->plan), &reason))
             refused(context, i, &reason);
     }
     result.score = patcher->score;
+    const Problem *problem = patcher->problem;
     result.next = patcher_close(patcher);
+    admit_members(problem, patches, count, result.next.progress, refused, context, &result);
     result.has_peak &= score_compare(result.peak_score, result.score) < 0;
     result.peak.steps = result.next.steps;
     if (result.has_peak && !result.next.balancing)

@@ -111,7 +111,18 @@ Plan plan_clone(const Plan *plan)
     copy.route_capacity = plan->route_count;
     for (int i = 0; i < plan->route_count; i++)
         copy.routes[i].visits = CLONE(plan->routes[i].visits, plan->routes[i].count);
+    copy.rivals = plan->rival_count ? CLONE(plan->rivals, plan->rival_count) : NULL;
+    for (int i = 0; i < plan->rival_count; i++)
+        copy.rivals[i].plan = plan_clone(&plan->rivals[i].plan);
     return copy;
+}
+
+void plan_drop_rivals(Plan *plan)
+{
+    while (plan->rival_count)
+        plan_free(&plan->rivals[--plan->rival_count].plan);
+    free(plan->rivals);
+    plan->rivals = NULL;
 }
 
 void plan_free(Plan *plan)
@@ -119,6 +130,7 @@ void plan_free(Plan *plan)
     for (int i = 0; i < plan->route_count; i++)
         free(plan->routes[i].visits);
     free(plan->routes);
+    plan_drop_rivals(plan);
     *plan = (Plan){0};
 }
 

@@ -11,6 +11,15 @@ typedef struct {
     int changed, tried; /* the last round that changed it, and that searched it */
 } Route;
 
+enum { MAX_MEMBERS = 64 };
+
+/* How a run searches. It is chosen once, and holds to the run's end. All is 0 until then. */
+typedef struct {
+    double steps; /* that the run was expected to have */
+    double heat;  /* a factor on its first temperature */
+    int members;  /* of its population; 1 for a single plan */
+} Tactic;
+
 /* Starts zeroed. */
 typedef struct {
     Route *routes; /* none is empty, and no vehicle has two */
@@ -25,6 +34,10 @@ typedef struct {
     bool stamped;
     double progress;
     double polish; /* the progress from which the runner goes on from its best plan; 0 if it never does */
+    Tactic tactic;
+    struct Rival *rivals; /* the other members of its population; see model/population.h */
+    int rival_count;
+    double spread; /* how much they differed when they began to breed; 0 before */
 } Plan;
 
 /* Lower is better, field by field. */
@@ -37,6 +50,11 @@ typedef struct {
     Cost cost;
     Ticks duration; /* the routes' time out, which decides between plans of equal cost */
 } Score;
+
+typedef struct Rival {
+    Plan plan; /* only its routes */
+    Score score;
+} Rival;
 
 int score_compare(Score a, Score b);
 
@@ -59,6 +77,7 @@ void plan_add_route(Plan *plan, int vehicle, const Visit *visits, int count);
 void plan_sort(Plan *plan); /* by vehicle */
 void plan_tidy(Plan *plan); /* drops the routes that an edit left empty, and sorts */
 Plan plan_clone(const Plan *plan);
+void plan_drop_rivals(Plan *plan);
 void plan_free(Plan *plan); /* and zeroes it */
 
 static inline bool plan_anneals(const Plan *plan)

@@ -46,7 +46,7 @@ static const double STOP_WORTH =
 static const double PART_STOPS = 400;
 static const double STRETCH_STOPS = 160; /* where most routes are long */
 static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
-static const double PART_EFFORT = 5;  /* steps per stop */
+static const double PART_EFFORT = 4;  /* steps per stop */
 static const double PAIRED_ROUTE =
     20; /* stops on a route that add a plain step's time to a step with pairs */
 static const double PRICED_SLOWNESS = 2; /* where route_price decides the steps */
@@ -55,9 +55,13 @@ static const double PART_COVER = 0.5; /* the share of the plan that a round's ne
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
 enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20 };
-static const double HOT = 2.7;
-static const double COLD = 0.025;
-static const double PAID_HEAT = 2.5;       /* a factor on HOT where drivers are paid by the hour */
+static const double HOT = 4;
+static const double QUENCH = 0.15; /* the last share of a cooling, */
+static const double QUENCH_HEAT =
+    0.025; /* which begins at no less than this share of the first temperature */
+static const double COLD = 0.03;
+static const double PAID_HEAT = 2;         /* a factor on HOT where drivers are paid by the hour */
+static const double FIXED_HEAT = 2;        /* likewise, where vehicles with windows have a fixed cost */
 static const double AMPLE_STEPS = 500;     /* per stop and run; a shorter run starts cooler */
 static const double SAVINGS_STEPS = 10000; /* the same, where the first plan is by savings */
 static const double HASTE_POWER = 0.6;
@@ -68,6 +72,22 @@ static const double USUAL_ROUTE = 22;  /* visits; with windows, longer routes st
 static const double LEAST_ROUTE_HEAT = 0.7, MOST_ROUTE_HEAT = 1.5;
 static const double FEWEST_CYCLE_STOPS = 50;
 
+/* A population. */
+enum { FEWEST_BRED_STOPS = 30, FEWEST_BRED_ROUTES = 3 };
+static const double FORCE_MEMBERS = 0;
+static const double BREEDING_STEPS = 1000; /* per stop and run, from which it has one */
+static const double FEWEST_MEMBERS = 4;
+static const double FOUNDING = 0.45;        /* the share of the run in which its members are annealed */
+static const double MOST_GIFT = 250;       /* stops that a child gets from its donor, */
+static const double GIFT_SHARE = 0.5;      /* and as a share of all */
+static const double DISSOLVING_LOSS = 0.5; /* of its visits, above which a route of the base is dissolved */
+static const double CHILD_MARGIN = 150;    /* stops around the changed routes that are annealed with them */
+static const double CHILD_EFFORT = 20;
+static const double CHILD_HEAT = 0.4;
+static const double CHILD_COOLING = 0.1; /* the share of that heat at which it ends */
+static const double CHILD_SPARE_RATE = 0.3;
+static const double POLISH_PHASE = 0.55; /* the share of a cooling that the last one repeats */
+
 /* The makespan. */
 static const double STRAIGHT_FROM = 10; /* the exponent from which the soft maximum rises in a line */
 static const double DRIVING_SHARE =
@@ -76,6 +96,11 @@ static const double FIRST_SHARPNESS = 5;
 static const double LAST_SHARPNESS = 200;
 static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from the longest tidy */
 static const double LAST_COOLING = 0.1;  /* its share of the run, in a pipeline without `polish` */
+
+/* Heat opens routes that are hard to close again, so a fixed cost counts for more at first. */
+static const double THRIFT = 0.7;
+static const double THRIFT_UNTIL = 0.6;  /* the share of a cooling at which that is over, */
+static const double THRIFT_FADING = 0.3; /* having faded for so long */
 
 /* Stops that are left out. */
 static const double GUIDED_UNTIL = 0.7; /* the progress at which their true prices return */
@@ -93,11 +118,12 @@ enum { MOST_FAILED_CHAINS = 3 };
 static const double MEAN_REMOVED = 12;
 static const double TIMED_REMOVED = 15;  /* with a clock */
 static const double PAIRED_REMOVED = 12; /* with pairs, whose other halves follow */
+static const double FEWEST_STRINGS = 2;
 static const double LONGEST_STRING = 10;
 static const double CHOOSY_RATE = 0.8; /* with hard skills or pins: only tours that may serve the centre */
 static const double CHOOSY_STRING = 6;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
-static const double SPLIT_RATE = 0.4;     /* of strings, that keep their middle */
+static const double SPLIT_RATE = 0.3;     /* of strings, that keep their middle */
 static const double SPLIT_GROWTH = 0.97;  /* the chance that the middle is one visit longer */
 static const double MAKESPAN_GROWTH = 0.7;
 
@@ -106,7 +132,7 @@ static const double CROSS_RATE = 0.5;
 static const double TAIL_RATE = 0.9;   /* of those, that look for the best tail swap */
 static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share of what the ruin saved */
 static const double DIVIDE_RATE = 0.005;
-static const double MIXED_DIVIDE_RATE = 0.05;
+static const double MIXED_DIVIDE_RATE = 0.02;
 static const double REFIT_RATE = 0.15;
 static const double DIVIDED_REFIT_RATE = 0.7;
 static const double MERGE_RATE = 0.002;
@@ -120,15 +146,12 @@ enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
 static const double DEAREST_RATE = 0.5; /* the stops that are hardest to place go first */
 static const double BLINK_RATE = 0.01;  /* of stops, that pass over their best edge; not on a board */
 static const double WIDE_RATE = 0.05;   /* stops are offered to all tours */
-static const double MIXED_WIDE_RATE = 0.15;
+static const double MIXED_WIDE_RATE = 0.06;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
-static const double MIXED_OPENING_RATE = 0.05;
+static const double MIXED_OPENING_RATE = 0.03;
 static const double LEVEL_RATE = 0.1; /* of steps that change no cost, that leave the board all the same */
 static const double DEARNESS_WEIGHT = 0.1; /* of the last insertion, in a stop's running mean */
-static const double BARGAIN_WEIGHT = 0.05; /* the same, in a mean that falls at once to a lower cost */
-static const double FORESIGHT = 1;       /* the share of those means that the stops still to come count for */
-static const double PERSISTENT_RATE = 1; /* a stop with no place on the board is offered to all tours */
-static const double MOST_DEARNESS = 20;  /* on the scale of the temperatures */
+static const double MOST_DEARNESS = 20;    /* on the scale of the temperatures */
 enum { MOST_BLINKS = 6 };
 static const double MOST_DOUBT =
     0.7; /* the share of steps that may break a rule unseen, before insertions are confirmed */

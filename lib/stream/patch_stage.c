@@ -9,6 +9,7 @@ enum { NAMED_REFUSALS = 5 };
 typedef struct {
     bool improving;
     bool open; /* a plan has come, and the next is still owed */
+    int number;
     Patcher patcher;
     Memo memo;
     Patch *patches;
@@ -20,7 +21,7 @@ static void name_refusal(void *context, int patch, const Error *reason)
 {
     Round *round = context;
     if (++round->refusals <= NAMED_REFUSALS)
-        note("round %d: refused patch %d: %s", round->patcher.plan.round, patch + 1, reason->message);
+        note("round %d: refused patch %d: %s", round->number, patch + 1, reason->message);
 }
 
 static void end_round(Stage *stage)
@@ -51,6 +52,7 @@ static void take_plan(Stage *stage, Round *round)
 {
     end_round(stage);
     round->open = true;
+    round->number = stage->plan.round;
     if (!patcher_open_with(&round->patcher, &round->memo, &stage->problem, &stage->plan, &stage->error))
         error_within(&stage->error, "the plan of round %d", stage->plan.round);
 }

@@ -1,4 +1,5 @@
 /* The `plan`, `neighbourhood` and `patch` records. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -70,6 +71,81 @@ static Route *unpack_routes(Fields fields, int *count)
     return routes;
 }
 
+/* Fills the routes of a zeroed plan, and checks their shape. */
+static void unpack_whole(Fields fields, const Problem *problem, Plan *plan)
+{
+    plan->routes = unpack_routes(fields, &plan->route_count);
+    plan->route_capacity = plan->route_count;
+    if (fields_ok(fields) && !plan_check_shape(problem, plan, fields.error))
+        error_within(fields.error, "%s record", fields.name);
+}
+
+static void pack_tactic(Packer *packer, Tactic tactic)
+{
+    if (!tactic.members)
+        return;
+    pack_begin_map(packer, "tactic");
+    pack_number(packer, "steps", tactic.steps);
+    pack_number(packer, "heat", tactic.heat);
+    pack_int(packer, "members", tactic.members);
+    pack_end(packer);
+}
+
+static double bounded(Fields fields, const char *key, double most)
+{
+    double value = field_number(fields, key);
+    return value >= 0 && value <= most ? value : field_invalid(fields, key, "is out of range");
+}
+
+static Tactic unpack_tactic(Fields fields)
+{
+    Tactic tactic = {0};
+    if (!field_find(fields, "tactic"))
+        return tactic;
+    fields = field_map(fields, "tactic");
+    tactic.steps = bounded(fields, "steps", (double)MAX_STEPS);
+    tactic.heat = bounded(fields, "heat", 1000);
+    tactic.members = field_int(fields, "members", 1, MAX_MEMBERS);
+    return tactic;
+}
+
+enum { SCORE_FIELDS = sizeof(Score) / sizeof(int64_t) };
+
+static void pack_rivals(Packer *packer, const Plan *plan)
+{
+    if (!plan->rival_count)
+        return;
+    pack_number(packer, "spread", plan->spread);
+    pack_begin_map(packer, "members");
+    for (int i = 0; i < plan->rival_count; i++) {
+        char key[16];
+        snprintf(key, sizeof key, "%d", i + 1);
+        pack_begin_map(packer, key);
+        pack_block(packer, "standing", BLOCK_I64, &plan->rivals[i].score, SCORE_FIELDS);
+        pack_routes(packer, plan->rivals[i].plan.routes, plan->rivals[i].plan.route_count, false);
+        pack_end(packer);
+    }
+    pack_end(packer);
+}
+
+static void unpack_rivals(Fields fields, const Problem *problem, Plan *plan)
+{
+    if (!field_find(fields, "members"))
+        return;
+    plan->spread = bounded(fields, "spread", 1);
+    Fields members = field_map(fields, "members");
+    plan->rivals = NEW(Rival, MAX_MEMBERS - 1);
+    for (char key[16]; snprintf(key, sizeof key, "%d", plan->rival_count + 1) &&
+                       plan->rival_count < MAX_MEMBERS - 1 && field_find(members, key);) {
+        Rival *rival = &plan->rivals[plan->rival_count++];
+        Fields own = field_map(members, key);
+        const char *score = field_block_bytes(own, "standing", BLOCK_I64, &(int){SCORE_FIELDS});
+        if (score)
+            memory_copy(&rival->score, score, sizeof rival->score);
+        unpack_whole(own, problem, &rival->plan);
+    }
+}
+
 static void pack_envelope(Packer *packer, const Problem *problem, const Plan *plan, const Score *score)
 {
     const Scales *scales = &problem->exact->scales;
@@ -101,7 +177,9 @@ void pack_plan(Packer *packer, const Problem *problem, const Plan *plan, const S
     }
     pack_int(packer, "seed", plan->seed);
     pack_int(packer, "steps", plan->steps);
+    pack_tactic(packer, plan->tactic);
     pack_routes(packer, plan->routes, plan->route_count, true);
+    pack_rivals(packer, plan);
     int *stops = plan_route_of_stops(problem, plan), unplanned = 0;
     for (int stop = 0; stop < problem->stop_count; stop++)
         if (stops[stop] == NONE)
@@ -153,11 +231,10 @@ bool unpack_plan(const Record *record, const Problem *problem, Plan *plan, Error
     new.stamped = field_find(fields, "progress") != NULL;
     new.progress = fraction(fields, "progress");
     new.polish = fraction(fields, "polish");
-    new.routes = unpack_routes(fields, &new.route_count);
-    new.route_capacity = new.route_count;
-    bool ok = fields_ok(fields) &&
-              (plan_check_shape(problem, &new, error) || error_within(error, "plan record")) &&
-              check_unplanned(fields, problem, &new);
+    new.tactic = unpack_tactic(fields);
+    unpack_whole(fields, problem, &new);
+    unpack_rivals(fields, problem, &new);
+    bool ok = fields_ok(fields) && check_unplanned(fields, problem, &new);
     if (ok)
         SWAP(*plan, new);
     plan_free(&new);
@@ -177,6 +254,13 @@ void pack_neighbourhood(Packer *packer, const Neighbourhood *neighbourhood)
     pack_number(packer, "heat", neighbourhood->heat);
     pack_block(packer, "vehicles", BLOCK_I32, neighbourhood->vehicles, (size_t)neighbourhood->vehicle_count);
     pack_block(packer, "stops", BLOCK_I32, neighbourhood->stops, (size_t)neighbourhood->stop_count);
+    pack_tactic(packer, neighbourhood->tactic);
+    if (neighbourhood->base) {
+        pack_int(packer, "member", neighbourhood->member);
+        pack_begin_map(packer, "base");
+        pack_routes(packer, neighbourhood->base->routes, neighbourhood->base->route_count, false);
+        pack_end(packer);
+    }
     pack_end(packer);
 }
 
@@ -204,9 +288,15 @@ bool unpack_neighbourhood(const Record *record, const Problem *problem, const Pl
     part.anchor = field_int(fields, "anchor", 0, problem->stop_count - 1);
     part.seed = field_int(fields, "seed", INT_MIN, INT_MAX);
     part.steps = field_int(fields, "steps", 0, INT_MAX);
-    part.heat = field_number(fields, "heat");
-    if (part.heat < 0 || part.heat > 1e6)
-        field_invalid(fields, "heat", "is out of range");
+    part.heat = bounded(fields, "heat", 1e6);
+    part.tactic = unpack_tactic(fields);
+    int *own_routes = NULL;
+    if (field_find(fields, "base")) {
+        part.member = field_int(fields, "member", CHILD, MAX_MEMBERS - 1);
+        plan = part.base = NEW(Plan, 1);
+        unpack_whole(field_map(fields, "base"), problem, part.base);
+        route_of_stops = own_routes = fields_ok(fields) ? plan_route_of_stops(problem, plan) : NULL;
+    }
     part.vehicles = field_block(fields, "vehicles", BLOCK_I32, &part.vehicle_count, NULL);
     part.stops = field_block(fields, "stops", BLOCK_I32, &part.stop_count, NULL);
     bool *has_vehicle =
@@ -218,6 +308,7 @@ bool unpack_neighbourhood(const Record *record, const Problem *problem, const Pl
             field_invalid(fields, "stops", "has a stop of a vehicle that is not listed");
     }
     free(has_vehicle);
+    free(own_routes);
     if (!fields_ok(fields))
         neighbourhood_free(&part);
     *neighbourhood = part;
@@ -230,10 +321,14 @@ void pack_patch(Packer *packer, const Patch *patch)
     pack_int(packer, "round", patch->round);
     pack_routes(packer, patch->routes, patch->route_count, false);
     pack_block(packer, "dropped", BLOCK_I32, patch->dropped, (size_t)patch->dropped_count);
-    pack_int(packer, "cost", patch->cost);
+    if (patch->cost != UNPRICED)
+        pack_int(packer, "cost", patch->cost);
     pack_int(packer, "steps", patch->steps);
     pack_number(packer, "gain", patch->gain);
     pack_flag(packer, "peak", patch->peak);
+    pack_tactic(packer, patch->tactic);
+    if (patch->whole)
+        pack_int(packer, "member", patch->member);
     pack_end(packer);
 }
 
@@ -247,7 +342,10 @@ bool unpack_patch(const Record *record, Patch *patch, Error *error)
     patch->cost = field_find(fields, "cost") ? field_i64(fields, "cost") : UNPRICED;
     patch->steps = unpack_steps(fields, INT_MAX);
     patch->gain = field_number_or(fields, "gain", 0);
-    patch->peak = field_flag(fields, "peak");
+    patch->tactic = unpack_tactic(fields);
+    patch->whole = field_find(fields, "member") != NULL;
+    patch->member = patch->whole ? field_int(fields, "member", CHILD, MAX_MEMBERS - 1) : 0;
+    patch->peak = field_flag(fields, "peak") && !patch->whole;
     if (!fields_ok(fields))
         patch_free(patch);
     return fields_ok(fields);

@@ -6,6 +6,7 @@
 #include "sample.h"
 #include "search/anneal/round.h"
 #include "search/construct/construct.h"
+#include "search/select/cooling.h"
 #include "search/select/pick.h"
 
 typedef struct {
@@ -118,7 +119,8 @@ static inline void solving_round(Solving *solving, Workers *pool, const Neighbou
         Cost before = patcher.score.cost;
         solving->reruns += outcomes[i].reruns;
         solving_apply(&patcher, &outcomes[i].last, plan_anneals(&solving->plan));
-        solving_compare_change(problem, &parts->items[i], &outcomes[i], before, patcher.score.cost);
+        if (cooling_aim(problem, &solving->plan).thrift == 0) /* or it counts fixed costs for more */
+            solving_compare_change(problem, &parts->items[i], &outcomes[i], before, patcher.score.cost);
     }
     plan_free(&solving->plan);
     solving->plan = solving_close(solving, &patcher);

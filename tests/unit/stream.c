@@ -213,7 +213,7 @@ static Record only_record(Packer *packer, Reader *reader)
 TEST(a_patch_comes_back_the_same)
 {
     Route routes[] = {{.vehicle = 2, .count = 3, .visits = (int[]){5, RELOAD, 0}}, {.vehicle = 7}};
-    Patch sent = {3, routes, 2, (int[]){9}, 1, (1LL << 60) + 1, 12, -0.5, true}, got;
+    Patch sent = {3, routes, 2, (int[]){9}, 1, (1LL << 60) + 1, 12, -0.5, .peak = true}, got;
     Packer packer = {0};
     Reader reader;
     pack_patch(&packer, &sent);

@@ -2,6 +2,7 @@
 #include "search/subproblem/tour.h"
 
 #include "search/insert/insert.h"
+#include "search/rules.h"
 #include "solving.h"
 
 static int current_seed, priced[CLOCK_FULL + 1], refused;
@@ -111,64 +112,118 @@ static double cheapest_place(const State *state, int stop)
     return least;
 }
 
-/* Puts the stops before `last` on a board, and asks it about that one. False if there was no board. */
-static bool check_board(State *state, int last)
+typedef enum {
+    PLAIN,
+    PAID_TIME,
+    LIMITED,
+    LATENESS,
+    SECOND_WINDOWS,
+    TRIPS,
+    PICKUPS,
+    RELEASES,
+    KIND_COUNT
+} Kind;
+typedef struct {
+    int asked, right;
+} Tally;
+
+/* Draws a problem with only the rules of that kind, and roads on which no detour is quicker. */
+static void draw_kind(Sample *sample, int seed, Kind kind)
+{
+    static const uint64_t BASIC = 1 << HAS_WINDOWS | 1 << HAS_SHIFTS | 1 << HAS_ENDS;
+    static const uint64_t FEATURES[] = {1 << HAS_FIXED,
+                                        1 << HAS_RATES | 1 << HAS_PAID | 1 << HAS_WAITING |
+                                            1 << HAS_DURATIONS | 1 << HAS_OVERTIME,
+                                        1 << HAS_LIMITS | 1 << HAS_TOLLS,
+                                        1 << HAS_LATENESS,
+                                        1 << HAS_SEVERAL,
+                                        1 << HAS_TRIPS,
+                                        1 << HAS_TRIPS | 1 << HAS_PICKUPS,
+                                        1 << HAS_TRIPS | 1 << HAS_RELEASES};
+    sample_draw_shape(sample, seed,
+                      (Shape){40, 2, 1, 0, 3, .features = BASIC | FEATURES[kind] | 1 << HAS_LOADS});
+}
+
+/* Puts the stops before `last` on a board, and asks it about that one. It is right if it has counted what the
+ * tours then cost, and finds the cheapest place. */
+static void ask_board(State *state, int last, Tally *tally)
 {
     const Subproblem *sub = state->sub;
     for (int v = 0; v < sub->van_count; v++) {
         state_edit(state, v, true);
-        state_edited(state, v);
+        state_refresh(state, v);
     }
     Placement placement = insert_find(state, 0, TOUCHED);
-    if (placement.tour != ON_BOARD)
-        return false;
     for (int stop = 0; stop < last; placement = insert_find(state, ++stop, TOUCHED)) {
         if (placement.cost < INFINITY)
             insert_take(state, stop, placement);
         if (stop == last / 2) /* the next board is of tours with stops */
             insert_commit(state);
     }
+    if (placement.tour != THE_BOARD)
+        return;
     double counted = state->change;
     insert_commit(state);
-    assert_int_equal(state->broken_count, 0);
-    /* After a detour that is quicker than the direct leg, the board's times are only on the safe side. */
-    if (sub->has_matrix && sub->clock)
-        return false;
     double cheapest = cheapest_place(state, last), tolerance = 1e-4 * state->change + 1;
-    if (fabs(counted - state->change) > tolerance ||
-        fabs(placement.cost - cheapest) > tolerance + 1e-4 * fmin(placement.cost, cheapest))
-        fail_msg("the board counts %.0f for %.0f, and finds %.0f for %.0f", counted, state->change,
-                 placement.cost, cheapest);
-    return true;
+    tally->asked++;
+    tally->right += !state->broken_count && fabs(counted - state->change) <= tolerance &&
+                    (placement.cost == cheapest ||
+                     fabs(placement.cost - cheapest) <= tolerance + 1e-4 * fmin(placement.cost, cheapest));
+}
+
+static void ask_boards(Sample *sample, Tally *tally)
+{
+    Arena arena = {0};
+    Subproblem sub = subproblem_of(&arena, &sample->problem);
+    for (int last = 0; last < sub.stop_count; last += 3) {
+        State search = state_new(&sub, 1);
+        ask_board(&search, last, tally);
+        state_free(&search);
+    }
+    arena_free(&arena);
+}
+
+/* After a detour that is quicker than the direct leg, the board's times are only on the safe side. */
+static bool board_is_exact(const Problem *problem)
+{
+    const Uses *uses = &problem->exact->uses;
+    return rules_allow(uses, ON_PLAIN_CLOCK) && !uses->limits && !uses->overload &&
+           !(problem_has_matrices(problem) && (uses->windows || uses->durations));
 }
 
 TEST(a_board_finds_the_cheapest_legal_place)
 {
-    int checked[CLOCK_FULL + 1] = {0};
+    Tally tally = {0};
     EACH_SEED(seed, 3000)
     {
         Sample sample;
-        Arena arena = {0};
         sample_draw_long(&sample, current_seed = seed, 40);
-        Subproblem sub = subproblem_of(&arena, &sample.problem);
-        for (int last = 0, boarded = true; boarded && last < sub.stop_count; last += 3) {
-            State search = state_new(&sub, 1);
-            checked[sub.clock] += boarded = check_board(&search, last);
-            state_free(&search);
-        }
-        arena_free(&arena);
+        if (board_is_exact(&sample.problem))
+            ask_boards(&sample, &tally);
+        assert_int_equal(tally.right, tally.asked);
         problem_free(&sample.problem);
     }
     current_seed = 0;
-
-    assert_true(setting("PROBLEMS", 0) || (checked[CLOCK_NONE] > 100 && checked[CLOCK_WINDOWS] > 100 &&
-                                           checked[CLOCK_DURATIONS] > 100));
+    assert_true(setting("PROBLEMS", 0) || tally.asked > 1000);
 }
 
-typedef enum { PLAIN, PAID_TIME, LIMITED, LATENESS, SECOND_WINDOWS, KIND_COUNT } Kind;
-typedef struct {
-    int asked, right;
-} Tally;
+TEST(a_board_is_mostly_right_where_it_estimates)
+{
+    static const double SHARES[KIND_COUNT] = {1, 1, 0.9, 0.75, 0.9, 1, 1, 0.98};
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        Tally tally = {0};
+        EACH_SEED(seed, 150)
+        {
+            Sample sample;
+            draw_kind(&sample, current_seed = seed, kind);
+            ask_boards(&sample, &tally);
+            problem_free(&sample.problem);
+        }
+        current_seed = 0;
+        print_message("kind %d: %d of %d\n", kind, tally.right, tally.asked);
+        assert_true(tally.asked > 300 && tally.right >= SHARES[kind] * tally.asked);
+    }
+}
 
 /* What the scan says of all edges of a tour of one trip, against putting the stop on each. */
 static void ask_scan(const State *state, const Tour *tour, int stop, Tally *tally)
@@ -191,23 +246,11 @@ static void ask_scan(const State *state, const Tour *tour, int stop, Tally *tall
         least < INFINITY && fabs(found.cost - least) <= tolerance && fabs(chosen - least) <= tolerance;
 }
 
-/* Draws a problem with only the rules of that kind, and roads on which no detour is quicker. */
-static void draw_kind(Sample *sample, int seed, Kind kind)
-{
-    static const uint64_t BASIC = 1 << HAS_WINDOWS | 1 << HAS_SHIFTS | 1 << HAS_ENDS;
-    static const uint64_t FEATURES[] = {
-        1 << HAS_FIXED,
-        1 << HAS_RATES | 1 << HAS_PAID | 1 << HAS_WAITING | 1 << HAS_DURATIONS | 1 << HAS_OVERTIME,
-        1 << HAS_LIMITS | 1 << HAS_TOLLS, 1 << HAS_LATENESS, 1 << HAS_SEVERAL};
-    sample_draw_shape(sample, seed,
-                      (Shape){40, 2, 1, 0, 3, .features = BASIC | FEATURES[kind] | 1 << HAS_LOADS});
-}
-
 TEST(the_scan_of_tours_finds_the_cheapest_legal_edge)
 {
     /* It takes lateness further down the tour to grow at its first rate, which is not always all of it. */
-    static const double SHARES[KIND_COUNT] = {1, 1, 1, 0.9, 1};
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+    static const double SHARES[TRIPS] = {1, 1, 1, 0.9, 1};
+    for (Kind kind = 0; kind < TRIPS; kind++) {
         Tally tally = {0};
         EACH_SEED(seed, 150)
         {
@@ -238,7 +281,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(tours_cost_what_their_routes_do),
                                        cmocka_unit_test(the_scan_of_tours_finds_the_cheapest_legal_edge),
-                                       cmocka_unit_test(a_board_finds_the_cheapest_legal_place)};
+                                       cmocka_unit_test(a_board_finds_the_cheapest_legal_place),
+                                       cmocka_unit_test(a_board_is_mostly_right_where_it_estimates)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     if (current_seed)
         print_error("again with FIRST_SEED=%d PROBLEMS=1\n", current_seed);

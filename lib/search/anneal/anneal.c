@@ -24,6 +24,12 @@ static double reheated(const State *state, int step)
     return cost * left * left * left * left;
 }
 
+/* A child has one neighbourhood in which to prove itself, so it cools there, and keeps its best state. */
+static bool is_child(const Neighbourhood *part)
+{
+    return part->base && part->member == CHILD;
+}
+
 static void search(Annealer *annealer, const Neighbourhood *part)
 {
     State *state = &annealer->state;
@@ -45,7 +51,8 @@ static void search(Annealer *annealer, const Neighbourhood *part)
     for (int stop = 0; sub->aim.target && stop < sub->stop_count; stop++)
         if (!sub->importances[stop] && state_tour_of(state, stop) != NONE)
             state->pressures[stop] = (double)ENDLESS;
-    for (int i = 0; i < steps; i++)
+    double cooling = is_child(part) ? pow(CHILD_COOLING, 1.0 / MAX(steps, 1)) : 1;
+    for (int i = 0; i < steps; i++, temperature *= cooling)
         annealer_step(annealer, few ? reheated(state, i) : temperature);
 }
 
@@ -104,7 +111,8 @@ static bool anneal_subproblem(const Subproblem *sub, const Neighbourhood *part, 
                               Outcome *outcome)
 {
     /* Under a soft maximum, steps that only improve can still lengthen the longest route. */
-    bool peak_is_last = (part->heat == 0 && sub->aim.sharpness > 0) || sub->stop_count <= FEW_STOPS;
+    bool peak_is_last =
+        (part->heat == 0 && sub->aim.sharpness > 0) || sub->stop_count <= FEW_STOPS || is_child(part);
     Annealer annealer = {.state = state_new(sub, (uint64_t)part->seed),
                          .peak = snapshot_new(sub),
                          .keeps_peak = peak_is_last || (with_peak && part->heat > 0)};

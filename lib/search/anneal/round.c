@@ -54,7 +54,8 @@ int round_choose(const Problem *problem, const Neighbourhood *parts, int count, 
     qsort(entries, (size_t)count, sizeof *entries, by_group_and_rank);
     for (const Entry *entry = entries; entry < entries + count; entry++)
         if ((!taken || parts[chosen[taken - 1]].group != entry->group) &&
-            claim(claimed, claimed + problem->vehicle_count, &parts[entry->index]))
+            (parts[entry->index].base ||
+             claim(claimed, claimed + problem->vehicle_count, &parts[entry->index])))
             chosen[taken++] = entry->index;
     free(entries);
     free(claimed);
@@ -71,6 +72,39 @@ typedef struct {
     Outcome *outcomes;
 } Round;
 
+/* The base without the routes that break a rule. The caller frees it. */
+static Plan legal_routes(const Problem *problem, const Plan *base)
+{
+    Plan plan = {0};
+    Pricer *pricer = pricer_new(problem);
+    for (const Route *route = base->routes; route < base->routes + base->route_count; route++)
+        if (!route_price(pricer, route->vehicle, route->visits, route->count).broken)
+            plan_add_route(&plan, route->vehicle, route->visits, route->count);
+    pricer_free(pricer);
+    plan_sort(&plan);
+    return plan;
+}
+
+/* Its patch also has the routes that were not searched. */
+static Outcome anneal_base(Arena *arena, const Problem *problem, const Neighbourhood *part, Aim aim)
+{
+    Plan base = legal_routes(problem, part->base);
+    Outcome outcome = anneal(arena, problem, &base, part, aim, false);
+    Patch *patch = &outcome.last;
+    int *route_of = plan_route_of_vehicles(problem, &base);
+    for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++) {
+        if (route_of[route->vehicle] != NONE)
+            base.routes[route_of[route->vehicle]].count = 0;
+        plan_add_route(&base, route->vehicle, route->visits, route->count);
+    }
+    free(route_of);
+    plan_tidy(&base);
+    patch_free(patch);
+    *patch = (Patch){part->round,          base.routes,   base.route_count,      .cost = UNPRICED,
+                     .steps = part->steps, .whole = true, .member = part->member};
+    return outcome;
+}
+
 static void solve_one(void *context, int item, int worker)
 {
     Round *round = context;
@@ -78,8 +112,10 @@ static void solve_one(void *context, int item, int worker)
     part.seed ^= (int)((unsigned)(item % round->copies) * 2654435761U >> 1);
     /* Peaks of several neighbourhoods together are seldom a run's best plan; that of the whole often is. */
     bool whole = part.stop_count == round->problem->stop_count;
-    round->outcomes[item] =
-        anneal(&round->pool->arenas[worker], round->problem, round->plan, &part, round->aim, whole);
+    Arena *arena = &round->pool->arenas[worker];
+    round->outcomes[item] = part.base ? anneal_base(arena, round->problem, &part, round->aim)
+                                      : anneal(arena, round->problem, round->plan, &part, round->aim, whole);
+    round->outcomes[item].last.tactic = part.tactic;
 }
 
 static bool aim_at_makespan(Workers *pool, const Problem *problem, const Plan *plan, Aim *aim, Error *error)

@@ -4,12 +4,15 @@
 #include "search/anneal/annealer.h"
 #include "search/tuning.h"
 
-static double true_cost(const Subproblem *sub, Price price)
+static double true_cost(const Subproblem *sub, const Tour *tour)
 {
     const Aim *aim = &sub->aim;
+    Price price = tour->price;
+    double fixed =
+        sub->problem->exact->types[sub->problem->vehicles[tour->van->vehicle].type].rates[TERM_FIXED];
     if (aim->sharpness > 0)
         return soft_maximum(sub, (double)price.duration / sub->time_unit);
-    return (double)price.cost + (price.used ? sub->vehicle_cost : 0) +
+    return (double)price.cost + (price.used ? sub->vehicle_cost + aim->thrift * fixed : 0) +
            aim->target_rate * (double)MAX(price.duration - aim->target, 0);
 }
 
@@ -26,8 +29,7 @@ static bool verify(Annealer *annealer)
         tour->price = same ? old->price : state_price(state, state->touched[i], tour->nodes + 1, tour->count);
         if (tour->price.broken || (sub->aim.sharpness == 0 && tour->price.duration > sub->aim.makespan))
             return false;
-        state->change +=
-            (true_cost(sub, tour->price) - true_cost(sub, old->price)) - (tour->cost - old->cost);
+        state->change += (true_cost(sub, tour) - true_cost(sub, old)) - (tour->cost - old->cost);
     }
     return true;
 }

@@ -74,11 +74,18 @@ static int32_t spare_length(const Tour *tour)
     return (int32_t)spare;
 }
 
+static ALWAYS_INLINE void count_stops(Board *board, int owner, int stops)
+{
+    const Van *van = board->tours[owner].van;
+    board->tours[owner].stop_count = stops;
+    board->tours[owner].joining = stops >= van->max_stops ? INFINITY : stops ? 0 : van->fixed;
+}
+
 static ALWAYS_INLINE void lay_terms(const Subproblem *sub, Board *board, const Tour *tour, int owner)
 {
     const Van *van = board->tours[owner].van = tour->van;
     board->tours[owner].count = tour->count;
-    board->tours[owner].stops_left = van->max_stops - tour->stop_count;
+    count_stops(board, owner, tour->stop_count);
     for (int load = 0; load < sub->load_count; load++)
         board->tours[owner].rooms[load] = van->capacity[load] - tour->trips->peak[load];
     board->tours[owner].cost_shift = (int32_t)(van->cost->from - sub->tables->from);
@@ -228,7 +235,7 @@ VECTORISED void board_insert(const Subproblem *sub, Board *board, int slot, int 
     }
     board->count += 3;
     board->tours[owner].count++;
-    board->tours[owner].stops_left--;
+    count_stops(board, owner, board->tours[owner].stop_count + 1);
     for (int load = 0; load < sub->load_count; load++)
         board->tours[owner].rooms[load] -= sub->deliveries[stop * sub->load_count + load];
 }

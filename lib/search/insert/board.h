@@ -39,7 +39,8 @@ typedef struct {
 
     struct {
         const Van *van;
-        int count, stops_left;
+        int count, stop_count;
+        float joining; /* its fixed cost while it is empty; INFINITY if it may have no more stops */
         int32_t cost_shift, time_shift; /* from a node to its cell */
         Load rooms[MAX_LOADS];          /* not `by_trip` */
     } tours[BOARD_TOURS];
@@ -76,9 +77,8 @@ static inline float board_surcharge(const Board *board, int owner, int stop, boo
 {
     const Van *van = board->tours[owner].van;
     /* An array lookup avoids a branch that the processor cannot predict. */
-    const float fixed[] = {0, van->fixed}, refusal[] = {0, INFINITY};
-    return van_surcharge(van, stop) + fixed[!board->tours[owner].count] +
-           refusal[full | !board->tours[owner].stops_left];
+    const float refusal[] = {0, INFINITY};
+    return van_surcharge(van, stop) + board->tours[owner].joining + refusal[full];
 }
 
 /* Prepares the scan for the stop, which may pass over what costs more than `budget`. False if no tour has

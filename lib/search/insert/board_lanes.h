@@ -2,14 +2,19 @@
 #include "search/insert/scan.h"
 #include "search/insert/time_lanes.h"
 
-/* The legs between the stop and the nodes of a vector of slots. In a symmetric table one lookup serves both.
- */
-INLINE Detour detour_on_board(const Subproblem *sub, int stop, const int32_t *cells, int at, bool symmetric)
+/* The legs between the stop and the slots' nodes. In a symmetric table one lookup serves both ways. */
+typedef struct {
+    const int32_t *to_stop, *from_stop;
+    Ints last; /* to the stop, from the vector before */
+} Legs;
+
+INLINE Detour next_detour(Legs *legs, const int32_t *cells, int at, bool skips, bool symmetric)
 {
-    const int32_t *to_stop = table_row(sub, sub->tables->to, stop);
-    Ints own = gather(to_stop, cells + at), before = ALL(to_stop[cells[MAX(at - 1, 0)]]);
-    return (Detour){SHUFFLE(before, own, PREVIOUS_LANES),
-                    symmetric ? own : gather(table_row(sub, sub->tables->from, stop), cells + at)};
+    Ints to_stop = gather(legs->to_stop, cells + at),
+         before = skips ? ALL(legs->to_stop[cells[MAX(at - 1, 0)]]) : legs->last;
+    legs->last = to_stop;
+    return (Detour){SHUFFLE(before, to_stop, PREVIOUS_LANES),
+                    symmetric ? to_stop : gather(legs->from_stop, cells + at)};
 }
 
 #define OWNERS(field) gather_of_eight(board->field, board->owners + at)
@@ -64,11 +69,10 @@ INLINE bool is_promising(const Subproblem *sub, int stop, const Board *board, in
 }
 
 /* Each slot's cost as an integer that sorts alike, with the slot in the place of its last digits. */
-INLINE Ints slot_keys(const Subproblem *sub, int stop, const Board *board, int at, Clock clock,
-                      bool symmetric, bool plain)
+INLINE Ints slot_keys(const Subproblem *sub, int stop, const Board *board, int at, Detour legs, Detour drive,
+                      Clock clock, bool plain)
 {
     Ints slots = load(LANE_NUMBERS) + at;
-    Detour legs = detour_on_board(sub, stop, board->cost_cells, at, symmetric), drive = legs;
     Ints added = legs.in + legs.out - load(board->lengths + at);
     Ints excess = most(added - (plain ? ALL(NEVER) : OWNERS(spare_lengths)), slots - (board->count - 1));
     Floats cost = surcharges_at(board, at, plain) + (Floats)OWNERS(length_rates) * FLOATS(added);
@@ -76,8 +80,7 @@ INLINE Ints slot_keys(const Subproblem *sub, int stop, const Board *board, int a
         Ints order = load(board->order + at);
         excess = most(excess, most(TRIPS(firsts) - order, order + 1 - TRIPS(ends)));
     }
-    if (clock && board->two_tables)
-        drive = detour_on_board(sub, stop, board->time_cells, at, symmetric);
+
     if (clock == CLOCK_WINDOWS) {
         Segments visit =
             visit_lanes(sub->timings[stop].open, sub->timings[stop].close, board->tours->van->service[stop]);
@@ -99,9 +102,16 @@ INLINE BestSlot scan_slots(const Subproblem *sub, int stop, const Board *board, 
         count += is_promising(sub, stop, board, at, clock, plain);
     }
     Ints best = (Ints)ALL_FLOATS(INFINITY);
-    for (int i = 0; choosy ? i < count : i * LANES < board->count; i++)
-        best =
-            least(best, slot_keys(sub, stop, board, choosy ? list[i] : i * LANES, clock, symmetric, plain));
+    Legs lengths = {table_row(sub, sub->tables->to, stop), table_row(sub, sub->tables->from, stop), ALL(0)},
+         drives = lengths;
+    for (int i = 0; choosy ? i < count : i < board->count; i += choosy ? 1 : LANES) {
+        int at = choosy ? list[i] : i;
+        Detour legs = next_detour(&lengths, board->cost_cells, at, choosy, symmetric);
+        Detour drive = clock && board->two_tables
+                           ? next_detour(&drives, board->time_cells, at, choosy, symmetric)
+                           : legs;
+        best = least(best, slot_keys(sub, stop, board, at, legs, drive, clock, plain));
+    }
     best = least_of_all(best);
     return (BestSlot){((Floats)ordered(best & -BOARD_SLOTS))[0], best[0] & (BOARD_SLOTS - 1)};
 }

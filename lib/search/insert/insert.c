@@ -299,12 +299,12 @@ Placement insert_find(State *state, int stop, Reach reach)
     double cost = (double)found.cost + state->board->base;
     if (state->sub->uses.trips && own_trip_may_pay(state, stop, MIN(cost, (double)state->budget)))
         return find_in_tours(state, stop, reach);
-    return (Placement){cost, (int16_t)found.slot, 0, ON_BOARD, false};
+    return (Placement){cost, (int16_t)found.slot, 0, THE_BOARD, false};
 }
 
 void insert_take(State *state, int stop, Placement placement)
 {
-    if (placement.tour == ON_BOARD) {
+    if (placement.tour == THE_BOARD) {
         board_insert(state->sub, state->board, placement.edge, stop);
         state->board->cost += placement.cost;
         state->board->scanned += placement.cost - state->board->base;

@@ -8,10 +8,10 @@ typedef struct {
     double cost;
     int16_t edge;   /* with `own_trip` it ends a trip, or is BEFORE_ALL */
     int16_t second; /* the edge of a delivery or, with `own_trip`, the node of the new reload */
-    int16_t tour;   /* if ON_BOARD, the edge is a slot */
+    int16_t tour;   /* if THE_BOARD, the edge is a slot */
     bool own_trip;
 } Placement;
-enum { BEFORE_ALL = -1, ON_BOARD = -2 };
+enum { BEFORE_ALL = -1, THE_BOARD = -2 };
 
 /* The tours that a stop is offered to. It nearly always ends up in one that the step has touched. */
 typedef enum { TOUCHED, ALL, IDLE } Reach;

@@ -118,7 +118,7 @@ State state_new(const Subproblem *sub, uint64_t seed)
         .removed = ARENA_NEW(arena, int, stride),
         .pressures = ARENA_NEW(arena, double, stride),
         .dearness = ARENA_NEW(arena, float, stride),
-        .bargains = ARENA_NEW(arena, float, stride),
+
         .budget = INFINITY,
         .keys = ARENA_NEW(arena, int32_t, stride + PADDING),
         .buffer = ARENA_NEW(arena, int32_t, 2 * (stride + vans)),

@@ -57,7 +57,6 @@ typedef struct {
     double *pressures, pressure_step, pressure_change;
 
     float *dearness;              /* per stop, a running mean of what it cost to put back */
-    float *bargains;              /* likewise, a cost that it is seldom below */
     int32_t *orders[ORDER_COUNT]; /* per stop, keys to sort the removed ones by */
     int32_t *keys, *buffer; /* scratch; the buffer has room for all nodes of all tours, or a number a tour */
     Offer *offers;

@@ -103,15 +103,6 @@ static float budget_of(const State *state, double allowance)
     return by_cost ? (float)(allowance - state->change - state->pressure_change) : INFINITY;
 }
 
-static void note_cost(State *state, int stop, double cost, double worth)
-{
-    float *dearness = &state->dearness[stop], *bargain = &state->bargains[stop];
-    float own = (float)MIN(fabs(cost), MOST_DEARNESS * state->scale),
-          least = (float)MIN(MIN(cost, worth), (double)own);
-    *dearness += (float)DEARNESS_WEIGHT * (own - *dearness);
-    *bargain = MIN(*bargain + (float)BARGAIN_WEIGHT * (least - *bargain), least);
-}
-
 bool recreate(State *state, double allowance)
 {
     const Subproblem *sub = state->sub;
@@ -122,27 +113,22 @@ bool recreate(State *state, double allowance)
     /* A new route, or a group of optional stops, pays only once several stops have joined. */
     bool opening = state_chance(state, sub->mixed ? MIXED_OPENING_RATE : OPENING_RATE);
     double greed = optional && state_chance(state, GREED_RATE) ? pow(random_unit(&state->random), -2) : 1;
-    bool persistent = state->unassigned_count || !state->board || state_chance(state, PERSISTENT_RATE);
-    double ahead = 0; /* about the least that the stops to come will cost */
-    for (int i = 0; i < state->removed_count; i++)
-        ahead += state->bargains[state->removed[i]];
-    for (int i = 0; i < state->removed_count; i++, opening = false) {
+    for (int i = 0; i < state->removed_count && !is_lost(state, allowance); i++, opening = false) {
         int stop = state->removed[i];
-        if (is_lost(state, allowance - FORESIGHT * ahead))
-            return false;
-        ahead -= state->bargains[stop];
-        state->budget = budget_of(state, allowance - FORESIGHT * ahead);
+        state->budget = budget_of(state, allowance);
         bool worth_leaving_board = sub->importances[stop] || !state->board,
              unassigned = state_tour_of(state, stop) == NONE;
         Reach reach = opening ? IDLE : unassigned && worth_leaving_board ? ALL : usual;
         int option = sub->options ? cheapest_option(state, stop, reach) : stop;
         Placement placement = insert_find(state, option, reach);
         if (placement.cost == INFINITY && reach != ALL &&
-            ((worth_leaving_board && persistent) || placement.tour != ON_BOARD))
+            (worth_leaving_board || placement.tour != THE_BOARD))
             placement = insert_find(state, option, ALL);
         double worth =
             sub->importances[stop] || opening ? INFINITY : sub->prices[stop] + state->pressures[stop];
-        note_cost(state, stop, placement.cost, worth);
+        state->dearness[stop] +=
+            (float)DEARNESS_WEIGHT *
+            ((float)MIN(fabs(placement.cost), MOST_DEARNESS * state->scale) - state->dearness[stop]);
         if (placement.cost < worth * greed)
             insert_take(state, option, placement);
         else

@@ -1,3 +1,4 @@
+
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -38,20 +39,26 @@ VECTORISED static int next_nearest(State *state, int stop, int reach)
     return nearest == GONE ? NONE : nearest & KEY_STOP;
 }
 
+static double leg_cost(const Subproblem *sub, const Van *van, int from, int to)
+{
+    double paid = van->paid_rate > 0 ? van->paid_rate * (double)table_leg(sub, van->time, from, to) : 0;
+    return van->length_rate * (double)table_leg(sub, van->cost, from, to) + paid;
+}
+
 double ruin_scale(State *state)
 {
     const Subproblem *sub = state->sub;
-    double sum = 0, count = 0, rate = 0;
+    double sum = 0, count = 0;
     for (int sample = 0, samples = MIN(SCALE_SAMPLES, sub->stop_count); sample < samples; sample++) {
         int centre = sample * sub->stop_count / samples, stop = centre;
         const Van *van = &sub->vans[MAX(state_tour_of(state, centre), 0)];
         const int32_t *row = table_row(sub, van->cost->from, centre);
-        rate = van->length_rate + van->paid_rate * (van->time == van->cost ? 1 : 0);
+
         measure_from(state, centre);
         /* Stops at one address say nothing of the scale, nor do those that the van may not serve. */
         for (int found = 0; found < SCALE_NEIGHBOURS && (stop = next_nearest(state, stop, 0)) != NONE;) {
             bool counts = row[stop] > 0 && row[stop] < HORIZON && van_may_serve(van, stop);
-            sum += counts ? rate * row[stop] : 0;
+            sum += counts ? leg_cost(sub, van, centre, stop) : 0;
             count += counts;
             found += counts;
         }
@@ -166,12 +173,9 @@ void ruin(State *state)
     /* Where vans are barred from stops, it takes less from more of the tours that suit the centre. */
     bool choosy = state->has_bars && state_chance(state, CHOOSY_RATE);
     double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
-    int strings = (int)(1 + random_unit(random) * (4 *
-                                                       (sub->partners ? PAIRED_REMOVED
-                                                        : sub->clock  ? TIMED_REMOVED
-                                                                      : MEAN_REMOVED) /
-                                                       (1 + longest) -
-                                                   1));
+    double removed = sub->partners ? PAIRED_REMOVED : sub->clock ? TIMED_REMOVED : MEAN_REMOVED;
+    double most = 4 * removed / (1 + longest) + 1 - FEWEST_STRINGS;
+    int strings = (int)(FEWEST_STRINGS + random_unit(random) * MAX(most - FEWEST_STRINGS, 0.0));
     int unassigned = 1 + random_below(random, (int)(2 * TIMED_REMOVED));
     int stop = state_served_option(state, random_below(random, sub->stop_count));
     if (state->unassigned_count) {
@@ -186,7 +190,7 @@ void ruin(State *state)
         if (tour != NONE) {
             if (!state->is_removed[stop] && (!choosy || van_may_serve(&sub->vans[tour], centre)))
                 cut_string(state, stop, longest);
-            if (state->gap_count == strings)
+            if (state->gap_count == strings || state->touched_count == BOARD_TOURS)
                 break;
         } else {
             state_remove(state, stop);

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "search/rules.h"
+#include "search/select/tactics.h"
 #include "search/tuning.h"
 
 static double between(double first, double last, double progress)
@@ -10,22 +11,38 @@ static double between(double first, double last, double progress)
     return first * pow(last / first, progress);
 }
 
-static double planned_visits(const Plan *plan)
+/* A stamp is of the end of its round, whose steps are still to come. */
+double cooling_forecast(const Plan *plan)
 {
-    double visits = 0;
-    for (int r = 0; r < plan->route_count; r++)
-        visits += plan->routes[r].count;
-    return visits;
+    return (double)plan->steps * (1 + 1.0 / MAX(plan->round, 1)) / MAX(plan->progress, 1e-9);
 }
 
+/* Of one cooling of one plan. */
 static double steps_per_stop(const Problem *problem, const Plan *plan)
 {
-    return (double)plan->steps / MAX(plan->progress, 1e-9) / MAX(problem->stop_count, 1);
+    double share = plan->tactic.members > 1 ? FOUNDING / plan->tactic.members : 1;
+    return share * cooling_forecast(plan) / MAX(problem->stop_count, 1);
 }
 
 static double polish_from(const Plan *plan)
 {
     return plan->polish > 0 && plan->polish < 1 ? plan->polish : 1 - LAST_COOLING;
+}
+
+bool cooling_has_population(const Plan *plan)
+{
+    return plan->tactic.members > 1 && plan_anneals(plan) && plan->progress < polish_from(plan) &&
+           (plan->progress < FOUNDING || plan->rival_count);
+}
+
+bool cooling_is_founding(const Plan *plan)
+{
+    return cooling_has_population(plan) && plan->progress < FOUNDING;
+}
+
+static bool is_breeding(const Plan *plan)
+{
+    return cooling_has_population(plan) && !cooling_is_founding(plan);
 }
 
 /* How far the current cooling is, from 0 to 1. A run that is long for its problem settles in one valley well
@@ -39,23 +56,17 @@ static double phase(const Problem *problem, const Plan *plan)
     if (problem->balanced)
         return BALANCING_PHASE +
                (1 - BALANCING_PHASE) * (plan->progress - BALANCING_FROM) / (1 - BALANCING_FROM);
+    double polish = polish_from(plan), polishing = 1 - (1 - plan->progress) / (1 - polish) * POLISH_PHASE;
+    if (cooling_is_founding(plan))
+        return plan->progress / FOUNDING;
+    if (plan->tactic.members > 1)
+        return is_breeding(plan) ? 1 : plan->progress < polish ? plan->progress : polishing;
     double stops = MAX((double)problem->stop_count, FEWEST_CYCLE_STOPS);
     double cycles = steps_per_stop(problem, plan) / (CYCLE_STEPS * stops * MAX(stops / CYCLE_STOPS, 1.0));
     cycles = exp2(floor(log2(MAX(cycles, 1.0)))); /* few values, as the number of steps is a forecast */
     if (cycles == 1 && problem->objective != OBJECTIVE_MAKESPAN)
         return plan->progress;
-    double polish = polish_from(plan);
-    if (plan->progress < polish)
-        return fmod(cycles * plan->progress / polish, 1);
-    return 1 - (1 - plan->progress) / (1 - polish) / 2;
-}
-
-static bool pays_for_time(const Problem *problem)
-{
-    for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++)
-        if (type->rates[TERM_PAID] > 0)
-            return problem->objective == OBJECTIVE_COST;
-    return false;
+    return plan->progress < polish ? fmod(cycles * plan->progress / polish, 1) : polishing;
 }
 
 double cooling_heat(const Problem *problem, const Plan *plan)
@@ -65,15 +76,15 @@ double cooling_heat(const Problem *problem, const Plan *plan)
     /* A run with few steps for each stop has no time to repair what great heat undoes. */
     double ample =
         rules_allow_savings(problem) && problem->objective == OBJECTIVE_COST ? SAVINGS_STEPS : AMPLE_STEPS;
-    double hot = MAX(HOT * pow(MIN(steps_per_stop(problem, plan) / ample, 1.0), HASTE_POWER), COLD);
-    /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
-    if (problem->exact->uses.windows && plan->route_count)
-        hot *= CLAMP(sqrt(planned_visits(plan) / plan->route_count / USUAL_ROUTE), LEAST_ROUTE_HEAT,
-                     MOST_ROUTE_HEAT);
-    /* The scale is that of short legs, and paid time makes a step's cost swing further. */
-    if (pays_for_time(problem))
-        hot *= PAID_HEAT;
-    return between(hot, COLD, phase(problem, plan));
+    double factor = plan->tactic.members ? plan->tactic.heat : tactics_heat(problem, plan);
+    if (is_breeding(plan))
+        return factor * CHILD_HEAT;
+    double hot = MAX(factor * HOT * pow(MIN(steps_per_stop(problem, plan) / ample, 1.0), HASTE_POWER), COLD);
+    /* Where great heat is needed, little is gained near the cold end, so the run passes through that quickly.
+     */
+    double knee = MAX(QUENCH_HEAT * hot, between(hot, COLD, 1 - QUENCH)), share = phase(problem, plan);
+    return share < 1 - QUENCH ? between(hot, knee, share / (1 - QUENCH))
+                              : between(COLD, knee, (1 - share) / QUENCH);
 }
 
 static double progress_of(const Plan *plan)
@@ -86,12 +97,23 @@ bool cooling_is_emptying(const Problem *problem, const Plan *plan)
     return problem->objective == OBJECTIVE_VEHICLES && plan->stamped && plan->progress < EMPTYING_UNTIL;
 }
 
+/* A few stops keep their best state, so they need the true costs. */
+static double thrift_of(const Problem *problem, const Plan *plan)
+{
+    if (!plan_anneals(plan) || problem->objective != OBJECTIVE_COST ||
+        problem->stop_count < FEWEST_BRED_STOPS || plan_is_balancing(problem, plan))
+        return 0;
+    return THRIFT * CLAMP((THRIFT_UNTIL - phase(problem, plan)) / THRIFT_FADING, 0.0, 1.0);
+}
+
 Aim cooling_aim(const Problem *problem, const Plan *plan)
 {
-    double left = 1 - progress_of(plan) / GUIDED_UNTIL;
+    double left =
+        1 - (cooling_has_population(plan) ? phase(problem, plan) : progress_of(plan)) / GUIDED_UNTIL;
     return (Aim){.makespan = ENDLESS,
                  .appetite = APPETITE * MAX(left, 0.0),
-                 .pressing = left > 0,
+                 .thrift = thrift_of(problem, plan),
+                 .pressing = left > 0 || is_breeding(plan),
                  .emptying = cooling_is_emptying(problem, plan)};
 }
 

@@ -6,6 +6,13 @@
 /* For a neighbourhood of the plan; 0 if the plan takes only improvements. */
 double cooling_heat(const Problem *problem, const Plan *plan);
 
+/* The steps that the whole run will have, going by those so far. */
+double cooling_forecast(const Plan *plan);
+
+/* A population first anneals each of its members, and then breeds until the last cooling begins. */
+bool cooling_has_population(const Plan *plan);
+bool cooling_is_founding(const Plan *plan);
+
 bool cooling_is_emptying(const Problem *problem, const Plan *plan); /* see Aim */
 
 Aim cooling_aim(const Problem *problem, const Plan *plan);

@@ -7,6 +7,7 @@
 #include "search/rules.h"
 #include "search/select/cooling.h"
 #include "search/select/picker.h"
+#include "search/select/tactics.h"
 #include "search/tuning.h"
 
 void neighbourhoods_clear(Neighbourhoods *parts)
@@ -93,7 +94,7 @@ static void take_stop(Picker *picker, Neighbourhood *part, Visit visit)
 }
 
 /* Takes the stop with its vehicle and, unless its route is long, with the whole route. */
-static void take(Picker *picker, Neighbourhood *part, int stop)
+void picker_take(Picker *picker, Neighbourhood *part, int stop)
 {
     const Route *route = picker_route_of(picker, stop);
     if (route && picker->vehicle_taken[route->vehicle] != picker->serial) {
@@ -109,7 +110,7 @@ static void take(Picker *picker, Neighbourhood *part, int stop)
 }
 
 /* Takes stops outwards from the anchor. With `choosy`, only those on routes that could serve the anchor. */
-static void gather(Picker *picker, Neighbourhood *part, int size, bool exclusive, bool choosy)
+void picker_gather(Picker *picker, Neighbourhood *part, int size, bool exclusive, bool choosy)
 {
     const Problem *problem = picker->problem;
     const NearbyStop *near = picker->nearby.stops;
@@ -124,7 +125,7 @@ static void gather(Picker *picker, Neighbourhood *part, int size, bool exclusive
             const Route *route = picker_route_of(picker, stop);
             if (picker->stop_taken[stop] != picker->serial && !(exclusive && is_claimed(picker, stop)) &&
                 (!choosy || (route && picker_suits(problem, route->vehicle, part->anchor))))
-                take(picker, part, stop);
+                picker_take(picker, part, stop);
         }
 }
 
@@ -163,7 +164,7 @@ static void gather_by_time(Picker *picker, Neighbourhood *part)
             int stop = picker->by_time[i];
             if (is_claimed(picker, stop) || (left <= 0 && !picker_route_of(picker, stop)))
                 continue;
-            take(picker, part, stop);
+            picker_take(picker, part, stop);
             planned |= picker_route_of(picker, stop) != NULL;
         }
     }
@@ -189,7 +190,7 @@ static void fetch_route(Picker *picker, Neighbourhood *part)
         }
     }
     if (nearest != NONE)
-        take(picker, part, nearest);
+        picker_take(picker, part, nearest);
 }
 
 static void claim(Picker *picker, const Neighbourhood *part)
@@ -200,20 +201,36 @@ static void claim(Picker *picker, const Neighbourhood *part)
         picker->stop_claimed[part->stops[i]] = picker->round;
 }
 
+Neighbourhood picker_open_part(Picker *picker, int anchor)
+{
+    Neighbourhood part = {
+        .rank = NONE, .anchor = anchor, .vehicles = picker->vehicles, .stops = picker->stops};
+    picker->serial++;
+    picker_take(picker, &part, anchor);
+    return part;
+}
+
+void picker_close_part(Picker *picker, Neighbourhood *part)
+{
+    part->seed = random_below(&picker->random, INT_MAX);
+    /* The same for all, so that the workers end together. */
+    double steps = picker->options.effort * MIN(picker->options.size, 2 * part->stop_count);
+    part->steps = (int)MIN(ceil(steps), 1e9);
+    part->vehicles = CLONE(part->vehicles, part->vehicle_count);
+    part->stops = CLONE(part->stops, part->stop_count);
+}
+
 /* A group's further candidates share the spare vehicles of its `leader`, and may overlap anything. */
-static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbourhood *leader)
+Neighbourhood picker_grow(Picker *picker, int anchor, const Neighbourhood *leader)
 {
     const PickOptions *options = &picker->options;
-    Neighbourhood part = {picker->plan->round,   group, NONE, anchor, .vehicles = picker->vehicles,
-                          .stops = picker->stops};
-    picker->serial++;
-    take(picker, &part, anchor);
+    Neighbourhood part = picker_open_part(picker, anchor);
     if (has_long_timed_routes(picker->problem) && !options->by_place && !leader &&
         picker_is_unassigned(picker, anchor))
         gather_by_time(picker, &part);
     if (!picker_route_of(picker, anchor) || random_below(&picker->random, CHOOSY_ONE_IN) == 0)
-        gather(picker, &part, options->size / 3, !leader, true);
-    gather(picker, &part, options->size, !leader, false);
+        picker_gather(picker, &part, options->size / 3, !leader, true);
+    picker_gather(picker, &part, options->size, !leader, false);
     if (!leader) {
         picker_claim_spares(picker, &part);
         if (!part.vehicle_count)
@@ -223,13 +240,7 @@ static Neighbourhood grow(Picker *picker, int anchor, int group, const Neighbour
     for (int i = 0; leader && i < leader->vehicle_count; i++)
         if (picker->route_of_vehicles[leader->vehicles[i]] == NONE)
             part.vehicles[part.vehicle_count++] = leader->vehicles[i];
-    part.seed = random_below(&picker->random, INT_MAX);
-    /* The same for all, so that the workers end together. */
-    double steps = options->effort * MIN(options->size, 2 * part.stop_count);
-    part.steps = (int)MIN(ceil(steps), 1e9);
-    part.heat = options->heat * cooling_heat(picker->problem, picker->plan);
-    part.vehicles = CLONE(part.vehicles, part.vehicle_count);
-    part.stops = CLONE(part.stops, part.stop_count);
+    picker_close_part(picker, &part);
     return part;
 }
 
@@ -272,7 +283,7 @@ static int draw_unassigned(Picker *picker)
 }
 
 /* The least recently tried of `rivals` unclaimed stops, or NONE. */
-static int choose_anchor(Picker *picker, int rivals)
+int picker_choose_anchor(Picker *picker, int rivals)
 {
     int anchor = NONE;
     bool for_unassigned = picker->unassigned_count && random_below(&picker->random, UNASSIGNED_ONE_IN) == 0;
@@ -293,7 +304,7 @@ static int choose_anchor(Picker *picker, int rivals)
 
 /* Roughly how much longer a step takes than on a plain day. Slow steps get short rounds, because the
  * temperature falls only between rounds, and a round that passes the deadline is lost. */
-static double slowness(const Problem *problem, const Plan *plan)
+double picker_slowness(const Problem *problem, const Plan *plan)
 {
     const Uses *uses = &problem->exact->uses;
     double route = (double)problem->stop_count / MAX(plan->route_count, 1);
@@ -303,7 +314,7 @@ static double slowness(const Problem *problem, const Plan *plan)
 }
 
 /* Cuts the plan evenly, and gives each worker the same number of pieces. */
-static void fill_defaults(PickOptions *options, const Problem *problem, const Plan *plan)
+void picker_fill_defaults(PickOptions *options, const Problem *problem, const Plan *plan)
 {
     int stops = problem->stop_count, routes = plan->route_count, size = options->size;
     if (!size) {
@@ -324,7 +335,7 @@ static void fill_defaults(PickOptions *options, const Problem *problem, const Pl
     }
     if (options->effort > 0)
         return;
-    double slow = slowness(problem, plan);
+    double slow = picker_slowness(problem, plan);
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
     options->effort =
         MAX(PART_EFFORT / slow, MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / options->size);
@@ -341,10 +352,10 @@ static void pick_leaders(Picker *picker, int rivals, Neighbourhoods *leaders)
 {
     const PickOptions *options = &picker->options;
     for (int i = 0; i < (options->placing ? picker->unassigned_count : options->groups); i++) {
-        int anchor = options->placing ? picker->unassigned[i] : choose_anchor(picker, rivals);
+        int anchor = options->placing ? picker->unassigned[i] : picker_choose_anchor(picker, rivals);
         if (anchor == NONE || is_claimed(picker, anchor))
             continue;
-        APPEND(leaders->items, leaders->count, leaders->capacity, grow(picker, anchor, leaders->count, NULL));
+        APPEND(leaders->items, leaders->count, leaders->capacity, picker_grow(picker, anchor, NULL));
         if (options->placing && !leaders->items[leaders->count - 1].vehicle_count)
             break; /* all are claimed */
     }
@@ -361,17 +372,12 @@ static int *find_routes(const Problem *problem, const Plan *plan)
     return route_of;
 }
 
-void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbourhoods *parts)
+void picker_begin(Picker *picker, const Plan *plan, PickOptions options)
 {
     const Problem *problem = picker->problem;
-    if (!problem->stop_count || !problem->vehicle_count)
-        return;
-    int rivals = options.groups ? 1 : ANCHOR_RIVALS;
-    fill_defaults(&options, problem, plan);
     picker->plan = plan;
     picker->options = options;
     picker->round++;
-    picker->random = random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
     picker->route_of_stops = find_routes(problem, plan);
     picker->route_of_vehicles = plan_route_of_vehicles(problem, plan);
     memset(picker->kind_cursors, 0, (size_t)problem->exact->kind_count * sizeof(int));
@@ -383,18 +389,70 @@ void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbou
         random_shuffle(&picker->random, picker->unassigned, picker->unassigned_count);
         sort_unassigned(picker);
     }
+}
 
-    Neighbourhoods leaders = {0};
-    pick_leaders(picker, rivals, &leaders);
-    for (int group = 0; group < leaders.count; group++) {
-        APPEND(parts->items, parts->count, parts->capacity, leaders.items[group]);
-        for (int i = 1; i < options.candidates; i++) {
-            int anchor = random_below(&picker->random, problem->stop_count);
-            APPEND(parts->items, parts->count, parts->capacity,
-                   grow(picker, anchor, group, &leaders.items[group]));
-        }
-    }
-    free(leaders.items);
+void picker_end(Picker *picker)
+{
     free(picker->route_of_stops);
     free(picker->route_of_vehicles);
+}
+
+static void pick_groups(Picker *picker, const Plan *plan, PickOptions options, Neighbourhoods *parts)
+{
+    const Problem *problem = picker->problem;
+    int rivals = options.groups ? 1 : ANCHOR_RIVALS;
+    double heat = options.heat * cooling_heat(problem, plan);
+    picker_fill_defaults(&options, problem, plan);
+    picker_begin(picker, plan, options);
+    Neighbourhoods leaders = {0};
+    pick_leaders(picker, rivals, &leaders);
+    for (int group = 0; group < leaders.count; group++)
+        for (int i = 0; i < options.candidates; i++) {
+            Neighbourhood part = i ? picker_grow(picker, random_below(&picker->random, problem->stop_count),
+                                                 &leaders.items[group])
+                                   : leaders.items[group];
+            part.round = plan->round;
+            part.group = group;
+            part.heat = heat;
+            APPEND(parts->items, parts->count, parts->capacity, part);
+        }
+    free(leaders.items);
+    picker_end(picker);
+}
+
+/* The first neighbourhood comes once with each tactic. */
+static void offer_tactics(const Problem *problem, const Plan *plan, PickOptions options,
+                          Neighbourhoods *parts, int first)
+{
+    Tactic tactics[MAX_TACTICS];
+    double steps = options.run_steps > 0 ? options.run_steps : cooling_forecast(plan);
+    int count = tactics_list(problem, plan, steps, options.workers, tactics);
+    parts->items[first].tactic = tactics[0];
+    for (int i = 1; options.tactics == TACTICS_OFFERED && i < count; i++) {
+        Neighbourhood part = parts->items[first];
+        part.vehicles = CLONE(part.vehicles, part.vehicle_count);
+        part.stops = CLONE(part.stops, part.stop_count);
+        part.tactic = tactics[i];
+        APPEND(parts->items, parts->count, parts->capacity, part);
+        COPY(parts->items + first + i + 1, parts->items + first + i, parts->count - first - i - 1);
+        parts->items[first + i] = part;
+    }
+}
+
+void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbourhoods *parts)
+{
+    const Problem *problem = picker->problem;
+    if (!problem->stop_count || !problem->vehicle_count)
+        return;
+    picker->random = random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
+    bool undecided = options.tactics != TACTICS_NONE && !plan->tactic.members;
+    int first = parts->count;
+    options.heat = undecided ? 0 : options.heat;
+    if (options.tactics != TACTICS_NONE && cooling_has_population(plan))
+        picker_pick_members(picker, plan, options, parts);
+    else
+        pick_groups(picker, plan, options, parts);
+    if (undecided && parts->count > first &&
+        (options.run_steps > 0 || (plan_anneals(plan) && plan->round >= TACTIC_ROUND)))
+        offer_tactics(problem, plan, options, parts, first);
 }

@@ -3,14 +3,19 @@
 
 #include "model/neighbourhood.h"
 
+/* Whether it chooses a Tactic for the run by a rule, offers several to a ranker, or neither. */
+typedef enum { TACTICS_NONE, TACTICS_BY_RULE, TACTICS_OFFERED } Tactics;
+
 /* A 0 in `groups`, `size` or `effort` asks for what suits the problem. */
 typedef struct {
     int workers, groups, candidates;
-    int size;      /* stops */
-    double effort; /* steps per stop */
-    double heat;   /* multiplies the cooling schedule's */
-    bool placing;  /* only around the stops that are left out, and all of those */
-    bool by_place; /* never by time, which scatters a neighbourhood over the map */
+    int size;         /* stops */
+    double effort;    /* steps per stop */
+    double heat;      /* multiplies the cooling schedule's */
+    bool placing;     /* only around the stops that are left out, and all of those */
+    bool by_place;    /* never by time, which scatters a neighbourhood over the map */
+    int tactics;      /* a Tactics */
+    double run_steps; /* above 0: it does so at once, and for a run of so many steps */
 } PickOptions;
 
 typedef struct {

@@ -4,6 +4,7 @@
  * Times count from the earliest shift, in a unit that is a power of ten of ticks. Costs are Costs. */
 #pragma once
 
+#include "base/numbers.h"
 #include "model/neighbourhood.h"
 
 enum {
@@ -33,6 +34,7 @@ typedef struct {
     double sharpness; /* above 0: a soft maximum of the durations, and no cost */
     Ticks makespan;   /* of the plan. Without sharpness, a limit on every route; or ENDLESS. */
     double appetite;  /* optional stops count for this share more than their price */
+    double thrift;    /* a vehicle counts for this share more than its fixed cost */
     bool pressing;    /* required stops that are left out push ever harder for a place */
     bool emptying;    /* it tries to do without one vehicle after another */
     Ticks target;     /* above 0: each tick that a route lasts longer costs `target_rate` */
@@ -95,6 +97,7 @@ typedef struct {
     int limit_count;
     VanLimit limits[LIMIT_COUNT]; /* only those that it has */
     float fixed, length_rate, service_rate, paid_rate, wait_rate, overtime_rate;
+
     float refund_rate;              /* a reload is timed as a service, but not charged as one */
     float overload_rate[MAX_LOADS]; /* or INFINITY */
     int *nodes, node_count;         /* of its route in the plan, without the start and end */
