@@ -6,7 +6,7 @@
 
 /* Two plans resemble each other if they differ less than this share of the first members' differences. It
  * falls to none as the run goes on, so the members explore apart and then close in. */
-#define RESEMBLANCE (getenv("T_RESEMBLANCE") ? atof(getenv("T_RESEMBLANCE")) : 0.4)
+static const double RESEMBLANCE = 0.35;
 
 int *population_links(const Problem *problem, const Plan *plan)
 {

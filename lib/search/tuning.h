@@ -44,9 +44,14 @@ static const double STAND_IN_RATIO = 1e4; /* a matrix's leg of so many usual one
 static const double STOP_WORTH =
     10; /* a required stop in a patch's gain, as a multiple of a stop's mean cost */
 static const double PART_STOPS = 400;
-static const double STRETCH_STOPS = 160; /* where most routes are long */
-static const double LONG_ROUTE = 0.4; /* a route above this share of a neighbourhood gives only a stretch */
-static const double PART_EFFORT = 4;  /* steps per stop */
+static const double MIXED_PART_STOPS = 600; /* where the fleet must also find its mix */
+static const double STRETCH_STOPS = 160;    /* where most routes are long */
+static const double LONG_ROUTE = 0.4;   /* a route above this share of a neighbourhood gives only a stretch */
+static const double PART_EFFORT = 5;    /* steps per stop */
+static const double LEAST_EFFORT = 1.5; /* the same in a run that could not otherwise */
+static const double SWEEPS = 10;        /* come to each stop so often */
+static const double FEWEST_ROUNDS = 45;
+static const double ROUND_STEPS = 0.4; /* per stop of the problem, at least */
 static const double PAIRED_ROUTE =
     20; /* stops on a route that add a plain step's time to a step with pairs */
 static const double PRICED_SLOWNESS = 2; /* where route_price decides the steps */
@@ -55,15 +60,16 @@ static const double PART_COVER = 0.5; /* the share of the plan that a round's ne
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
 enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20 };
-static const double HOT = 4;
+static const double HOT = 6;
 static const double QUENCH = 0.15; /* the last share of a cooling, */
 static const double QUENCH_HEAT =
     0.025; /* which begins at no less than this share of the first temperature */
 static const double COLD = 0.03;
-static const double PAID_HEAT = 2;         /* a factor on HOT where drivers are paid by the hour */
-static const double FIXED_HEAT = 2;        /* likewise, where vehicles with windows have a fixed cost */
-static const double AMPLE_STEPS = 500;     /* per stop and run; a shorter run starts cooler */
-static const double SAVINGS_STEPS = 10000; /* the same, where the first plan is by savings */
+static const double PAID_HEAT = 2;        /* a factor on HOT where drivers are paid by the hour */
+static const double FIXED_HEAT = 2;       /* likewise, where vehicles with windows have a fixed cost */
+static const double OPTIONAL_HEAT = 0.35; /* likewise, where all stops are optional */
+static const double AMPLE_STEPS = 100;    /* per stop and run; a shorter run starts cooler */
+static const double SAVINGS_STEPS = 4000; /* the same, where the first plan is by savings */
 static const double HASTE_POWER = 0.6;
 static const double CYCLE_STEPS = 20;  /* times the square of the stops: enough for one cooling */
 static const double CYCLE_STOPS = 150; /* from which that grows with their cube */
@@ -72,18 +78,22 @@ static const double USUAL_ROUTE = 22;  /* visits; with windows, longer routes st
 static const double LEAST_ROUTE_HEAT = 0.7, MOST_ROUTE_HEAT = 1.5;
 static const double FEWEST_CYCLE_STOPS = 50;
 
+/* The tactics on offer. */
+static const double HEAT_STEP = 2.2;          /* from one to the next */
+static const double MOST_RANKED_STEPS = 5000; /* per stop and run */
+
 /* A population. */
 enum { FEWEST_BRED_STOPS = 30, FEWEST_BRED_ROUTES = 3 };
 static const double FORCE_MEMBERS = 0;
 static const double BREEDING_STEPS = 1000; /* per stop and run, from which it has one */
 static const double FEWEST_MEMBERS = 4;
-static const double FOUNDING = 0.45;        /* the share of the run in which its members are annealed */
+static const double FOUNDING = 0.5;        /* the share of the run in which its members are annealed */
 static const double MOST_GIFT = 250;       /* stops that a child gets from its donor, */
 static const double GIFT_SHARE = 0.5;      /* and as a share of all */
 static const double DISSOLVING_LOSS = 0.5; /* of its visits, above which a route of the base is dissolved */
-static const double CHILD_MARGIN = 150;    /* stops around the changed routes that are annealed with them */
-static const double CHILD_EFFORT = 20;
-static const double CHILD_HEAT = 0.4;
+static const double CHILD_MARGIN = 60;     /* stops around the changed routes that are annealed with them */
+static const double CHILD_EFFORT = 16;
+static const double CHILD_HEAT = 0.5;
 static const double CHILD_COOLING = 0.1; /* the share of that heat at which it ends */
 static const double CHILD_SPARE_RATE = 0.3;
 static const double POLISH_PHASE = 0.55; /* the share of a cooling that the last one repeats */
@@ -98,8 +108,8 @@ static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from t
 static const double LAST_COOLING = 0.1;  /* its share of the run, in a pipeline without `polish` */
 
 /* Heat opens routes that are hard to close again, so a fixed cost counts for more at first. */
-static const double THRIFT = 0.7;
-static const double THRIFT_UNTIL = 0.6;  /* the share of a cooling at which that is over, */
+static const double THRIFT = 1;
+static const double THRIFT_UNTIL = 0.75; /* the share of a cooling at which that is over, */
 static const double THRIFT_FADING = 0.3; /* having faded for so long */
 
 /* Stops that are left out. */
@@ -115,12 +125,15 @@ static const double ANY_ORDER_RATE = 0.2; /* stops that outrank others do not go
 enum { MOST_FAILED_CHAINS = 3 };
 
 /* Ruin. */
-static const double MEAN_REMOVED = 12;
+static const double MEAN_REMOVED = 10;
 static const double TIMED_REMOVED = 15;  /* with a clock */
 static const double PAIRED_REMOVED = 12; /* with pairs, whose other halves follow */
 static const double FEWEST_STRINGS = 2;
 static const double LONGEST_STRING = 10;
-static const double CHOOSY_RATE = 0.8; /* with hard skills or pins: only tours that may serve the centre */
+static const double TIMELY_RATE =
+    0.7; /* with windows: stops that are served at other times count as farther, */
+static const double TIME_WEIGHT = 0.04; /* by this share of the way that could be driven in between */
+static const double CHOOSY_RATE = 0.8;  /* with hard skills or pins: only tours that may serve the centre */
 static const double CHOOSY_STRING = 6;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
 static const double SPLIT_RATE = 0.3;     /* of strings, that keep their middle */
@@ -135,6 +148,9 @@ static const double DIVIDE_RATE = 0.005;
 static const double MIXED_DIVIDE_RATE = 0.02;
 static const double REFIT_RATE = 0.15;
 static const double DIVIDED_REFIT_RATE = 0.7;
+static const double WIDE_REFIT_RATE = 0.5; /* of refits, whose stops are offered to all tours */
+static const double CLOSE_RATE = 0.05;
+static const double MOST_CLOSED = 14; /* visits */
 static const double MERGE_RATE = 0.002;
 static const double RANDOM_SITE_RATE = 0.05;
 static const double FAR_OUT = 100;        /* the depot is so many times farther than a stop's neighbours */
@@ -144,11 +160,11 @@ enum { LONGEST_CROSSING = 12, MOST_SHED = 24, MOST_MERGED = 16 };
 
 /* Recreating. */
 static const double DEAREST_RATE = 0.5; /* the stops that are hardest to place go first */
-static const double BLINK_RATE = 0.01;  /* of stops, that pass over their best edge; not on a board */
+static const double BLINK_RATE = 0.005; /* of stops, that pass over their best edge; not on a board */
 static const double WIDE_RATE = 0.05;   /* stops are offered to all tours */
 static const double MIXED_WIDE_RATE = 0.06;
 static const double OPENING_RATE = 0.01; /* the first stop goes to an idle vehicle */
-static const double MIXED_OPENING_RATE = 0.03;
+static const double MIXED_OPENING_RATE = 0.02;
 static const double LEVEL_RATE = 0.1; /* of steps that change no cost, that leave the board all the same */
 static const double DEARNESS_WEIGHT = 0.1; /* of the last insertion, in a stop's running mean */
 static const double MOST_DEARNESS = 20;    /* on the scale of the temperatures */

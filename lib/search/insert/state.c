@@ -1,10 +1,14 @@
 #include "search/insert/state.h"
 
+#include "search/tuning.h"
+
 static void locate(State *state, int index)
 {
     const Tour *tour = state->tours[index];
     for (int i = 1, count = tour->count; i <= count; i++)
         state->seats[tour->nodes[i]] = index << SEAT_BITS | i;
+    for (int i = 1; state->time_weight > 0 && i <= tour->count; i++)
+        state->times[tour->nodes[i]] = tour->early[i];
 }
 
 static void hide_options(State *state, int request)
@@ -92,6 +96,16 @@ void state_free(State *state)
     pricer_free(state->pricer);
 }
 
+static float time_weight_of(const Subproblem *sub)
+{
+    double length = 0, time = 0;
+    for (int stop = 1; sub->uses.windows && stop < MIN(sub->stop_count, SCALE_SAMPLES); stop++) {
+        length += MIN(table_leg(sub, sub->vans->cost, stop - 1, stop), HORIZON);
+        time += MIN(table_leg(sub, sub->vans->time, stop - 1, stop), HORIZON);
+    }
+    return time > 0 ? (float)(TIME_WEIGHT * length / time) : 0;
+}
+
 State state_new(const Subproblem *sub, uint64_t seed)
 {
     Arena *arena = sub->arena;
@@ -110,6 +124,8 @@ State state_new(const Subproblem *sub, uint64_t seed)
         .hidden = sub->options ? ARENA_NEW(arena, int32_t, stride) : NULL,
         .rooms = ARENA_NEW(arena, Load, vans),
         .seats = ARENA_NEW(arena, int32_t, stride),
+        .times = ARENA_NEW(arena, int32_t, stride),
+        .time_weight = time_weight_of(sub),
         .unassigned = ARENA_NEW(arena, int, stride),
         .touched = ARENA_NEW(arena, int, vans),
 

@@ -31,7 +31,9 @@ typedef struct {
     Load *rooms;   /* each tour's `room` */
 
     /* As before the step. */
-    int32_t *seats;  /* per stop, its tour and its position in one number; or NO_SEAT */
+    int32_t *seats;    /* per stop, its tour and its position in one number; or NO_SEAT */
+    int32_t *times;    /* per stop, when it was last served */
+    float time_weight; /* of those in choosing a ruin, against lengths; 0 without windows */
     int32_t *hidden; /* per stop, INT32_MAX if another request of its group is served; NULL without groups */
     int *unassigned, unassigned_count; /* the requests that are left out, though they have an importance */
     double scale;                      /* see ruin_scale */

@@ -188,6 +188,7 @@ static void refit(State *state, int one, bool idle)
     if (other == one)
         return;
     exchange(state, whole(state, one), whole(state, other), false);
+    state->wide = state_chance(state, WIDE_REFIT_RATE);
     shed(state, one);
     if (!state->tours[one]->broken)
         shed(state, other);
@@ -286,6 +287,23 @@ static void empty_a_tour(State *state)
     state->wide = true;
 }
 
+/* Only the last stop to leave a tour saves its fixed cost, so single stops seldom would. The smallest of the
+ * ruined tours that have one is dissolved, if it is small. */
+static bool close_a_tour(State *state)
+{
+    int smallest = NONE, most = (int)MOST_CLOSED;
+    for (int i = 0; i < state->touched_count; i++) {
+        const Tour *tour = state->tours[state->touched[i]];
+        if (tour->count && tour->count <= most && tour->van->fixed > 0) {
+            smallest = state->touched[i];
+            most = tour->count;
+        }
+    }
+    if (smallest != NONE)
+        dissolve(state, smallest);
+    return state->wide = smallest != NONE;
+}
+
 void choose_sites(State *state, bool at_random)
 {
     const Subproblem *sub = state->sub;
@@ -325,6 +343,8 @@ bool reconnect(State *state)
         empty_a_tour(state);
         return !state->broken_count;
     }
+    if (state_chance(state, CLOSE_RATE) && close_a_tour(state))
+        return !state->broken_count;
     double dice = random_unit(&state->random);
     bool mixed = state->sub->mixed;
     if ((dice -= mixed ? MIXED_DIVIDE_RATE : DIVIDE_RATE) < 0)

@@ -8,17 +8,20 @@
 
 enum { GONE = INT32_MAX };
 
-/* Fills `keys` with each stop's distance from the centre. */
-VECTORISED static void measure_from(State *state, int centre)
+/* Fills `keys` with each stop's distance from the centre, and `weight` times the time between their visits.
+ */
+VECTORISED static void measure_from(State *state, int centre, float weight)
 {
     const Subproblem *sub = state->sub;
     bool collects = sub->backhauls && sub->deliveries[(centre + 1) * sub->load_count - 1] >
                                           0; /* its legs to the deliveries are barred */
     const int32_t *restrict row =
         table_row(sub, collects ? sub->vans->cost->to : sub->vans->cost->from, centre);
+    const int32_t *restrict times = state->times, *restrict seats = state->seats, time = times[centre];
     int32_t *restrict keys = state->keys;
     for (int stop = 0, count = sub->stride & -PADDING, stops = sub->stop_count; stop < count; stop++) {
-        int32_t key = state_key((float)row[stop], stop);
+        int32_t key = state_key(
+            (float)row[stop] + weight * (float)(abs(times[stop] - time) & ~(seats[stop] >> 31)), stop);
         keys[stop] = stop < stops ? key : GONE;
     }
     for (int stop = 0; state->hidden && stop < sub->stride; stop++)
@@ -54,8 +57,9 @@ double ruin_scale(State *state)
         const Van *van = &sub->vans[MAX(state_tour_of(state, centre), 0)];
         const int32_t *row = table_row(sub, van->cost->from, centre);
 
-        measure_from(state, centre);
-        /* Stops at one address say nothing of the scale, nor do those that the van may not serve. */
+        measure_from(
+            state, centre,
+            0); /* Stops at one address say nothing of the scale, nor do those that the van may not serve. */
         for (int found = 0; found < SCALE_NEIGHBOURS && (stop = next_nearest(state, stop, 0)) != NONE;) {
             bool counts = row[stop] > 0 && row[stop] < HORIZON && van_may_serve(van, stop);
             sum += counts ? leg_cost(sub, van, centre, stop) : 0;
@@ -184,7 +188,11 @@ void ruin(State *state)
         stop = state_chance(state, UNASSIGNED_CENTRE_RATE) ? left_out : stop;
     }
     int centre = stop;
-    measure_from(state, centre);
+    measure_from(state, centre,
+                 state->time_weight > 0 && state_tour_of(state, centre) != NONE &&
+                         state_chance(state, TIMELY_RATE)
+                     ? state->time_weight
+                     : 0);
     for (strings = MIN(strings, MAX_GAPS); stop != NONE;) {
         int tour = state_tour_of(state, stop), reach = (int)STRING_DISTANCE;
         if (tour != NONE) {

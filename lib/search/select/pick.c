@@ -16,22 +16,6 @@ void neighbourhoods_clear(Neighbourhoods *parts)
         neighbourhood_free(&parts->items[--parts->count]);
 }
 
-static int by_close(const void *a, const void *b, void *stops)
-{
-    int one = *(const int *)a, other = *(const int *)b;
-    Ticks difference = ((const ExactVisit *)stops)[one].close - ((const ExactVisit *)stops)[other].close;
-    return difference ? COMPARE(difference, 0) : one - other;
-}
-
-static int *sort_by_time(const Problem *problem)
-{
-    int *stops = NEW(int, problem->stop_count);
-    for (int stop = 0; stop < problem->stop_count; stop++)
-        stops[stop] = stop;
-    qsort_r(stops, (size_t)problem->stop_count, sizeof *stops, by_close, problem->exact->visits);
-    return stops;
-}
-
 Picker *picker_new(const Problem *problem)
 {
     Picker *picker = NEW(Picker, 1);
@@ -62,186 +46,6 @@ void picker_free(Picker *picker)
     free(picker->vehicles);
     free(picker->by_time);
     free(picker);
-}
-
-static bool is_claimed(const Picker *picker, int stop)
-{
-    const Route *route = picker_route_of(picker, stop);
-    return (route ? picker->vehicle_claimed[route->vehicle] : picker->stop_claimed[stop]) == picker->round;
-}
-
-/* Whether the stop waits and may outrank others, so that it can claim all of one vehicle's room. */
-static bool may_displace(const Picker *picker, int stop)
-{
-    const Problem *problem = picker->problem;
-    return !picker_route_of(picker, stop) &&
-           (problem->stops[stop].priority || problem->stops[stop].aboard ||
-            (problem->exact->uses.optional_stops && problem_requires(problem, stop)));
-}
-
-/* With its partner, and all of its group. */
-static void take_stop(Picker *picker, Neighbourhood *part, Visit visit)
-{
-    const Problem *problem = picker->problem;
-    if (!is_stop(visit))
-        return;
-    for (int stop = request_of(problem, visit); picker->stop_taken[stop] != picker->serial;
-         stop = request_next_option(problem, stop))
-        for (int i = 0, stops[] = {stop, problem->stops[stop].partner}; i < 2 && stops[i] != NONE; i++) {
-            picker->stop_taken[stops[i]] = picker->serial;
-            part->stops[part->stop_count++] = stops[i];
-        }
-}
-
-/* Takes the stop with its vehicle and, unless its route is long, with the whole route. */
-void picker_take(Picker *picker, Neighbourhood *part, int stop)
-{
-    const Route *route = picker_route_of(picker, stop);
-    if (route && picker->vehicle_taken[route->vehicle] != picker->serial) {
-        if (part->vehicle_count == MOST_ROUTES)
-            return;
-        picker->vehicle_taken[route->vehicle] = picker->serial;
-        part->vehicles[part->vehicle_count++] = route->vehicle;
-        double share = part->vehicle_count == 1 && may_displace(picker, part->anchor) ? 1 : LONG_ROUTE;
-        for (int i = 0; route->count <= share * picker->options.size && i < route->count; i++)
-            take_stop(picker, part, route->visits[i]);
-    }
-    take_stop(picker, part, stop);
-}
-
-/* Takes stops outwards from the anchor. With `choosy`, only those on routes that could serve the anchor. */
-void picker_gather(Picker *picker, Neighbourhood *part, int size, bool exclusive, bool choosy)
-{
-    const Problem *problem = picker->problem;
-    const NearbyStop *near = picker->nearby.stops;
-    int seen = 0;
-    picker->walk.salt = (uint32_t)part->anchor;
-    walk_start(&picker->walk, &picker->nearby, problem->sketch[problem->stops[part->anchor].place]);
-    for (const Box *leaf; part->stop_count < size && seen / WALK_LIMIT < picker->options.size &&
-                          (leaf = walk_next(&picker->walk, INFINITY));
-         seen += leaf->count)
-        for (int i = leaf->first; i < leaf->first + leaf->count && part->stop_count < size; i++) {
-            int stop = near[i].index;
-            const Route *route = picker_route_of(picker, stop);
-            if (picker->stop_taken[stop] != picker->serial && !(exclusive && is_claimed(picker, stop)) &&
-                (!choosy || (route && picker_suits(problem, route->vehicle, part->anchor))))
-                picker_take(picker, part, stop);
-        }
-}
-
-static bool has_long_timed_routes(const Problem *problem)
-{
-    return problem->exact->uses.windows &&
-           problem->stop_count > LONG_ROUTE * PART_STOPS * problem->vehicle_count;
-}
-
-static int first_closing_by(const Picker *picker, Ticks time)
-{
-    int low = 0, high = picker->problem->stop_count;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (picker->problem->exact->visits[picker->by_time[middle]].close < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* On a long route, the place for a narrow window is among the stops that are near it in time. Each way, it
- * goes on to a planned one, so that an edge is free. */
-static void gather_by_time(Picker *picker, Neighbourhood *part)
-{
-    if (!picker->by_time)
-        picker->by_time = sort_by_time(picker->problem);
-    const ExactVisit *anchor = &picker->problem->exact->visits[part->anchor];
-    int first = first_closing_by(picker, anchor->open), end = first_closing_by(picker, anchor->close + 1);
-    for (int way = -1; end - first <= picker->options.size && way <= 1; way += 2) {
-        int left = picker->options.size / 3;
-        bool planned = false;
-        for (int i = (first + end) / 2; i >= 0 && i < picker->problem->stop_count && (left > 0 || !planned);
-             i += way, left--) {
-            int stop = picker->by_time[i];
-            if (is_claimed(picker, stop) || (left <= 0 && !picker_route_of(picker, stop)))
-                continue;
-            picker_take(picker, part, stop);
-            planned |= picker_route_of(picker, stop) != NULL;
-        }
-    }
-}
-
-/* Where no vehicle is near or idle, the end of the nearest route can still come over. */
-static void fetch_route(Picker *picker, Neighbourhood *part)
-{
-    const Problem *problem = picker->problem;
-    const Plan *plan = picker->plan;
-    Place at = problem->sketch[problem->stops[part->anchor].place];
-    double least = INFINITY;
-    int nearest = NONE;
-    for (const Route *route = plan->routes; route < plan->routes + plan->route_count; route++) {
-        if (!route->count || picker->vehicle_claimed[route->vehicle] == picker->round)
-            continue;
-        int last = route->visits[route->count - 1];
-        Place end = problem->sketch[problem->stops[last].place];
-        double distance = hypot(end.x - at.x, end.y - at.y);
-        if (distance < least) {
-            least = distance;
-            nearest = last;
-        }
-    }
-    if (nearest != NONE)
-        picker_take(picker, part, nearest);
-}
-
-static void claim(Picker *picker, const Neighbourhood *part)
-{
-    for (int i = 0; i < part->vehicle_count; i++)
-        picker->vehicle_claimed[part->vehicles[i]] = picker->round;
-    for (int i = 0; i < part->stop_count; i++)
-        picker->stop_claimed[part->stops[i]] = picker->round;
-}
-
-Neighbourhood picker_open_part(Picker *picker, int anchor)
-{
-    Neighbourhood part = {
-        .rank = NONE, .anchor = anchor, .vehicles = picker->vehicles, .stops = picker->stops};
-    picker->serial++;
-    picker_take(picker, &part, anchor);
-    return part;
-}
-
-void picker_close_part(Picker *picker, Neighbourhood *part)
-{
-    part->seed = random_below(&picker->random, INT_MAX);
-    /* The same for all, so that the workers end together. */
-    double steps = picker->options.effort * MIN(picker->options.size, 2 * part->stop_count);
-    part->steps = (int)MIN(ceil(steps), 1e9);
-    part->vehicles = CLONE(part->vehicles, part->vehicle_count);
-    part->stops = CLONE(part->stops, part->stop_count);
-}
-
-/* A group's further candidates share the spare vehicles of its `leader`, and may overlap anything. */
-Neighbourhood picker_grow(Picker *picker, int anchor, const Neighbourhood *leader)
-{
-    const PickOptions *options = &picker->options;
-    Neighbourhood part = picker_open_part(picker, anchor);
-    if (has_long_timed_routes(picker->problem) && !options->by_place && !leader &&
-        picker_is_unassigned(picker, anchor))
-        gather_by_time(picker, &part);
-    if (!picker_route_of(picker, anchor) || random_below(&picker->random, CHOOSY_ONE_IN) == 0)
-        picker_gather(picker, &part, options->size / 3, !leader, true);
-    picker_gather(picker, &part, options->size, !leader, false);
-    if (!leader) {
-        picker_claim_spares(picker, &part);
-        if (!part.vehicle_count)
-            fetch_route(picker, &part);
-        claim(picker, &part);
-    }
-    for (int i = 0; leader && i < leader->vehicle_count; i++)
-        if (picker->route_of_vehicles[leader->vehicles[i]] == NONE)
-            part.vehicles[part.vehicle_count++] = leader->vehicles[i];
-    picker_close_part(picker, &part);
-    return part;
 }
 
 static int last_tried(const Picker *picker, int stop)
@@ -282,7 +86,6 @@ static int draw_unassigned(Picker *picker)
     return picker->unassigned[MIN(index, count - 1)];
 }
 
-/* The least recently tried of `rivals` unclaimed stops, or NONE. */
 int picker_choose_anchor(Picker *picker, int rivals)
 {
     int anchor = NONE;
@@ -291,7 +94,7 @@ int picker_choose_anchor(Picker *picker, int rivals)
         int stop = for_unassigned && tries < ANCHOR_RIVALS
                        ? draw_unassigned(picker)
                        : random_below(&picker->random, picker->problem->stop_count);
-        if (is_claimed(picker, stop))
+        if (picker_has_claimed(picker, stop))
             continue;
         if (for_unassigned && tries < ANCHOR_RIVALS)
             return stop;
@@ -302,7 +105,7 @@ int picker_choose_anchor(Picker *picker, int rivals)
     return anchor;
 }
 
-/* Roughly how much longer a step takes than on a plain day. Slow steps get short rounds, because the
+/* Slow steps get short rounds, because the
  * temperature falls only between rounds, and a round that passes the deadline is lost. */
 double picker_slowness(const Problem *problem, const Plan *plan)
 {
@@ -313,32 +116,46 @@ double picker_slowness(const Problem *problem, const Plan *plan)
     return MIN(factor, MOST_SLOWNESS);
 }
 
-/* Cuts the plan evenly, and gives each worker the same number of pieces. */
+/* Cuts the plan evenly. */
+static int usual_size(const PickOptions *options, const Problem *problem, const Plan *plan)
+{
+    int stops = problem->stop_count, routes = plan->route_count;
+    int size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS
+                     : cooling_is_emptying(problem, plan)                       ? EMPTYING_STOPS
+                     : problem->exact->kind_count > 1                           ? MIXED_PART_STOPS
+                                                                                : PART_STOPS);
+    int pieces = MAX((stops + size / 2) / size, 1), most = MIN(stops / FEWEST_STOPS, routes / FEWEST_ROUTES);
+    pieces = MAX(pieces, MIN(options->workers, most));
+    return options->groups || options->placing ? MIN(size, stops) : (stops + pieces - 1) / pieces;
+}
+
+/* Each worker gets the same number. The temperature falls only between rounds, so a run with few `steps` gets
+ * small ones, unless the plan is so large that passing it on would take much of their time. */
+static int usual_groups(const PickOptions *options, const Problem *problem, double steps, double effort)
+{
+    int stops = problem->stop_count, workers = options->workers;
+    int pieces = MAX((stops + options->size / 2) / options->size, 1);
+    double most = MAX(steps / FEWEST_ROUNDS, ROUND_STEPS * stops) / (effort * options->size * workers);
+    most = MIN(most, (double)(problem->exact->uses.windows ? TIMED_GROUPS_A_WORKER : GROUPS_A_WORKER));
+    return MIN(MAX((int)MIN(PART_COVER * pieces / workers, most), 1) * workers, pieces);
+}
+
 void picker_fill_defaults(PickOptions *options, const Problem *problem, const Plan *plan)
 {
-    int stops = problem->stop_count, routes = plan->route_count, size = options->size;
-    if (!size) {
-        size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS
-                     : cooling_is_emptying(problem, plan)                       ? EMPTYING_STOPS
-                                                                                : PART_STOPS);
-        int pieces = MAX((stops + size / 2) / size, 1),
-            most = MIN(stops / FEWEST_STOPS, routes / FEWEST_ROUTES);
-        pieces = MAX(pieces, MIN(options->workers, most));
-        size = options->groups || options->placing ? MIN(size, stops) : (stops + pieces - 1) / pieces;
-    }
-    options->size = CLAMP(size, 1, MIN(stops, MAX_SUBPROBLEM_STOPS));
-    if (!options->groups) {
-        int pieces = MAX((stops + options->size / 2) / options->size, 1), workers = options->workers;
-        int most = problem->exact->uses.windows ? TIMED_GROUPS_A_WORKER : GROUPS_A_WORKER;
-        int each = CLAMP((int)(PART_COVER * pieces) / workers, 1, most);
-        options->groups = MIN(each * workers, pieces);
-    }
+    int stops = problem->stop_count;
+    options->size = options->size ? options->size : usual_size(options, problem, plan);
+    options->size = CLAMP(options->size, 1, MIN(stops, MAX_SUBPROBLEM_STOPS));
+    double steps = options->tactics != TACTICS_NONE && plan->stamped ? cooling_forecast(plan) : INFINITY;
+    double slow = picker_slowness(problem, plan);
+    double effort = options->effort > 0 ? options->effort
+                                        : CLAMP(steps / stops / SWEEPS, LEAST_EFFORT, PART_EFFORT) / slow;
+    options->groups = options->groups ? options->groups : usual_groups(options, problem, steps, effort);
     if (options->effort > 0)
         return;
-    double slow = picker_slowness(problem, plan);
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
-    options->effort =
-        MAX(PART_EFFORT / slow, MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / options->size);
+    double fewest =
+        MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / MAX(options->groups / options->workers, 1);
+    options->effort = MAX(effort, fewest / options->size);
     /* An attempt to empty a route is lost when its round ends, so these grow long. */
     if (cooling_is_emptying(problem, plan))
         options->effort =
@@ -353,7 +170,7 @@ static void pick_leaders(Picker *picker, int rivals, Neighbourhoods *leaders)
     const PickOptions *options = &picker->options;
     for (int i = 0; i < (options->placing ? picker->unassigned_count : options->groups); i++) {
         int anchor = options->placing ? picker->unassigned[i] : picker_choose_anchor(picker, rivals);
-        if (anchor == NONE || is_claimed(picker, anchor))
+        if (anchor == NONE || picker_has_claimed(picker, anchor))
             continue;
         APPEND(leaders->items, leaders->count, leaders->capacity, picker_grow(picker, anchor, NULL));
         if (options->placing && !leaders->items[leaders->count - 1].vehicle_count)

@@ -29,6 +29,12 @@ static inline const Route *picker_route_of(const Picker *picker, int stop)
     return picker->route_of_stops[stop] == NONE ? NULL : &picker->plan->routes[picker->route_of_stops[stop]];
 }
 
+static inline bool picker_has_claimed(const Picker *picker, int stop)
+{
+    const Route *route = picker_route_of(picker, stop);
+    return (route ? picker->vehicle_claimed[route->vehicle] : picker->stop_claimed[stop]) == picker->round;
+}
+
 static inline bool picker_is_unassigned(const Picker *picker, int stop)
 {
     return !picker_route_of(picker, stop) && !picker->problem->stops[stop].bad_position &&

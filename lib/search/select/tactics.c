@@ -13,12 +13,16 @@ static bool has_rate(const Problem *problem, Term term)
 
 double tactics_heat(const Problem *problem, const Plan *plan)
 {
-    double heat = 1, visits = 0;
+    double heat = 1, visits = 0, optional = 0;
     for (int r = 0; r < plan->route_count; r++)
         visits += (double)plan->routes[r].count / plan->route_count;
     /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
     if (problem->exact->uses.windows && plan->route_count)
         heat *= CLAMP(sqrt(visits / USUAL_ROUTE), LEAST_ROUTE_HEAT, MOST_ROUTE_HEAT);
+    /* Heat dissolves routes of optional stops, and they seldom grow back. */
+    for (int stop = 0; problem->exact->uses.optional_stops && stop < problem->stop_count; stop++)
+        optional += problem_requires(problem, stop) ? 0 : 1.0 / problem->stop_count;
+    heat *= pow(OPTIONAL_HEAT, optional);
     if (problem->exact->uses.windows && has_rate(problem, TERM_FIXED))
         heat *= FIXED_HEAT;
     return has_rate(problem, TERM_PAID) ? heat * PAID_HEAT : heat;
@@ -31,21 +35,32 @@ static bool allows_population(const Problem *problem, const Plan *plan)
            problem->stop_count >= FEWEST_BRED_STOPS && plan->route_count >= FEWEST_BRED_ROUTES;
 }
 
-static int members_by_rule(const Problem *problem, double steps, int workers)
+static int usual_members(double effort, int workers)
 {
     if (FORCE_MEMBERS > 0)
         return (int)FORCE_MEMBERS;
-    double effort = steps / problem->stop_count;
-    if (effort < BREEDING_STEPS)
-        return 1;
-    int members = (int)(FEWEST_MEMBERS * sqrt(effort / BREEDING_STEPS));
+    int members = (int)(FEWEST_MEMBERS * sqrt(MAX(effort / BREEDING_STEPS, 1.0)));
     return MIN(MAX(members, workers), MAX_MEMBERS);
+}
+
+/* Only for runs like those that the shipped ranker has learnt from. */
+static bool has_rivals(const Problem *problem, double effort)
+{
+    return problem->objective == OBJECTIVE_COST && !problem->balanced && !problem->replanning &&
+           effort <= MOST_RANKED_STEPS;
 }
 
 int tactics_list(const Problem *problem, const Plan *plan, double steps, int workers, Tactic *tactics)
 {
-    bool breeds = allows_population(problem, plan);
-    tactics[0] =
-        (Tactic){steps, tactics_heat(problem, plan), breeds ? members_by_rule(problem, steps, workers) : 1};
-    return 1;
+    double effort = steps / problem->stop_count, heat = tactics_heat(problem, plan);
+    int members =
+        allows_population(problem, plan) && effort >= BREEDING_STEPS / 3 ? usual_members(effort, workers) : 1;
+    bool breeds = effort >= BREEDING_STEPS || FORCE_MEMBERS > 0;
+    int count = 0;
+    for (int i = 0, powers[] = {0, -1, 1, -2, 2}; i < (has_rivals(problem, effort) ? COUNT_OF(powers) : 1);
+         i++)
+        tactics[count++] = (Tactic){steps, heat * pow(HEAT_STEP, powers[i]), breeds ? members : 1};
+    for (int i = 0; count > 1 && members > 1 && i < 3; i++)
+        tactics[count++] = (Tactic){steps, tactics[i].heat, breeds ? 1 : members};
+    return count;
 }
