@@ -15,13 +15,15 @@ cost_of() {
     [ "$(jq -c .places together | sort -u | wc -l)" -eq 2 ]
 }
 
-# same_as_records "RECIPE" FACTOR FILE...: the files' first plan costs FACTOR times what the records' does.
+# same_as_records "RECIPE" FACTOR FILE...: the records' first plan costs FACTOR times as much for the files.
 same_as_records() {
     local recipe cost
     read -ra recipe <<<"$1"
     vrp-gen --stops 60 "${recipe[@]}" --output "${@:3}"
     cost=$(vrp-gen --stops 60 "${recipe[@]}" | cost_of -)
-    near "$(cost_of "${@:3}")" "$2 * $cost" "0.01 * $2"
+    vrp-gen --stops 60 "${recipe[@]}" | vrp-construct --workers 1 | vrp-dump | jq -c 'select(.type == "plan") | del(.score)' >first
+    vrp-import "${@:3}" | vrp-dump | sed '$e cat first' | vrp-dump --pack | vc-eval | vrp-export --quiet --output again.json
+    near "$(jq .summary.cost again.json)" "$2 * $cost" "0.01 * $2"
 }
 
 # same_as_sheets RULES: the records' plan is valid for the spreadsheets, and costs the same. Their first plans can

@@ -13,6 +13,7 @@ static void describe_stops(TacticRow *row, const Features *features)
         row->width += share * (features_time_of_day(features, stop->close) -
                                features_time_of_day(features, stop->open));
         row->unplanned += features->route_of_stops[s] == NONE ? share : 0;
+        row->optional += problem_requires(problem, s) ? 0 : share;
         row->clustering += share * fabsf(logf(MAX(stop->spacing, 0.05F)));
     }
 }
@@ -34,13 +35,12 @@ TacticRow features_of_tactic(const Features *features, Tactic tactic)
         .durations = uses->durations,
         .trips = uses->trips,
         .matching = uses->matching,
-        .optional = uses->optional_stops,
+        .fixed = problem_has_rate(problem, TERM_FIXED),
+        .paid = problem_has_rate(problem, TERM_PAID),
         .pairs = uses->pairs,
         .asymmetric = problem->asymmetric,
     };
     row.heat_squared = row.heat * row.heat;
-    for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++)
-        row.paid = MAX(row.paid, (float)(type->rates[TERM_PAID] > 0));
     describe_stops(&row, features);
     return row;
 }

@@ -113,3 +113,11 @@ void problem_free(Problem *problem)
     arena_free(&problem->arena);
     *problem = (Problem){0};
 }
+
+bool problem_has_rate(const Problem *problem, Term term)
+{
+    for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++)
+        if (type->rates[term] > 0)
+            return true;
+    return false;
+}

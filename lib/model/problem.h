@@ -403,6 +403,7 @@ void problem_free(Problem *problem); /* accepts a zeroed or unfinished problem, 
 void problem_warn(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
 
 bool problem_has_matrices(const Problem *problem);
+bool problem_has_rate(const Problem *problem, Term term); /* in some vehicle type */
 
 /* Where outputs show the stop. */
 static inline Place problem_position(const Problem *problem, int index)

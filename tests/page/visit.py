@@ -168,6 +168,9 @@ def check_streets(page):
     assert painted(page, MAP, WATER) and painted(page, MAP, MAIN_ROAD)
     assert page.each("#panel h2")[:4] == ["Warnings", "Unplanned stops", "Fullest load", "Cost by term"]
     page.value(RECORD_LABELS)
+    # A chosen route's numbers may take the room of a place's name, so it is first drawn without them.
+    page.mouse("Wheel", *middle(painted(page, MAP, MAIN_ROAD)[:1]), deltaX=0, deltaY=-10)
+    painted(page, MAP, MAIN_ROAD)
     page.click("#search")
     page.call("Input.insertText", text="10 Smith & Sons")
     page.click("#matches button")

@@ -94,6 +94,7 @@ TEST(each_variant_has_its_nodes_and_edges)
         {"6", {5, 3, 2}, {14, 4, 0, 0, 1, 3, 0, 2}},
         {"6-without-5", {5, 3, 2}, {14, 4, 0, 0, 1, 0, 0, 2}},
         {"7", {5, 4, 3}, {14, 4, 0, 0, 1, 4, 0, 6}},
+        {"tactics", {0, 0, 2}, {[EDGE_CONTACT] = 2, 2, 2}},
     };
     Scene scene;
     scene_open(&scene, PLAIN);

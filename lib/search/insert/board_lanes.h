@@ -54,9 +54,10 @@ INLINE Floats surcharges_at(const Board *board, int at, bool plain)
     return (Floats)(!plain && board->by_trip ? TRIPS(surcharges) : OWNERS(surcharges));
 }
 
-/* Whether some edge of the vector has room, and may be in time within the budget. That needs no legs, and
+/* Negative on the edges that have room, and may be in time within the budget. That needs no legs, and
  * looking those up is the slow part. */
-INLINE bool is_promising(const Subproblem *sub, int stop, const Board *board, int at, Clock clock, bool plain)
+INLINE Ints promising_edges(const Subproblem *sub, int stop, const Board *board, int at, Clock clock,
+                            bool plain)
 {
     const Timing *timing = &sub->timings[stop];
     int32_t done = timing->open + board->tours->van->service[stop];
@@ -65,7 +66,7 @@ INLINE bool is_promising(const Subproblem *sub, int stop, const Board *board, in
     if (clock == CLOCK_FULL)
         cost += least_lateness(timing, done, early, load(board->punctual + at),
                                (Floats)load(board->late_rates + at));
-    return signs((cost < board->budget) & (most(early - timing->close, done - load(board->late + at)) - 1));
+    return (cost < board->budget) & (most(early - timing->close, done - load(board->late + at)) - 1);
 }
 
 /* Each slot's cost as an integer that sorts alike, with the slot in the place of its last digits. */
@@ -96,10 +97,12 @@ INLINE BestSlot scan_slots(const Subproblem *sub, int stop, const Board *board, 
 {
     /* Listing the vectors first spares the processor a branch for each that it cannot predict. */
     int list[BOARD_SLOTS / LANES + 1], count = 0;
+    Ints promising[BOARD_SLOTS / LANES + 1];
     bool choosy = clock >= CLOCK_DURATIONS;
     for (int at = 0; choosy && at < board->count; at += LANES) {
         list[count] = at;
-        count += is_promising(sub, stop, board, at, clock, plain);
+        promising[count] = promising_edges(sub, stop, board, at, clock, plain);
+        count += signs(promising[count]) != 0;
     }
     Ints best = (Ints)ALL_FLOATS(INFINITY);
     Legs lengths = {table_row(sub, sub->tables->to, stop), table_row(sub, sub->tables->from, stop), ALL(0)},
@@ -110,7 +113,9 @@ INLINE BestSlot scan_slots(const Subproblem *sub, int stop, const Board *board, 
         Detour drive = clock && board->two_tables
                            ? next_detour(&drives, board->time_cells, at, choosy, symmetric)
                            : legs;
-        best = least(best, slot_keys(sub, stop, board, at, legs, drive, clock, plain));
+        Ints keys = slot_keys(sub, stop, board, at, legs, drive, clock, plain);
+        /* Edge by edge, so that the answer does not depend on the vectors' width. */
+        best = least(best, choosy ? choose(promising[i] < 0, keys, best) : keys);
     }
     best = least_of_all(best);
     return (BestSlot){((Floats)ordered(best & -BOARD_SLOTS))[0], best[0] & (BOARD_SLOTS - 1)};

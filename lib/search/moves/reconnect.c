@@ -172,6 +172,15 @@ static Stretch whole(const State *state, int tour)
     return (Stretch){state->tours[tour], 0, state->tours[tour]->count};
 }
 
+/* Whether the van could drive the tour, were it to shed a part of it. */
+static bool may_take_over(const Van *van, const Tour *tour)
+{
+    double kept = 1 - REFIT_LOSS;
+    return kept * tour->stop_count <= van->max_stops &&
+           (kept * (double)tour->trips->peak[0] <= (double)van->capacity[0] ||
+            van->overload_rate[0] < INFINITY);
+}
+
 /* The tour changes vehicles with one of another kind: an idle one, or else preferably a ruined one. */
 static void refit(State *state, int one, bool idle)
 {
@@ -179,7 +188,9 @@ static void refit(State *state, int one, bool idle)
     int other = one;
     for (int tries = 0; tries < 2 * sub->van_count; tries++) {
         int tour = random_below(&state->random, sub->van_count);
-        if (sub->vans[tour].kind == sub->vans[one].kind)
+        if (sub->vans[tour].kind == sub->vans[one].kind ||
+            !may_take_over(&sub->vans[tour], state->tours[one]) ||
+            !may_take_over(&sub->vans[one], state->tours[tour]))
             continue;
         other = tour;
         if (idle ? !state->tours[tour]->count : state->is_touched[tour])

@@ -78,23 +78,33 @@ static Neighbourhood breed(Picker *picker, const Plan *plan, PickOptions options
     return part;
 }
 
+/* The children share their steps evenly, so that the workers end together. */
+static void even_out(Neighbourhood *parts, int count)
+{
+    int64_t steps = 0;
+    for (int i = 0; i < count; i++)
+        steps += parts[i].steps;
+    for (int i = 0; i < count; i++)
+        parts[i].steps = (int)(steps / count);
+}
+
 void picker_pick_members(Picker *picker, const Plan *plan, PickOptions options, Neighbourhoods *parts)
 {
     const Problem *problem = picker->problem;
-    int workers = options.workers, size = plan->tactic.members;
+    int size = plan->tactic.members, founded = population_size(plan);
     bool founding = cooling_is_founding(plan);
-    double heat = options.heat * cooling_heat(problem, plan);
+    int count = founding ? MIN(options.workers, size) : options.workers;
+    int first = founded < size ? founded : (int)((int64_t)plan->round * count % size);
     double effort = options.effort > 0 ? options.effort : CHILD_EFFORT / picker_slowness(problem, plan);
     options.workers = 1;
     picker_fill_defaults(&options, problem, plan);
-    int first =
-        population_size(plan) < size ? population_size(plan) : (int)((int64_t)plan->round * workers % size);
-    for (int group = 0; group < (founding ? MIN(workers, size) : workers); group++) {
+    for (int group = 0; group < count; group++) {
         Neighbourhood part = founding ? anneal_member(picker, plan, options, (first + group) % size)
                                       : breed(picker, plan, options, effort);
         part.round = plan->round;
         part.group = group;
-        part.heat = heat;
+        part.heat = options.heat * cooling_heat(problem, plan);
         APPEND(parts->items, parts->count, parts->capacity, part);
     }
+    even_out(parts->items + parts->count - count, count);
 }

@@ -145,7 +145,8 @@ void picker_fill_defaults(PickOptions *options, const Problem *problem, const Pl
     int stops = problem->stop_count;
     options->size = options->size ? options->size : usual_size(options, problem, plan);
     options->size = CLAMP(options->size, 1, MIN(stops, MAX_SUBPROBLEM_STOPS));
-    double steps = options->tactics != TACTICS_NONE && plan->stamped ? cooling_forecast(plan) : INFINITY;
+    bool paced = options->tactics != TACTICS_NONE && plan->stamped && (plan->steps || plan_anneals(plan));
+    double steps = paced ? cooling_forecast(plan) : INFINITY;
     double slow = picker_slowness(problem, plan);
     double effort = options->effort > 0 ? options->effort
                                         : CLAMP(steps / stops / SWEEPS, LEAST_EFFORT, PART_EFFORT) / slow;
@@ -264,7 +265,8 @@ void picker_pick(Picker *picker, const Plan *plan, PickOptions options, Neighbou
     picker->random = random_seeded((uint64_t)plan->seed, (uint64_t)plan->round);
     bool undecided = options.tactics != TACTICS_NONE && !plan->tactic.members;
     int first = parts->count;
-    options.heat = undecided ? 0 : options.heat;
+    if (undecided && options.tactics == TACTICS_OFFERED && plan->round < TACTIC_ROUND)
+        options.heat = 0; /* so that the ranker sees a plan like those that it has learnt from */
     if (options.tactics != TACTICS_NONE && cooling_has_population(plan))
         picker_pick_members(picker, plan, options, parts);
     else

@@ -3,17 +3,11 @@
 #include "base/numbers.h"
 #include "search/tuning.h"
 
-static bool has_rate(const Problem *problem, Term term)
-{
-    for (const VehicleType *type = problem->types; type < problem->types + problem->type_count; type++)
-        if (type->rates[term] > 0)
-            return problem->objective == OBJECTIVE_COST;
-    return false;
-}
-
 double tactics_heat(const Problem *problem, const Plan *plan)
 {
     double heat = 1, visits = 0, optional = 0;
+    if (problem->objective == OBJECTIVE_MAKESPAN || problem->replanning)
+        return MILD_HEAT;
     for (int r = 0; r < plan->route_count; r++)
         visits += (double)plan->routes[r].count / plan->route_count;
     /* Windows lock long routes into one another, and it takes more heat to rearrange them. */
@@ -23,9 +17,9 @@ double tactics_heat(const Problem *problem, const Plan *plan)
     for (int stop = 0; problem->exact->uses.optional_stops && stop < problem->stop_count; stop++)
         optional += problem_requires(problem, stop) ? 0 : 1.0 / problem->stop_count;
     heat *= pow(OPTIONAL_HEAT, optional);
-    if (problem->exact->uses.windows && has_rate(problem, TERM_FIXED))
+    if (problem->exact->uses.windows && problem_has_rate(problem, TERM_FIXED))
         heat *= FIXED_HEAT;
-    return has_rate(problem, TERM_PAID) ? heat * PAID_HEAT : heat;
+    return problem_has_rate(problem, TERM_PAID) ? heat * PAID_HEAT : heat;
 }
 
 /* Other aims depend on the whole plan, and a re-plan is to stay near its start. */
@@ -55,6 +49,9 @@ int tactics_list(const Problem *problem, const Plan *plan, double steps, int wor
     double effort = steps / problem->stop_count, heat = tactics_heat(problem, plan);
     int members =
         allows_population(problem, plan) && effort >= BREEDING_STEPS / 3 ? usual_members(effort, workers) : 1;
+    /* Each must have the rounds for a smooth cooling. */
+    double turns = FOUNDING * workers * steps * plan->round / MAX((double)plan->steps, 1.0);
+    members = (int)CLAMP(turns / FEWEST_TURNS, 1.0, (double)members);
     bool breeds = effort >= BREEDING_STEPS || FORCE_MEMBERS > 0;
     int count = 0;
     for (int i = 0, powers[] = {0, -1, 1, -2, 2}; i < (has_rivals(problem, effort) ? COUNT_OF(powers) : 1);
