@@ -96,3 +96,24 @@ bench-pyg: $(RANKER)/random-windows.raw $(PYG)/bin/python
 	    graph-encode --variant $$1 <$< >$(RANKER)/race.graphs && \
 	    $(PYG)/bin/python tests/bench/pyg.py speed $(RANKER)/race.graphs $$2 $$3 || exit; \
 	done
+
+# make tactics-model   labels generated problems by whole runs, and trains models/tactics.model
+# make bench-tactics   the tables of docs/tactics.md
+# The labels stay in build/tactics. Remove that folder and tactics.raw beside it when the search has changed.
+
+TACTIC_PROBLEMS ?= 200
+TACTIC_TRAINING := --depth 1 --width 8 --epochs 15 --patience 15 --rate 0.01 --decay 1
+
+.PHONY: tactics-model bench-tactics
+models: tactics-model
+
+$(BUILD)/tactics.raw: | all
+	$(BENCH) vrp-batch --into $(BUILD)/tactics --join $@ 1..$(TACTIC_PROBLEMS) -- make/tactic-problem {} label
+
+tactics-model: $(BUILD)/tactics.raw
+	export $(BENCH); graph-encode --variant tactics <$< | pair-gen >$(BUILD)/tactics.pairs && \
+	    gnn-train $(BUILD)/tactics.pairs models/tactics.model $(TACTIC_TRAINING)
+
+bench-tactics: $(BUILD)/tactics.raw
+	@$(BENCH) /usr/bin/python3 tests/bench/tactics.py rankers $(BUILD)/tactics --training "$(TACTIC_TRAINING)"
+	@$(BENCH) /usr/bin/python3 tests/bench/tactics.py clock solve-rules solve-gnn

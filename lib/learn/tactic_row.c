@@ -1,6 +1,7 @@
 /* What a graph tells of the run as a whole: the tactic on offer, the time for it, and the problem's rules. */
 #include "base/numbers.h"
 #include "learn/features.h"
+#include "search/select/tactics.h"
 
 /* The stops' windows, beside the day that they span. */
 static void describe_stops(TacticRow *row, const Features *features)
@@ -40,7 +41,9 @@ TacticRow features_of_tactic(const Features *features, Tactic tactic)
         .pairs = uses->pairs,
         .asymmetric = problem->asymmetric,
     };
-    row.heat_squared = row.heat * row.heat;
+    /* Beside the simple rule's heat, so that the network need only learn where that is wrong. */
+    row.hotter = row.heat - (float)log(tactics_heat(problem, features->plan)) / 1.5F;
+    row.departure = fabsf(row.hotter);
     describe_stops(&row, features);
     return row;
 }

@@ -64,7 +64,7 @@ Schema variant_schema(int variant);
     F(free) F(first) F(inside) F(saving_inside) F(news) F(size) F(unplanned) F(spares) F(effort) F(heat) \
     F(routes) F(room) F(time_room)
 #define TACTIC_FEATURES(F) \
-    F(heat) F(heat_squared) F(members) F(steps) F(stops) F(route_stops) F(kinds) F(windows) F(width) F(unplanned) \
+    F(heat) F(hotter) F(departure) F(members) F(steps) F(stops) F(route_stops) F(kinds) F(windows) F(width) F(unplanned) \
     F(clustering) F(soft) F(durations) F(fixed) F(paid) F(trips) F(matching) F(optional) F(pairs) F(asymmetric)
 // clang-format on
 

@@ -60,24 +60,30 @@ static const double PART_COVER = 0.5; /* the share of the plan that a round's ne
 
 /* Temperatures, as multiples of the mean cost of reaching a stop's nearest neighbours. */
 enum { SCALE_SAMPLES = 16, SCALE_NEIGHBOURS = 20 };
-static const double HOT = 6;
-static const double QUENCH = 0.15; /* the last share of a cooling, */
-static const double QUENCH_HEAT =
-    0.025; /* which begins at no less than this share of the first temperature */
+static const double HOT = 5.5;
 static const double COLD = 0.03;
-static const double PAID_HEAT = 2;        /* a factor on HOT where drivers are paid by the hour */
-static const double FIXED_HEAT = 2;       /* likewise, where vehicles with windows have a fixed cost */
-static const double OPTIONAL_HEAT = 0.35; /* likewise, where all stops are optional */
-static const double MILD_HEAT = 0.45;     /* likewise, for the makespan and for a re-plan */
-static const double AMPLE_STEPS = 100;    /* per stop and run; a shorter run starts cooler */
-static const double SAVINGS_STEPS = 4000; /* the same, where the first plan is by savings */
+/* The last QUENCH of a cooling begins at no less than QUENCH_HEAT times its first temperature. */
+static const double QUENCH = 0.15, QUENCH_HEAT = 0.025;
+static const double AMPLE_STEPS = 150;    /* per stop and run; a shorter run starts cooler */
+static const double SAVINGS_STEPS = 3000; /* the same, where the first plan is by savings */
 static const double HASTE_POWER = 0.6;
 static const double CYCLE_STEPS = 20;  /* times the square of the stops: enough for one cooling */
 static const double CYCLE_STOPS = 150; /* from which that grows with their cube */
-static const double USUAL_ROUTE = 22;  /* visits; with windows, longer routes start hotter */
-
-static const double LEAST_ROUTE_HEAT = 0.7, MOST_ROUTE_HEAT = 1.5;
 static const double FEWEST_CYCLE_STOPS = 50;
+
+/* The rule's factors on HOT. */
+static const double UNTIMED_HEAT = 0.65;  /* without windows */
+static const double FIXED_HEAT = 2;       /* with windows, and vehicles that have a fixed cost */
+static const double PAID_HEAT = 1.4;      /* where drivers are paid by the hour */
+static const double OPTIONAL_HEAT = 0.35; /* where all stops are optional */
+static const double MILD_HEAT = 0.5;      /* for the makespan, and for a re-plan */
+static const double USUAL_ROUTE = 22;     /* visits; with windows, longer routes start hotter */
+static const double LEAST_ROUTE_HEAT = 0.7, MOST_ROUTE_HEAT = 1.5;
+
+/* A large problem with little time does better with less of everything. */
+enum { HASTY_STOPS = 2000 };
+static const double HASTY_STEPS = 400; /* per stop and run */
+static const double HASTY_PART_STOPS = 280, HASTY_REMOVED = 9, HASTY_THRIFT = 0.3;
 
 /* The tactics on offer. */
 static const double HEAT_STEP = 2.2;          /* from one to the next */
@@ -85,8 +91,8 @@ static const double MOST_RANKED_STEPS = 5000; /* per stop and run */
 
 /* A population. */
 enum { FEWEST_BRED_STOPS = 30, FEWEST_BRED_ROUTES = 3 };
-static const double FORCE_MEMBERS = 0;
-static const double BREEDING_STEPS = 1000; /* per stop and run, from which it has one */
+static const double BREEDING_STEPS = 900;          /* per stop and run, from which it has one */
+static const double UNTIMED_BREEDING_STEPS = 3000; /* the same without windows */
 static const double FEWEST_MEMBERS = 4;
 static const double FEWEST_TURNS = 5;      /* rounds of annealing for each */
 static const double FOUNDING = 0.5;        /* the share of the run in which its members are annealed */
@@ -127,15 +133,15 @@ static const double ANY_ORDER_RATE = 0.2; /* stops that outrank others do not go
 enum { MOST_FAILED_CHAINS = 3 };
 
 /* Ruin. */
-static const double MEAN_REMOVED = 10;
+static const double MEAN_REMOVED = 12;
 static const double TIMED_REMOVED = 15;  /* with a clock */
 static const double PAIRED_REMOVED = 12; /* with pairs, whose other halves follow */
 static const double FEWEST_STRINGS = 2;
 static const double LONGEST_STRING = 10;
-static const double TIMELY_RATE =
-    0.7; /* with windows: stops that are served at other times count as farther, */
-static const double TIME_WEIGHT = 0.04; /* by this share of the way that could be driven in between */
-static const double CHOOSY_RATE = 0.8;  /* with hard skills or pins: only tours that may serve the centre */
+/* With windows, most ruins count a stop as farther by a share of the way that could be driven between the two
+ * visits. */
+static const double TIMELY_RATE = 0.7, TIME_WEIGHT = 0.04;
+static const double CHOOSY_RATE = 0.8; /* with hard skills or pins: only tours that may serve the centre */
 static const double CHOOSY_STRING = 6;
 static const double STRING_DISTANCE = 30; /* in visits, between two strings of one tour */
 static const double SPLIT_RATE = 0.3;     /* of strings, that keep their middle */
@@ -147,14 +153,14 @@ static const double CROSS_RATE = 0.5;
 static const double TAIL_RATE = 0.9;   /* of those, that look for the best tail swap */
 static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share of what the ruin saved */
 static const double DIVIDE_RATE = 0.005;
-static const double MIXED_DIVIDE_RATE = 0.02;
-static const double REFIT_RATE = 0.15;
-static const double REFIT_LOSS = 0.4; /* the most of its stops or its load that a tour may have to shed */
+static const double MIXED_DIVIDE_RATE = 0.03;
+static const double REFIT_RATE = 0.12;
+static const double REFIT_LOSS = 0.3; /* the most of its stops or its load that a tour may have to shed */
 static const double DIVIDED_REFIT_RATE = 0.7;
 static const double WIDE_REFIT_RATE = 0.5; /* of refits, whose stops are offered to all tours */
 static const double CLOSE_RATE = 0.05;
 static const double MOST_CLOSED = 14; /* visits */
-static const double MERGE_RATE = 0.002;
+static const double MERGE_RATE = 0.005;
 static const double RANDOM_SITE_RATE = 0.05;
 static const double FAR_OUT = 100;        /* the depot is so many times farther than a stop's neighbours */
 static const double EMPTYING_RATE = 0.02; /* a tour is then offered to the others */

@@ -96,6 +96,7 @@ void state_free(State *state)
     pricer_free(state->pricer);
 }
 
+/* TIME_WEIGHT in cells of the first van's cost table, for each of its time table. */
 static float time_weight_of(const Subproblem *sub)
 {
     double length = 0, time = 0;

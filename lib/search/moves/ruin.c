@@ -177,7 +177,10 @@ void ruin(State *state)
     /* Where vans are barred from stops, it takes less from more of the tours that suit the centre. */
     bool choosy = state->has_bars && state_chance(state, CHOOSY_RATE);
     double longest = MIN(choosy ? CHOOSY_STRING : LONGEST_STRING, state->mean_tour);
-    double removed = sub->partners ? PAIRED_REMOVED : sub->clock ? TIMED_REMOVED : MEAN_REMOVED;
+    double removed = sub->partners    ? PAIRED_REMOVED
+                     : sub->clock     ? TIMED_REMOVED
+                     : sub->aim.hasty ? HASTY_REMOVED
+                                      : MEAN_REMOVED;
     double most = 4 * removed / (1 + longest) + 1 - FEWEST_STRINGS;
     int strings = (int)(FEWEST_STRINGS + random_unit(random) * MAX(most - FEWEST_STRINGS, 0.0));
     int unassigned = 1 + random_below(random, (int)(2 * TIMED_REMOVED));

@@ -17,6 +17,12 @@ double cooling_forecast(const Plan *plan)
     return (double)plan->steps * (1 + 1.0 / MAX(plan->round, 1)) / MAX(plan->progress, 1e-9);
 }
 
+bool cooling_is_hasty(const Problem *problem, const Plan *plan)
+{
+    return problem->stop_count >= HASTY_STOPS && plan->stamped && plan->steps &&
+           cooling_forecast(plan) < HASTY_STEPS * problem->stop_count;
+}
+
 /* Of one cooling of one plan. */
 static double steps_per_stop(const Problem *problem, const Plan *plan)
 {
@@ -103,7 +109,8 @@ static double thrift_of(const Problem *problem, const Plan *plan)
     if (!plan_anneals(plan) || problem->objective != OBJECTIVE_COST ||
         problem->stop_count < FEWEST_BRED_STOPS || plan_is_balancing(problem, plan))
         return 0;
-    return THRIFT * CLAMP((THRIFT_UNTIL - phase(problem, plan)) / THRIFT_FADING, 0.0, 1.0);
+    return (cooling_is_hasty(problem, plan) ? HASTY_THRIFT : THRIFT) *
+           CLAMP((THRIFT_UNTIL - phase(problem, plan)) / THRIFT_FADING, 0.0, 1.0);
 }
 
 Aim cooling_aim(const Problem *problem, const Plan *plan)
@@ -113,6 +120,7 @@ Aim cooling_aim(const Problem *problem, const Plan *plan)
     return (Aim){.makespan = ENDLESS,
                  .appetite = APPETITE * MAX(left, 0.0),
                  .thrift = thrift_of(problem, plan),
+                 .hasty = cooling_is_hasty(problem, plan),
                  .pressing = left > 0 || is_breeding(plan),
                  .emptying = cooling_is_emptying(problem, plan)};
 }

@@ -9,6 +9,9 @@ double cooling_heat(const Problem *problem, const Plan *plan);
 /* The steps that the whole run will have, going by those so far. */
 double cooling_forecast(const Plan *plan);
 
+/* Whether the problem is large, and has few of those for each stop. */
+bool cooling_is_hasty(const Problem *problem, const Plan *plan);
+
 /* A population first anneals each of its members, and then breeds until the last cooling begins. */
 bool cooling_has_population(const Plan *plan);
 bool cooling_is_founding(const Plan *plan);

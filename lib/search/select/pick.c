@@ -122,6 +122,7 @@ static int usual_size(const PickOptions *options, const Problem *problem, const 
     int stops = problem->stop_count, routes = plan->route_count;
     int size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS
                      : cooling_is_emptying(problem, plan)                       ? EMPTYING_STOPS
+                     : cooling_is_hasty(problem, plan)                          ? HASTY_PART_STOPS
                      : problem->exact->kind_count > 1                           ? MIXED_PART_STOPS
                                                                                 : PART_STOPS);
     int pieces = MAX((stops + size / 2) / size, 1), most = MIN(stops / FEWEST_STOPS, routes / FEWEST_ROUTES);

@@ -5,7 +5,7 @@
 
 double tactics_heat(const Problem *problem, const Plan *plan)
 {
-    double heat = 1, visits = 0, optional = 0;
+    double heat = problem->exact->uses.windows ? 1 : UNTIMED_HEAT, visits = 0, optional = 0;
     if (problem->objective == OBJECTIVE_MAKESPAN || problem->replanning)
         return MILD_HEAT;
     for (int r = 0; r < plan->route_count; r++)
@@ -29,12 +29,13 @@ static bool allows_population(const Problem *problem, const Plan *plan)
            problem->stop_count >= FEWEST_BRED_STOPS && plan->route_count >= FEWEST_BRED_ROUTES;
 }
 
-static int usual_members(double effort, int workers)
+/* For a run that has `ample` times the steps from which a population pays. */
+static int usual_members(const Plan *plan, double steps, double ample, int workers)
 {
-    if (FORCE_MEMBERS > 0)
-        return (int)FORCE_MEMBERS;
-    int members = (int)(FEWEST_MEMBERS * sqrt(MAX(effort / BREEDING_STEPS, 1.0)));
-    return MIN(MAX(members, workers), MAX_MEMBERS);
+    double members = CLAMP(FEWEST_MEMBERS * sqrt(MAX(ample, 1.0)), (double)workers, (double)MAX_MEMBERS);
+    /* Each must have the rounds for a smooth cooling. */
+    double turns = FOUNDING * workers * steps * plan->round / MAX((double)plan->steps, 1.0);
+    return (int)CLAMP(turns / FEWEST_TURNS, 1.0, members);
 }
 
 /* Only for runs like those that the shipped ranker has learnt from. */
@@ -47,12 +48,10 @@ static bool has_rivals(const Problem *problem, double effort)
 int tactics_list(const Problem *problem, const Plan *plan, double steps, int workers, Tactic *tactics)
 {
     double effort = steps / problem->stop_count, heat = tactics_heat(problem, plan);
+    double ample = effort / (problem->exact->uses.windows ? BREEDING_STEPS : UNTIMED_BREEDING_STEPS);
     int members =
-        allows_population(problem, plan) && effort >= BREEDING_STEPS / 3 ? usual_members(effort, workers) : 1;
-    /* Each must have the rounds for a smooth cooling. */
-    double turns = FOUNDING * workers * steps * plan->round / MAX((double)plan->steps, 1.0);
-    members = (int)CLAMP(turns / FEWEST_TURNS, 1.0, (double)members);
-    bool breeds = effort >= BREEDING_STEPS || FORCE_MEMBERS > 0;
+        allows_population(problem, plan) && 3 * ample >= 1 ? usual_members(plan, steps, ample, workers) : 1;
+    bool breeds = ample >= 1;
     int count = 0;
     for (int i = 0, powers[] = {0, -1, 1, -2, 2}; i < (has_rivals(problem, effort) ? COUNT_OF(powers) : 1);
          i++)

@@ -35,6 +35,7 @@ typedef struct {
     Ticks makespan;   /* of the plan. Without sharpness, a limit on every route; or ENDLESS. */
     double appetite;  /* optional stops count for this share more than their price */
     double thrift;    /* a vehicle counts for this share more than its fixed cost */
+    bool hasty;       /* see cooling_is_hasty */
     bool pressing;    /* required stops that are left out push ever harder for a place */
     bool emptying;    /* it tries to do without one vehicle after another */
     Ticks target;     /* above 0: each tick that a route lasts longer costs `target_rate` */
