@@ -87,7 +87,7 @@ bench-selection: $(RANKER)/variants.raw $(RANKER)/test.raw $(RANKER)/annealed.mo
 	@$(SELECTION) --seeds 6 --rounds 50 variants $(RANKER)/variants.raw $(RANKER)/test.raw
 	@$(SELECTION) rounds lns-gnn lns-age lns-oracle
 	@$(SELECTION) --stops 5000 --rounds 400 rounds lns-gnn
-	@$(SELECTION) --stops 5000 clock 2.5 solve tests/bench/solve-gnn.yaml "tests/bench/solve-gnn.yaml --model=$(lastword $^)"
+	@$(SELECTION) --stops 5000 clock 2.5 solve tests/bench/solve-ranked.yaml "tests/bench/solve-ranked.yaml --model=$(lastword $^)"
 	@$(if $(LARGE),$(SELECTION) $(LARGE:%=--problem %) --rounds 400 rounds lns-gnn)
 
 bench-pyg: $(RANKER)/random-windows.raw $(PYG)/bin/python

@@ -182,3 +182,37 @@ neighbourhoods() {
     vrp-construct --workers 1 <trades | nbh-gen | graph-encode | gnn-rank | neighbourhoods 'map(.rank)' >ranks
     jq -e 'length > 1 and (unique | length) > 1' ranks
 }
+
+@test "two commands train a chooser of tactics, and solve-gnn follows its choice" {
+    for seed in 1 2 3; do
+        vrp-gen --stops 120 --seed $seed --rules windows --output $seed.json
+    done
+    vrp-run tactics {1,2,3}.json --steps 8000 --repeats 1 --output own.pairs
+    gnn-train own.pairs own.model --epochs 2 --width 8
+    vrp-run solve-gnn 1.json --model own.model --rounds 8 --workers 1 --checkpoint saved --output plan.json
+    vrp-dump <saved | jq -se 'map(select(.type == "plan"))[0].tactic.heat > 0'
+
+    vrp-construct <day | nbh-gen --tactics offer --steps 20000 --candidates 1 | graph-encode --variant tactics |
+        gnn-rank --model own.model >ranked
+    [ "$(neighbourhoods 'map(.tactic.heat) | unique | length' <ranked)" = 5 ]
+    [ "$(subsolve-cross <ranked | vc-eval | vrp-dump | jq -sc 'map(select(.type == "plan"))[-1].tactic')" = \
+        "$(neighbourhoods 'min_by(.rank).tactic' <ranked)" ]
+}
+
+@test "a tactic's gains are those of whole runs" {
+    gains() {
+        vrp-construct <day | nbh-gen --tactics rule --steps "$1" --candidates 1 --workers 1 |
+            subsolve-cross --all --repeats 2 | neighbourhoods '.[0].gains.f64'
+    }
+    jq -ne "$(gains 4000) as \$short | $(gains 40000) | min > (\$short | max) and max < 100 and .[0] != .[1]"
+}
+
+@test "solve-gnn leaves a problem outside its network's range to the rule" {
+    vrp-gen --stops 60 --rules windows >small
+    for pipeline in solve-gnn solve-rules solve; do
+        vrp-run $pipeline small --rounds 6 --quiet --output $pipeline.sol
+        cmp solve-gnn.sol $pipeline.sol
+    done
+    vrp-construct <day | nbh-gen --tactics offer --steps 1e9 --candidates 1 --workers 1 >offered
+    [ "$(neighbourhoods length <offered)" = 1 ]
+}

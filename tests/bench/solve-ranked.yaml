@@ -1,5 +1,5 @@
 version: 1
-about: Like solve, with a ranker in its loop. docs/selection.md compares the two at equal time.
+about: Like solve, with a ranker of places in its loop. docs/selection.md compares the two at equal time.
 extends: solve
 
 parameters:
