@@ -116,4 +116,5 @@ tactics-model: $(BUILD)/tactics.raw
 
 bench-tactics: $(BUILD)/tactics.raw
 	@$(BENCH) /usr/bin/python3 tests/bench/tactics.py rankers $(BUILD)/tactics --training "$(TACTIC_TRAINING)"
+	@$(BENCH) /usr/bin/python3 tests/bench/tactics.py sizes
 	@$(BENCH) /usr/bin/python3 tests/bench/tactics.py clock solve-rules solve-gnn

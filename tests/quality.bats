@@ -23,25 +23,36 @@ short_runs_cost_at_most() {
 }
 
 @test "capacities alone" {
-    short_runs_cost_at_most 393 capacity
+    short_runs_cost_at_most 392 capacity
 }
 
 @test "soft windows and overtime" {
-    short_runs_cost_at_most 532 windows,soft,overtime
+    short_runs_cost_at_most 528 windows,soft,overtime
 }
 
 @test "paid time" {
-    short_runs_cost_at_most 2515 windows,paid
+    short_runs_cost_at_most 2480 windows,paid
 }
 
 @test "several windows a stop" {
-    short_runs_cost_at_most 512 windows,several
+    short_runs_cost_at_most 506 windows,several
 }
 
 @test "pairs" {
-    short_runs_cost_at_most 533 windows,pairs
+    short_runs_cost_at_most 530 windows,pairs
 }
 
 @test "lunch breaks" {
-    short_runs_cost_at_most 534 windows,breaks
+    short_runs_cost_at_most 528 windows,breaks
+}
+
+@test "a mixed fleet with fixed costs, trips and pickups" {
+    short_runs_cost_at_most 1057 windows,fleet,trips,pickups
+}
+
+@test "children beat the members that they come from" {
+    vrp-gen --recipe variant --stops 150 --rules windows,roads --seed 3 |
+        vrp-run solve - --rounds 80 --effort 16 --workers 1 --quiet --trace trace --output plan.sol
+    # The first round of children also brings the best member forward.
+    awk -F, '$4 > 0.5 && !first { first = $5 } $4 + 0 < 0.9 { last = $5 } END { exit !(last < first) }' <(tail -n +3 trace)
 }

@@ -90,9 +90,10 @@ static const double HEAT_STEP = 2.2;          /* from one to the next */
 static const double MOST_RANKED_STEPS = 5000; /* per stop and run */
 
 /* A population. */
-enum { FEWEST_BRED_STOPS = 30, FEWEST_BRED_ROUTES = 3 };
-static const double BREEDING_STEPS = 900;          /* per stop and run, from which it has one */
-static const double UNTIMED_BREEDING_STEPS = 3000; /* the same without windows */
+enum { FEWEST_BRED_STOPS = 30, MOST_BRED_STOPS = 2500, FEWEST_BRED_ROUTES = 3 };
+static const double BREEDING_STEPS = 900;           /* per stop and run, from which it has one */
+static const double UNTIMED_BREEDING_STEPS = 20000; /* the same without windows */
+static const double BREEDING_STOPS = 300;           /* from which both grow with the stops */
 static const double FEWEST_MEMBERS = 4;
 static const double FEWEST_TURNS = 5;      /* rounds of annealing for each */
 static const double FOUNDING = 0.5;        /* the share of the run in which its members are annealed */

@@ -4,14 +4,14 @@ import argparse
 import io
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 import msgpack
 import numpy as np
-from selection import FOREST, with_interval
+from selection import FIRST_SEED, FOREST, ROOT, with_interval
 from tools import print_header, print_row, run
 
 Record = dict[str, Any]
@@ -48,11 +48,11 @@ class Labelled:
     def saving(self, tactic: int) -> float:
         return float((self.gains[tactic] - self.gains[0]).mean())
 
-    def oracle(self, among: Callable[[dict[str, float]], bool]) -> float:
-        """It chooses by the other seeds' runs, and is judged by this seed's."""
-        gains = self.gains[[among(row) for row in self.rows]]
-        others = gains.sum(1, keepdims=True) - gains
-        return float(mean(gains[tactic, seed] - gains[0, seed] for seed, tactic in enumerate(others.argmax(0))))
+
+def oracle(gains: np.ndarray) -> float:
+    """What choosing a row saves against the first. It chooses by the other seeds, and is judged by this one."""
+    others = gains.sum(1, keepdims=True) - gains
+    return float(mean(gains[row, seed] - gains[0, seed] for seed, row in enumerate(others.argmax(0))))
 
 
 def terms(problem: Labelled) -> np.ndarray:
@@ -85,8 +85,13 @@ def compare_rankers(options: argparse.Namespace) -> None:
     savings: dict[str, list[float]] = {"The fitted formula": [], "A forest": [], "The network": []}
     dataset, model, forest = (options.labels / name for name in ("fold.pairs", "fold.model", "fold.forest"))
     for fold in range(FOLDS):
-        splits = [["test", "validation"][place] if (place := (i - fold) % FOLDS) < 2 else "train" for i in range(len(problems))]
-        examples = [problem.example | {"split": split} for problem, split in zip(problems, splits, strict=True)]
+        splits = [
+            ["test", "validation"][place] if (place := (i - fold) % FOLDS) < 2 else "train"
+            for i in range(len(problems))
+        ]
+        examples = [
+            problem.example | {"split": split} for problem, split in zip(problems, splits, strict=True)
+        ]
         dataset.write_bytes(b"".join(map(msgpack.packb, examples)) + END)
         run("gnn-train", dataset, model, *options.training.split())
         run(FOREST, "--train", dataset, forest)
@@ -96,8 +101,10 @@ def compare_rankers(options: argparse.Namespace) -> None:
             savings["A forest"].append(problem.saving(problem.pick(FOREST, forest)))
             savings["The network"].append(problem.saving(problem.pick("gnn-rank", "--model", model)))
     problems = [problem for fold in range(FOLDS) for problem in problems[fold::FOLDS]]
-    savings["An oracle"] = [problem.oracle(lambda _: True) for problem in problems]
-    print_header(f"Chooser, on {len(problems)} problems", "Saves against the first tactic", "Against the formula")
+    savings["An oracle"] = [oracle(problem.gains) for problem in problems]
+    print_header(
+        f"Chooser, on {len(problems)} problems", "Saves against the first tactic", "Against the formula"
+    )
     for name, own in savings.items():
         lead = [a - b for a, b in zip(own, savings["The fitted formula"], strict=True)]
         print_row(name, percent(own), percent(lead))
@@ -108,21 +115,53 @@ def percent(values: list[float]) -> str:
     return with_interval(lambda sample: mean(values[i] for i in sample) / 100, len(values), "+.2%")
 
 
+def unseen_problems(count: int) -> Iterator[bytes]:
+    return (run(ROOT / "make/tactic-problem", FIRST_SEED + i) for i in range(count))
+
+
+def log_cost(problem: bytes, pipeline: str, seconds: float, *options: str) -> float:
+    """In percent."""
+    limits = [f"--time={seconds}", "--workers=1", "--output=-.json"]
+    return 100 * math.log(
+        json.loads(run("vrp-run", pipeline, "-", *limits, *options, stdin=problem))["summary"]["cost"]
+    )
+
+
+def compare_sizes(options: argparse.Namespace) -> None:
+    """What an oracle would gain by choosing a neighbourhood's size or effort for each problem."""
+    choices = [[], ["--size=200"], ["--size=900"], ["--effort=2"], ["--effort=12"]]
+    gains = [
+        -np.array(
+            [
+                [log_cost(problem, "solve", 1, f"--seed={seed}", *choice) for seed in (1, 2)]
+                for choice in choices
+            ]
+        )
+        for problem in unseen_problems(options.problems)
+    ]
+    print_header("An oracle chooses", "Saves")
+    print_row("Size", percent([oracle(own[[0, 1, 2]]) for own in gains]))
+    print_row("Effort", percent([oracle(own[[0, 3, 4]]) for own in gains]))
+
+
 def compare_clock(options: argparse.Namespace) -> None:
-    """Each pipeline's cost against the first one's, and the share of that one's time in which it does as well."""
-    logs: list[list[float]] = []
-    for seed in range(900001, 900001 + options.problems):  # far from those of the labels
-        problem = run(Path(__file__).parents[2] / "make/tactic-problem", seed)
-        runs = [(options.baseline, 1), (options.pipeline, 1), (options.pipeline, 0.5)]
-        plans = [run("vrp-run", name, "-", f"--time={options.seconds * share}", "--workers=1", "--output=-.json", stdin=problem) for name, share in runs]
-        logs.append([100 * math.log(json.loads(plan)["summary"]["cost"]) for plan in plans])
+    """A pipeline's cost against the baseline's, and the share of that one's time in which it does as well."""
+    runs = [(options.baseline, 1), (options.pipeline, 1), (options.pipeline, 0.5)]
+    logs = [
+        [log_cost(problem, pipeline, share * options.seconds) for pipeline, share in runs]
+        for problem in unseen_problems(options.problems)
+    ]
 
     def share_of_time(sample: list[int]) -> float:
         baseline, whole, half = (mean(logs[i][column] for i in sample) for column in range(3))
         return 2 ** ((whole - baseline) / max(half - whole, 0.01))
 
     print_header("Pipeline", f"Cost against `{options.baseline}`", "Share of its time")
-    print_row(f"`{options.pipeline}`", percent([own - baseline for baseline, own, _ in logs]), with_interval(share_of_time, len(logs), ".2f"))
+    print_row(
+        f"`{options.pipeline}`",
+        percent([own - baseline for baseline, own, _ in logs]),
+        with_interval(share_of_time, len(logs), ".2f"),
+    )
 
 
 def main() -> None:
@@ -132,6 +171,9 @@ def main() -> None:
     rankers.add_argument("labels", type=Path, help="the folder that vrp-batch filled")
     rankers.add_argument("--training", default="", help="options of gnn-train")
     rankers.set_defaults(table=compare_rankers)
+    sizes = tables.add_parser("sizes", help="the headroom in a neighbourhood's size and effort")
+    sizes.add_argument("--problems", type=int, default=22)
+    sizes.set_defaults(table=compare_sizes)
     clock = tables.add_parser("clock", help="two pipelines on unseen problems")
     clock.add_argument("baseline")
     clock.add_argument("pipeline")

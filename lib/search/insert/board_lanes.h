@@ -8,6 +8,7 @@ typedef struct {
     Ints last; /* to the stop, from the vector before */
 } Legs;
 
+/* With `skips`, the vector before may not have been looked at. */
 INLINE Detour next_detour(Legs *legs, const int32_t *cells, int at, bool skips, bool symmetric)
 {
     Ints to_stop = gather(legs->to_stop, cells + at),
@@ -18,7 +19,6 @@ INLINE Detour next_detour(Legs *legs, const int32_t *cells, int at, bool skips, 
 }
 
 #define OWNERS(field) gather_of_eight(board->field, board->owners + at)
-
 #define TRIPS(field) gather_of_sixteen(board->field, board->trip_numbers + at)
 
 /* The call_cost of the stop on each slot. */
@@ -49,6 +49,7 @@ INLINE Floats time_cost_at(const Subproblem *sub, int stop, const Board *board, 
     return call_cost(call, drive, edges, before, start, terms, excess, true, full);
 }
 
+/* A `plain` board is known to have no limits, and not to be `by_trip`. */
 INLINE Floats surcharges_at(const Board *board, int at, bool plain)
 {
     return (Floats)(!plain && board->by_trip ? TRIPS(surcharges) : OWNERS(surcharges));

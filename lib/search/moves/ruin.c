@@ -20,8 +20,8 @@ VECTORISED static void measure_from(State *state, int centre, float weight)
     const int32_t *restrict times = state->times, *restrict seats = state->seats, time = times[centre];
     int32_t *restrict keys = state->keys;
     for (int stop = 0, count = sub->stride & -PADDING, stops = sub->stop_count; stop < count; stop++) {
-        int32_t key = state_key(
-            (float)row[stop] + weight * (float)(abs(times[stop] - time) & ~(seats[stop] >> 31)), stop);
+        int32_t apart = abs(times[stop] - time) & -(seats[stop] != NO_SEAT);
+        int32_t key = state_key((float)row[stop] + weight * (float)apart, stop);
         keys[stop] = stop < stops ? key : GONE;
     }
     for (int stop = 0; state->hidden && stop < sub->stride; stop++)
@@ -191,11 +191,9 @@ void ruin(State *state)
         stop = state_chance(state, UNASSIGNED_CENTRE_RATE) ? left_out : stop;
     }
     int centre = stop;
-    measure_from(state, centre,
-                 state->time_weight > 0 && state_tour_of(state, centre) != NONE &&
-                         state_chance(state, TIMELY_RATE)
-                     ? state->time_weight
-                     : 0);
+    bool timely =
+        state->time_weight > 0 && state_tour_of(state, centre) != NONE && state_chance(state, TIMELY_RATE);
+    measure_from(state, centre, timely ? state->time_weight : 0);
     for (strings = MIN(strings, MAX_GAPS); stop != NONE;) {
         int tour = state_tour_of(state, stop), reach = (int)STRING_DISTANCE;
         if (tour != NONE) {

@@ -63,7 +63,7 @@ static void keep_the_rest(Crossover *cross)
     }
 }
 
-/* As many routes go as come, or one more or less where the losses clearly say so. */
+/* What is left of such a route is seldom worth a vehicle. */
 static void dissolve_remnants(Crossover *cross)
 {
     for (int r = 0; r < cross->base->route_count; r++)

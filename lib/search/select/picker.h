@@ -1,4 +1,4 @@
-/* What pick.c, grow.c, spares.c and members.c share. */
+/* What the parts of picking share. */
 #pragma once
 
 #include "base/random.h"

@@ -22,11 +22,13 @@ double tactics_heat(const Problem *problem, const Plan *plan)
     return problem_has_rate(problem, TERM_PAID) ? heat * PAID_HEAT : heat;
 }
 
-/* Other aims depend on the whole plan, and a re-plan is to stay near its start. */
+/* Other aims depend on the whole plan, and a re-plan is to stay near its start. Very large plans would take
+ * longer to pass on than to search. */
 static bool allows_population(const Problem *problem, const Plan *plan)
 {
     return problem->objective == OBJECTIVE_COST && !problem->balanced && !problem->replanning &&
-           problem->stop_count >= FEWEST_BRED_STOPS && plan->route_count >= FEWEST_BRED_ROUTES;
+           problem->stop_count >= FEWEST_BRED_STOPS && problem->stop_count <= MOST_BRED_STOPS &&
+           plan->route_count >= FEWEST_BRED_ROUTES;
 }
 
 /* For a run that has `ample` times the steps from which a population pays. */
@@ -48,10 +50,12 @@ static bool has_rivals(const Problem *problem, double effort)
 int tactics_list(const Problem *problem, const Plan *plan, double steps, int workers, Tactic *tactics)
 {
     double effort = steps / problem->stop_count, heat = tactics_heat(problem, plan);
-    double ample = effort / (problem->exact->uses.windows ? BREEDING_STEPS : UNTIMED_BREEDING_STEPS);
+    /* One plan goes on improving for longer where it is large, or has no windows. */
+    double ample = effort / (problem->exact->uses.windows ? BREEDING_STEPS : UNTIMED_BREEDING_STEPS) /
+                   MAX(problem->stop_count / BREEDING_STOPS, 1.0);
     int members =
         allows_population(problem, plan) && 3 * ample >= 1 ? usual_members(plan, steps, ample, workers) : 1;
-    bool breeds = ample >= 1;
+    bool breeds = ample >= MAX(workers / FEWEST_MEMBERS, 1.0); /* as each worker needs a member */
     int count = 0;
     for (int i = 0, powers[] = {0, -1, 1, -2, 2}; i < (has_rivals(problem, effort) ? COUNT_OF(powers) : 1);
          i++)
