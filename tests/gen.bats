@@ -22,7 +22,8 @@ same_as_records() {
     vrp-gen --stops 60 "${recipe[@]}" --output "${@:3}"
     cost=$(vrp-gen --stops 60 "${recipe[@]}" | cost_of -)
     vrp-gen --stops 60 "${recipe[@]}" | vrp-construct --workers 1 | vrp-dump | jq -c 'select(.type == "plan") | del(.score)' >first
-    vrp-import "${@:3}" | vrp-dump | sed '$e cat first' | vrp-dump --pack | vc-eval | vrp-export --quiet --output again.json
+    vrp-import "${@:3}" | vrp-dump | { head -n -1 && cat first && echo '{"type":"end","version":1}'; } |
+        vrp-dump --pack | vc-eval | vrp-export --quiet --output again.json
     near "$(jq .summary.cost again.json)" "$2 * $cost" "0.01 * $2"
 }
 

@@ -47,8 +47,8 @@ neighbourhoods() {
     # Only the routes of the fourth candidate are still untried.
     vrp-dump <candidates | jq -sc '.[5].vehicles.i32 as $old
         | .[1].tried.i32 = (.[1].vehicles.i32 | map(if IN($old[]) then 0 else 1 end)) | .[]' | vrp-dump --pack >aged
-    nbh-rank <aged | neighbourhoods '.[3] as $own | .[:10] | map(select(.rank < $own.rank) | .vehicles.i32 - $own.vehicles.i32)' |
-        jq -e 'flatten == []'
+    nbh-rank <aged | neighbourhoods '.[:10]' |
+        jq -e '.[3] as $own | map(select(.rank < $own.rank) | .vehicles.i32 - $own.vehicles.i32) | flatten == []'
 }
 
 @test "the oracle ranks by gain, drops the trial patches and changes the seeds" {

@@ -1,4 +1,4 @@
-"""The tables of docs/tactics.md: how well each ranker chooses a run's tactic, and what that gains by the clock."""
+"""The tables of docs/tactics.md: how well each ranker chooses a run's tactic, and what that gains."""
 
 import argparse
 import io
@@ -50,7 +50,7 @@ class Labelled:
 
 
 def oracle(gains: np.ndarray) -> float:
-    """What choosing a row saves against the first. It chooses by the other seeds, and is judged by this one."""
+    """What the row that is best for the other seeds saves on each seed, against the first row."""
     others = gains.sum(1, keepdims=True) - gains
     return float(mean(gains[row, seed] - gains[0, seed] for seed, row in enumerate(others.argmax(0))))
 

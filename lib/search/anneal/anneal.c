@@ -52,8 +52,10 @@ static void search(Annealer *annealer, const Neighbourhood *part)
         if (!sub->importances[stop] && state_tour_of(state, stop) != NONE)
             state->pressures[stop] = (double)ENDLESS;
     double cooling = is_child(part) ? pow(CHILD_COOLING, 1.0 / MAX(steps, 1)) : 1;
-    for (int i = 0; i < steps; i++, temperature *= cooling)
+    for (int i = 0; i < steps; i++) {
         annealer_step(annealer, few ? reheated(state, i) : temperature);
+        temperature *= cooling;
+    }
 }
 
 /* What a required stop counts for in a patch's gain: more than serving it alone usually costs. */

@@ -54,8 +54,8 @@ void picker_fill_defaults(PickOptions *options, const Problem *problem, const Pl
     if (options->effort > 0)
         return;
     /* A tiny round would be all overhead. With several workers it costs more, as all wait for the last. */
-    double fewest =
-        MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / MAX(options->groups / options->workers, 1);
+    int each = MAX(options->groups / options->workers, 1);
+    double fewest = MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / each;
     options->effort = MAX(effort, fewest / options->size);
     /* An attempt to empty a route is lost when its round ends, so these grow long. */
     if (cooling_is_emptying(problem, plan))
