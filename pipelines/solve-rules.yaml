@@ -1,6 +1,6 @@
 version: 1
 about: |-
-  solve, with a simple rule to choose the run's heat and population.
+  Like solve, with a simple rule to choose the run's heat and population.
   The baseline for solve-gnn. It is the same as solve for as long as the rule is the better of the two.
 extends: solve
 

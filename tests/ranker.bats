@@ -187,7 +187,7 @@ neighbourhoods() {
     for seed in 1 2 3; do
         vrp-gen --stops 120 --seed $seed --rules windows --output $seed.json
     done
-    vrp-run tactics {1,2,3}.json --steps 8000 --repeats 1 --output own.pairs
+    vrp-run tactics {1,2,3}.json --steps 24000 --repeats 1 --output own.pairs
     gnn-train own.pairs own.model --epochs 2 --width 8
     vrp-run solve-gnn 1.json --model own.model --rounds 8 --workers 1 --checkpoint saved --output plan.json
     vrp-dump <saved | jq -se 'map(select(.type == "plan"))[0].tactic.heat > 0'

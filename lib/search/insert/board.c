@@ -164,7 +164,7 @@ static ALWAYS_INLINE void push_lateness(Board *board, int slot, Edge edge, Segme
         bool own = board->owners[i] == owner, after = board->order[i] > order;
         int32_t limit = push.latest_start + board->busy[i] + board->drives[i], punctual = board->punctual[i];
         bool tighter = own & !after & (limit < punctual);
-        int32_t arrival = own & after ? board->early[i] + board->drives[i] : 0;
+        int32_t arrival = (own & after) ? board->early[i] + board->drives[i] : 0;
         float old_rate = board->late_rates[i];
         board->punctual[i] = tighter ? limit : MAX(punctual, arrival);
         board->late_rates[i] = tighter ? rate : old_rate;

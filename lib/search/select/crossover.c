@@ -87,10 +87,11 @@ static int find_vehicle(const Crossover *cross, const int *route_of, int kind)
     return best;
 }
 
-static bool has_route(const Plan *plan, const int *route_of_stops, const Route *route)
+static bool has_route(const int *kind_of, const Plan *plan, const int *route_of_stops, const Route *route)
 {
     int index = route_of_stops[route->visits[0]];
-    return index != NONE && plan->routes[index].count == route->count &&
+    return index != NONE && kind_of[plan->routes[index].vehicle] == kind_of[route->vehicle] &&
+           plan->routes[index].count == route->count &&
            !memcmp(plan->routes[index].visits, route->visits, (size_t)route->count * sizeof *route->visits);
 }
 
@@ -106,7 +107,8 @@ static void add_gift(Crossover *cross)
             cross->child.routes[route_of[vehicle]].count = 0;
         route_of[vehicle] = cross->child.route_count;
         plan_add_route(&cross->child, vehicle, route->visits, route->count);
-        cross->child.routes[route_of[vehicle]].changed = !has_route(cross->base, route_of_stops, route);
+        cross->child.routes[route_of[vehicle]].changed =
+            !has_route(problem->exact->kind_of, cross->base, route_of_stops, route);
     }
     free(route_of);
     free(route_of_stops);
