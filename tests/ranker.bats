@@ -192,7 +192,7 @@ neighbourhoods() {
     vrp-run solve-gnn 1.json --model own.model --rounds 8 --workers 1 --checkpoint saved --output plan.json
     vrp-dump <saved | jq -se 'map(select(.type == "plan"))[0].tactic.heat > 0'
 
-    vrp-construct <day | nbh-gen --tactics offer --steps 20000 --candidates 1 | graph-encode --variant tactics |
+    vrp-construct <day | nbh-gen --tactics offer --steps 20000 --candidates 1 --workers 1 | graph-encode --variant tactics |
         gnn-rank --model own.model >ranked
     [ "$(neighbourhoods 'map(.tactic.heat) | unique | length' <ranked)" = 5 ]
     [ "$(subsolve-cross <ranked | vc-eval | vrp-dump | jq -sc 'map(select(.type == "plan"))[-1].tactic')" = \
