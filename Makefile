@@ -9,7 +9,7 @@ CFLAGS ?= -O2 -g
 ARITHMETIC := -ffp-contract=off -fno-math-errno -fno-trapping-math
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(WERROR)
 PREPROCESS := -std=gnu11 -Ilib -D_GNU_SOURCE -DCROSSTOWN_VERSION='"$(VERSION)"'
-COMPILE = $(CC) $(PREPROCESS) $(CPPFLAGS) $(ARITHMETIC) $(CFLAGS) $(SANITIZE) -pthread -MMD -MP
+COMPILE = $(CC) $(PREPROCESS) $(CPPFLAGS) $(ARITHMETIC) $(CFLAGS) $(FASTER) $(SANITIZE) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -pthread -Wl,--as-needed
 
 # msgpack-c's pkg-config name changed in version 6. BLIS and libcsv have none on Debian.

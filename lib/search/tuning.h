@@ -116,10 +116,13 @@ static const double LAST_SHARPNESS = 200;
 static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from the longest tidy */
 static const double LAST_COOLING = 0.1;  /* its share of the run, in a pipeline without `polish` */
 
-/* Heat opens routes that are hard to close again, so a fixed cost counts for more at first. */
-static const double THRIFT = 1;
-static const double THRIFT_UNTIL = 0.75; /* the share of a cooling at which that is over, */
-static const double THRIFT_FADING = 0.3; /* having faded for so long */
+/* What vehicles count for while the search is hot; see thrift.c. */
+static const double THRIFT = 1;                        /* added to a fixed cost, as a share of it */
+static const double MIX_WEIGHT = 4;                    /* of what a van's full day costs above the usual */
+static const double MOST_DISCOUNT = 0.6;               /* of its fixed cost */
+static const double HAUL_SHARE = 0.9, HOP_SHARE = 0.7; /* of a hot plan's ways, that a finished one drives */
+static const double THRIFT_UNTIL = 0.75;               /* the share of a cooling at which that is over, */
+static const double THRIFT_FADING = 0.3;               /* having faded for so long */
 
 /* Stops that are left out. */
 static const double GUIDED_UNTIL = 0.7; /* the progress at which their true prices return */

@@ -8,11 +8,9 @@ static double true_cost(const Subproblem *sub, const Tour *tour)
 {
     const Aim *aim = &sub->aim;
     Price price = tour->price;
-    double fixed =
-        sub->problem->exact->types[sub->problem->vehicles[tour->van->vehicle].type].rates[TERM_FIXED];
     if (aim->sharpness > 0)
         return soft_maximum(sub, (double)price.duration / sub->time_unit);
-    return (double)price.cost + (price.used ? sub->vehicle_cost + aim->thrift * fixed : 0) +
+    return (double)price.cost + (price.used ? sub->vehicle_cost + tour->van->thrift : 0) +
            aim->target_rate * (double)MAX(price.duration - aim->target, 0);
 }
 

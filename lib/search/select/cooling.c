@@ -109,8 +109,7 @@ static double thrift_of(const Problem *problem, const Plan *plan)
     if (!plan_anneals(plan) || problem->objective != OBJECTIVE_COST ||
         problem->stop_count < FEWEST_BRED_STOPS || plan_is_balancing(problem, plan))
         return 0;
-    return (cooling_is_hasty(problem, plan) ? HASTY_THRIFT : THRIFT) *
-           CLAMP((THRIFT_UNTIL - phase(problem, plan)) / THRIFT_FADING, 0.0, 1.0);
+    return CLAMP((THRIFT_UNTIL - phase(problem, plan)) / THRIFT_FADING, 0.0, 1.0);
 }
 
 Aim cooling_aim(const Problem *problem, const Plan *plan)

@@ -238,7 +238,7 @@ static void build_rates(const Subproblem *sub, Van *van)
 {
     const ExactType *type = &sub->problem->exact->types[sub->problem->vehicles[van->vehicle].type];
     double unit = sub->time_unit, share = sub->aim.sharpness > 0 ? 0 : 1;
-    van->fixed = (float)(share * (1 + sub->aim.thrift) * type->rates[TERM_FIXED]);
+    van->fixed = (float)(share * type->rates[TERM_FIXED]);
     van->length_rate = (float)(share * van->length_rate * van->cost->unit);
     van->service_rate = (float)(share * type->rates[TERM_SERVICE] * unit);
     van->refund_rate = van->service_rate;
@@ -305,6 +305,7 @@ void subproblem_build(Subproblem *sub)
         if (problem->exact->uses.matching || sub->carriers)
             build_matches(sub, van);
     }
+    thrift_build(sub);
     if (problem->objective == OBJECTIVE_VEHICLES)
         price_vehicles(sub);
 

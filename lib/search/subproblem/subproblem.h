@@ -34,7 +34,7 @@ typedef struct {
     double sharpness; /* above 0: a soft maximum of the durations, and no cost */
     Ticks makespan;   /* of the plan. Without sharpness, a limit on every route; or ENDLESS. */
     double appetite;  /* optional stops count for this share more than their price */
-    double thrift;    /* a vehicle counts for this share more than its fixed cost */
+    double thrift;    /* from 1 to 0: how far vehicles count for more than they cost; see thrift.c */
     bool hasty;       /* see cooling_is_hasty */
     bool pressing;    /* required stops that are left out push ever harder for a place */
     bool emptying;    /* it tries to do without one vehicle after another */
@@ -99,6 +99,7 @@ typedef struct {
     VanLimit limits[LIMIT_COUNT]; /* only those that it has */
     float fixed, length_rate, service_rate, paid_rate, wait_rate, overtime_rate;
 
+    float thrift;                   /* the part of `fixed` that only guides the search */
     float refund_rate;              /* a reload is timed as a service, but not charged as one */
     float overload_rate[MAX_LOADS]; /* or INFINITY */
     int *nodes, node_count;         /* of its route in the plan, without the start and end */
@@ -225,5 +226,6 @@ static inline bool is_frozen_edge(const Subproblem *sub, int from, int to)
 void subproblem_choose_tables(Subproblem *sub); /* and the clock and the units */
 void subproblem_fill_tables(Subproblem *sub);
 void subproblem_build(Subproblem *sub); /* the nodes and the vans */
+void thrift_build(Subproblem *sub);     /* a part of that */
 void backhauls_recast(Subproblem *sub); /* before the tables */
 void backhauls_build(Subproblem *sub);  /* last, if it did */
