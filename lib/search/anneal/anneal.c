@@ -40,9 +40,11 @@ static void search(Annealer *annealer, const Neighbourhood *part)
     state->scale = ruin_scale(state);
     state->far_out = is_far_out(state);
     double temperature = part->heat * state->scale;
-    int steps = sub->aim.emptying && !few
-                    ? annealer_reduce_fleet(annealer, part->steps, EMPTYING_HEAT * state->scale)
-                    : part->steps;
+    int steps = part->steps, trial = (int)(THINNING_SHARE * steps);
+    if (sub->aim.emptying && !few)
+        steps = annealer_reduce_fleet(annealer, INT_MAX, steps, EMPTYING_HEAT * state->scale);
+    else if (sub->aim.thinning && !few)
+        steps -= trial - annealer_reduce_fleet(annealer, 1, trial, EMPTYING_HEAT * state->scale);
     state->pressure_step = guided && sub->aim.pressing ? PRESSURE * state->scale : 0;
     /* A route sheds stops more easily than it grows, so the run begins with too many. */
     for (int stop = 0; stop < sub->stop_count; stop++)

@@ -43,4 +43,4 @@ void annealer_place_unassigned(Annealer *annealer);
 
 /* Empties one tour after another for as long as the others can take its stops. Returns the steps that are
  * left. */
-int annealer_reduce_fleet(Annealer *annealer, int steps, double temperature);
+int annealer_reduce_fleet(Annealer *annealer, int most, int steps, double temperature);

@@ -59,7 +59,7 @@ static bool empty_tour(Annealer *annealer, int victim, int *steps, double temper
     return annealer->now.importance <= importance;
 }
 
-int annealer_reduce_fleet(Annealer *annealer, int steps, double temperature)
+int annealer_reduce_fleet(Annealer *annealer, int most, int steps, double temperature)
 {
     State *state = &annealer->state;
     const Subproblem *sub = state->sub;
@@ -74,7 +74,7 @@ int annealer_reduce_fleet(Annealer *annealer, int steps, double temperature)
     for (int victim = NONE; victim == NONE || empty_tour(annealer, victim, &steps, temperature);) {
         snapshot_take(&whole, state);
         standing = annealer->now;
-        if (!steps || !has_room_to_spare(state) || (victim = choose_victim(state)) == NONE)
+        if (!most-- || !steps || !has_room_to_spare(state) || (victim = choose_victim(state)) == NONE)
             break;
     }
     for (int v = 0, at = 0; v < sub->van_count; at += whole.counts[v++])

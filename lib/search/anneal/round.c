@@ -86,9 +86,12 @@ static Plan legal_routes(const Problem *problem, const Plan *base)
 }
 
 /* Its patch also has the routes that were not searched. */
-static Outcome anneal_base(Arena *arena, const Problem *problem, const Neighbourhood *part, Aim aim)
+static Outcome anneal_base(Arena *arena, const Round *round, const Neighbourhood *part)
 {
+    const Problem *problem = round->problem;
     Plan base = legal_routes(problem, part->base);
+    Aim aim = round->aim;
+    aim.thinning = cooling_is_thinning(problem, round->plan, part->member, base.route_count);
     Outcome outcome = anneal(arena, problem, &base, part, aim, false);
     Patch *patch = &outcome.last;
     int *route_of = plan_route_of_vehicles(problem, &base);
@@ -113,7 +116,7 @@ static void solve_one(void *context, int item, int worker)
     /* Peaks of several neighbourhoods together are seldom a run's best plan; that of the whole often is. */
     bool whole = part.stop_count == round->problem->stop_count;
     Arena *arena = &round->pool->arenas[worker];
-    round->outcomes[item] = part.base ? anneal_base(arena, round->problem, &part, round->aim)
+    round->outcomes[item] = part.base ? anneal_base(arena, round, &part)
                                       : anneal(arena, round->problem, round->plan, &part, round->aim, whole);
     round->outcomes[item].last.tactic = part.tactic;
 }

@@ -103,6 +103,15 @@ bool cooling_is_emptying(const Problem *problem, const Plan *plan)
     return problem->objective == OBJECTIVE_VEHICLES && plan->stamped && plan->progress < EMPTYING_UNTIL;
 }
 
+/* Heat tends to leave a plan with one route more than it needs, and children can only have what their parents
+ * do. A route of optional stops would only be dropped. */
+bool cooling_is_thinning(const Problem *problem, const Plan *plan, int member, int routes)
+{
+    return cooling_is_founding(plan) && member % 2 && routes >= plan->route_count &&
+           !problem->exact->uses.optional_stops && phase(problem, plan) > THINNING_FROM &&
+           phase(problem, plan) < THINNING_UNTIL;
+}
+
 /* A few stops keep their best state, so they need the true costs. */
 static double thrift_of(const Problem *problem, const Plan *plan)
 {

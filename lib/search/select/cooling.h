@@ -15,6 +15,8 @@ bool cooling_is_hasty(const Problem *problem, const Plan *plan);
 /* A population first anneals each of its members, and then breeds until the last cooling begins. */
 bool cooling_has_population(const Plan *plan);
 bool cooling_is_founding(const Plan *plan);
+/* Whether a member that has so many routes is now to try to do with one fewer. */
+bool cooling_is_thinning(const Problem *problem, const Plan *plan, int member, int routes);
 
 bool cooling_is_emptying(const Problem *problem, const Plan *plan); /* see Aim */
 

@@ -38,6 +38,7 @@ typedef struct {
     bool hasty;       /* see cooling_is_hasty */
     bool pressing;    /* required stops that are left out push ever harder for a place */
     bool emptying;    /* it tries to do without one vehicle after another */
+    bool thinning;    /* it begins with a short try to do without one */
     Ticks target;     /* above 0: each tick that a route lasts longer costs `target_rate` */
     double target_rate;
 } Aim;
