@@ -29,6 +29,7 @@ static void write_gains(Stage *stage, Solver *solver, const Outcome *outcomes)
     double *gains = NEW(double, count *repeats), *own = gains;
     for (int i = 0; i < count * repeats; i++)
         gains[i] = outcomes[i].last.gain;
+    /* A candidate with a tactic gets the gain of a whole run instead. */
     rollouts(&stage->problem, &stage->plan, solver->parts.items, count, repeats, solver->pool.count, gains);
     for (Record record; reader_take(&reader, &record, &stage->error); own += repeats) {
         pack_begin_copy(&stage->out, &record, (const char *[]){"gains", NULL});

@@ -19,10 +19,10 @@ preflight: []
 
 start:
   - [vrp-import, --fleet=$fleet, --sites=$sites, --column=$column, --matrix=$matrix, --detour=$detour, --rounding=$rounding,
-     --encoding=$encoding, --vehicles=$vehicles, --objective=$objective, --balance=$balance, --leave=$leave, --, $input]
+     --encoding=$encoding, --vehicles=$vehicles, --leave=$leave, --, $input]
   - [vrp-construct, --seed=$seed, --workers=$workers]
 
-# The rounds that solve makes before it chooses.
+# The rounds that solve-gnn makes before it chooses.
 loop:
   - [nbh-gen, --candidates=1, --heat=0, --workers=1]
   - [subsolve-cross, --workers=1]

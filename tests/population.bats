@@ -7,10 +7,10 @@ last_plan() {
     vrp-dump | jq -sc "map(select(.type == \"plan\"))[-1] | $1"
 }
 
-# stamp PROGRESS: gives the plan on stdin that progress, and a tactic of three members.
+# stamp PROGRESS: as the runner would, keeps the last plan on stdin and gives it that progress. Its tactic has three members.
 stamp() {
-    vrp-dump | jq -c "if .type == \"plan\" then .progress = $1 | .tactic = {steps: 1e6, heat: 1, members: 3} else . end" |
-        vrp-dump --pack
+    vrp-dump | jq -sc "(map(.type) | rindex(\"plan\")) as \$last | del(.[range(\$last)] | select(.type == \"plan\"))[]
+        | if .type == \"plan\" then .progress = $1 | .tactic = {steps: 1e6, heat: 1, members: 3} else . end" | vrp-dump --pack
 }
 
 one_round() {
@@ -55,4 +55,35 @@ one_round() {
     vrp-gen --stops 120 --rules windows | vrp-construct | one_round 0.3 | vrp-dump |
         jq -c 'if .type == "plan" then .members["1"].visits.i32 |= (.[0] = .[1]) else . end' | vrp-dump --pack >bad
     refused "visited twice" vc-eval <bad
+}
+
+@test "a member that takes the lead is shown to the runner, and --improving keeps no worse member" {
+    vrp-gen --stops 120 --rules windows | vrp-construct | stamp 0.4 | nbh-gen --tactics rule --workers 3 --effort 2 |
+        vrp-dump | jq -c 'if .member == 0 then .steps = 0 else . end' | vrp-dump --pack | subsolve-cross | vc-eval >founded
+    vrp-dump <founded | jq -se 'map(select(.type == "plan")) | length == 2 and .[0].cost < .[1].cost and (.[0].members | length) == 2'
+
+    vrp-gen --stops 120 --rules windows | vrp-construct | nbh-gen --candidates 1 | subsolve-cross | vc-eval >first
+    stamp 0.05 <first | nbh-gen --tactics rule --heat 30 --workers 3 | subsolve-cross >heated
+    jq -ne "$(vc-eval <heated | last_plan .cost) > $(last_plan .cost <first)"
+    jq -ne "$(vc-eval --improving <heated | last_plan .cost) <= $(last_plan .cost <first)"
+}
+
+@test "a checkpoint's population ends with another aim, or once the day is under way" {
+    vrp-gen --stops 60 --rules windows --output stops.csv --fleet fleet.csv
+    vrp-import stops.csv --fleet fleet.csv | vrp-construct | one_round 0.3 | one_round 0.35 >saved
+    local option
+    for option in --now=10:00 --objective=makespan --balance=5; do
+        [ "$(vrp-import stops.csv --fleet fleet.csv --start saved "$option" | last_plan '.members // .tactic')" = null ]
+    done
+    [ "$(vrp-import stops.csv --fleet fleet.csv --start saved | last_plan '.members | length')" = 2 ]
+}
+
+@test "every other member tries to do with one route fewer" {
+    local day
+    for day in 1 2 3 4; do
+        vrp-gen --recipe variant --stops 200 --rules windows --seed $day | vrp-construct | stamp 0.15 |
+            nbh-gen --tactics rule --workers 3 --heat 0 --effort 0.3 | subsolve-cross | vc-eval |
+            last_plan '.members | [.["1", "2"].vehicles[] | length] | .[1] - .[0]'
+    done >fewer
+    jq -se 'add >= 3' fewer
 }

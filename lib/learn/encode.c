@@ -10,7 +10,7 @@ enum { MAX_PEERS = 64 }; /* where all trips or routes are joined, only those thi
 typedef struct {
     int vehicle, route; /* NONE if it is spare */
     int first_stop;     /* the head of a list through Builder.next_stop */
-} Member;
+} DrawnVehicle;
 
 /* One graph, while it is built. Shipment node i is the neighbourhood's stop i; the depots come after those.
  */
@@ -21,10 +21,10 @@ typedef struct {
     unsigned parts;
     Schema schema;
     Position origin, axis; /* the anchor, and the direction from its depot */
-    Member *members;
-    int member_count, unplanned, spares;
+    DrawnVehicle *drawn;
+    int drawn_count, unplanned, spares;
     float room, time_room; /* unused capacity and working time, in vehicles; from 1 on a route could close */
-    int *member_of_routes; /* per route of the plan; valid only for the neighbourhood's */
+    int *node_of_routes;   /* per route of the plan; valid only for the neighbourhood's */
     int *next_stop;
     int *depots, depot_count; /* places */
     TripFeatures **trips;
@@ -81,7 +81,7 @@ static void orient(Builder *builder)
         builder->axis = (Position){(anchor.x - home.x) / length, (anchor.y - home.y) / length};
 }
 
-static void gather_members(Builder *builder)
+static void gather_vehicles(Builder *builder)
 {
     const Neighbourhood *part = builder->part;
     Features *features = builder->features;
@@ -92,19 +92,19 @@ static void gather_members(Builder *builder)
             const RouteRow *row = &features_of_route(features, route)->row;
             builder->room += 1 - row->fill;
             builder->time_room += row->spare_time;
-            builder->member_of_routes[route] = builder->member_count;
+            builder->node_of_routes[route] = builder->drawn_count;
         }
         if (route != NONE || builder->parts & HAS_EMPTY_ROUTES)
-            builder->members[builder->member_count++] = (Member){part->vehicles[v], route, NONE};
+            builder->drawn[builder->drawn_count++] = (DrawnVehicle){part->vehicles[v], route, NONE};
     }
     for (int i = part->stop_count - 1; i >= 0; i--) {
         int route = features->route_of_stops[part->stops[i]];
         builder->encoder->node_of_stops[part->stops[i]] = i + 1;
         builder->unplanned += route == NONE;
         if (route != NONE) {
-            Member *member = &builder->members[builder->member_of_routes[route]];
-            builder->next_stop[i] = member->first_stop;
-            member->first_stop = i;
+            DrawnVehicle *own = &builder->drawn[builder->node_of_routes[route]];
+            builder->next_stop[i] = own->first_stop;
+            own->first_stop = i;
         }
     }
 }
@@ -186,7 +186,7 @@ static void join_to_trip(Builder *builder, int node, const StopFeatures *stop)
         add_node(builder, NODE_TRIP, &row);
         builder->trips[trip->node = builder->trip_count++] = trip;
         float offset = position_distance(trip->centre, builder->features->routes[trip->route]->centre);
-        join_trip_to_route(builder, trip->node, builder->member_of_routes[trip->route],
+        join_trip_to_route(builder, trip->node, builder->node_of_routes[trip->route],
                            (float[]){squash(offset), trip->duration_share, trip->cost_share});
     }
     float distance = squash(position_distance(stop->position, trip->centre));
@@ -205,7 +205,7 @@ static void add_shipments(Builder *builder)
         if (route == NONE)
             continue;
         add_paths(builder, i, stop);
-        add_edge(builder, EDGE_SHIPMENT_ROUTE, i, builder->member_of_routes[route], NULL);
+        add_edge(builder, EDGE_SHIPMENT_ROUTE, i, builder->node_of_routes[route], NULL);
         if (builder->parts & HAS(SHIPMENT_TRIP))
             join_to_trip(builder, i, stop);
     }
@@ -227,8 +227,8 @@ static void join_peers(Builder *builder)
         for (int b = MAX(a - MAX_PEERS, 0); b < MIN(a + MAX_PEERS + 1, builder->trip_count); b++)
             if (a != b)
                 join_trips(builder, builder->trips[a], builder->trips[b]);
-    for (int a = 0; builder->parts & HAS(ROUTES) && a < builder->member_count; a++)
-        for (int b = MAX(a - MAX_PEERS, 0); b < MIN(a + MAX_PEERS + 1, builder->member_count); b++)
+    for (int a = 0; builder->parts & HAS(ROUTES) && a < builder->drawn_count; a++)
+        for (int b = MAX(a - MAX_PEERS, 0); b < MIN(a + MAX_PEERS + 1, builder->drawn_count); b++)
             if (a != b)
                 add_edge(builder, EDGE_ROUTES, a, b, NULL);
 }
@@ -238,12 +238,12 @@ typedef struct {
     float stops, timely, saving;
 } Contact;
 
-/* Returns the number of the member's free stops. `contacts` is per member. */
-static int find_contacts(Builder *builder, const Member *member, Contact *contacts)
+/* Returns the number of the vehicle's free stops. `contacts` is per drawn vehicle. */
+static int find_contacts(Builder *builder, const DrawnVehicle *own, Contact *contacts)
 {
     const Features *features = builder->features;
     int free_stops = 0;
-    for (int i = member->first_stop; i != NONE; i = builder->next_stop[i], free_stops++) {
+    for (int i = own->first_stop; i != NONE; i = builder->next_stop[i], free_stops++) {
         const StopFeatures *stop = &features->stops[builder->part->stops[i]];
         for (int n = 0; n < stop->foreign_count; n++) {
             ForeignStop foreign = stop->foreigners[n];
@@ -252,7 +252,7 @@ static int find_contacts(Builder *builder, const Member *member, Contact *contac
                 continue;
             const StopFeatures *other = &features->stops[foreign.stop];
             float timely = other->arrival >= stop->open && other->arrival <= stop->close;
-            Contact *contact = &contacts[builder->member_of_routes[features->route_of_stops[foreign.stop]]];
+            Contact *contact = &contacts[builder->node_of_routes[features->route_of_stops[foreign.stop]]];
             *contact = (Contact){contact->stops + 1, contact->timely + timely,
                                  contact->saving + timely * foreign.saving};
             if (builder->parts & HAS(NEAR))
@@ -267,16 +267,16 @@ static int find_contacts(Builder *builder, const Member *member, Contact *contac
 static void add_prospects(Builder *builder, int node, RouteRow *row, Contact *contacts)
 {
     const Neighbourhood *part = builder->part;
-    const Member *member = &builder->members[node];
-    const Route *routes = builder->features->plan->routes, *route = &routes[member->route];
-    float stops = (float)builder->features->routes[member->route]->stop_count;
-    row->free = (float)find_contacts(builder, member, contacts) / stops;
+    const DrawnVehicle *own = &builder->drawn[node];
+    const Route *routes = builder->features->plan->routes, *route = &routes[own->route];
+    float stops = (float)builder->features->routes[own->route]->stop_count;
+    row->free = (float)find_contacts(builder, own, contacts) / stops;
     float inside = 0, saving = 0, fresh = 0;
-    for (int other = 0; other < builder->member_count; other++) {
+    for (int other = 0; other < builder->drawn_count; other++) {
         Contact contact = contacts[other];
         if (contact.stops == 0)
             continue;
-        const Route *peer = &routes[builder->members[other].route];
+        const Route *peer = &routes[builder->drawn[other].route];
         float news = peer->changed > route->tried || route->changed > peer->tried || !route->tried;
         add_edge(builder, EDGE_CONTACT, other, node,
                  (float[]){squash(3 * contact.stops / stops), contact.timely / contact.stops,
@@ -295,19 +295,19 @@ static void add_prospects(Builder *builder, int node, RouteRow *row, Contact *co
     row->spares = squash(builder->spares);
     row->effort = squash((double)part->steps / MAX(part->stop_count, 1));
     row->heat = squash(10 * part->heat);
-    row->routes = squash(builder->member_count);
+    row->routes = squash(builder->drawn_count);
     row->room = squash(3 * builder->room);
     row->time_room = squash(3 * builder->time_room);
 }
 
 static void add_routes(Builder *builder)
 {
-    Contact *contacts = ARENA_NEW(&builder->encoder->scratch, Contact, builder->member_count);
-    for (int node = 0, empty_trip = builder->trip_count; node < builder->member_count; node++) {
-        const Member *member = &builder->members[node];
-        const RouteFeatures *route = member->route == NONE ? NULL : builder->features->routes[member->route];
+    Contact *contacts = ARENA_NEW(&builder->encoder->scratch, Contact, builder->drawn_count);
+    for (int node = 0, empty_trip = builder->trip_count; node < builder->drawn_count; node++) {
+        const DrawnVehicle *own = &builder->drawn[node];
+        const RouteFeatures *route = own->route == NONE ? NULL : builder->features->routes[own->route];
         RouteRow row = route ? route->row : (RouteRow){.empty = 1};
-        locate(builder, route ? route->centre : home_of(builder, member->vehicle), &row.along, &row.across);
+        locate(builder, route ? route->centre : home_of(builder, own->vehicle), &row.along, &row.across);
         if (!route) {
             add_node(builder, NODE_TRIP, &(TripRow){.along = row.along, .across = row.across});
             join_trip_to_route(builder, empty_trip++, node, (float[3]){0});
@@ -322,7 +322,7 @@ static void add_tactic(Builder *builder)
 {
     TacticRow row = features_of_tactic(builder->features, builder->part->tactic);
     add_node(builder, NODE_TACTIC, &row);
-    for (int node = 0; node < builder->member_count; node++) {
+    for (int node = 0; node < builder->drawn_count; node++) {
         add_edge(builder, EDGE_ROUTE_TACTIC, node, 0, NULL);
         add_edge(builder, EDGE_TACTIC_ROUTE, 0, node, NULL);
     }
@@ -352,15 +352,15 @@ const Graph *encode_neighbourhood(Encoder *encoder, Features *features, const Ne
         .part = neighbourhood,
         .parts = variant_parts(variant),
         .schema = variant_schema(variant),
-        .members = ARENA_NEW(scratch, Member, neighbourhood->vehicle_count),
-        .member_of_routes = ARENA_NEW(scratch, int, features->plan->route_count),
+        .drawn = ARENA_NEW(scratch, DrawnVehicle, neighbourhood->vehicle_count),
+        .node_of_routes = ARENA_NEW(scratch, int, features->plan->route_count),
         .next_stop = ARENA_NEW(scratch, int, neighbourhood->stop_count),
         .depots =
             ARENA_NEW(scratch, int, 2 * neighbourhood->stop_count), /* one before each stop, one after */
         .trips = ARENA_NEW(scratch, TripFeatures *, neighbourhood->stop_count),
     };
     orient(&builder);
-    gather_members(&builder);
+    gather_vehicles(&builder);
     if (builder.parts & HAS(PATH))
         add_shipments(&builder);
     add_routes(&builder);

@@ -249,8 +249,23 @@ static void join_peaks(const Patcher *round, const Patch *patches, int count, Re
     result->peak = patcher_close(&best);
 }
 
+/* While the members are annealed apart, the plan need not be the best of them. The runner sees only plans, so
+ * a member that this round has put in the lead is shown to it as a peak. */
+static void show_leader(const Problem *problem, const Patch *patches, int count, RoundResult *result)
+{
+    int leader = population_leader(&result->next, result->score);
+    for (int i = 0; leader && !result->has_peak && i < count; i++) {
+        if (!patches[i].whole || patches[i].member != leader)
+            continue;
+        result->has_peak = true;
+        result->peak = plan_clone(&result->next);
+        result->peak_score = result->score;
+        population_promote(problem, &result->peak, &result->peak_score);
+    }
+}
+
 /* A round that searches the plan alone ends the population. */
-static void admit_members(const Problem *problem, const Patch *patches, int count, double progress,
+static void admit_members(const Problem *problem, const Patch *patches, int count, bool anneal,
                           Refusal *refused, void *context, RoundResult *result)
 {
     bool alone = count > 0;
@@ -262,32 +277,33 @@ static void admit_members(const Problem *problem, const Patch *patches, int coun
             continue;
         alone = false;
         if (!is_current(&patches[i], result->next.round - 1, &reason) ||
-            !population_admit(problem, &result->next, &result->score, &patches[i], progress, &reason))
+            !population_admit(problem, &result->next, &result->score, &patches[i], anneal, &reason))
             refused(context, i, &reason);
     }
     if (alone)
-        plan_drop_rivals(&result->next);
-    plan_drop_rivals(&result->peak);
+        plan_drop_members(&result->next);
+    plan_drop_members(&result->peak);
+    show_leader(problem, patches, count, result);
 }
 
 RoundResult patcher_end_round(Patcher *patcher, const Patch *patches, int count, bool improving,
                               Refusal *refused, void *context)
 {
     RoundResult result = {0};
+    bool anneal = !improving && plan_anneals(&patcher->plan);
     for (int i = 0; i < count; i++)
         result.has_peak |= patches[i].peak;
     if (result.has_peak)
         join_peaks(patcher, patches, count, refused, context, &result);
     for (int i = 0; i < count; i++) {
         Error reason = {0};
-        if (!patches[i].peak && !patches[i].whole &&
-            !patcher_apply(patcher, &patches[i], !improving && plan_anneals(&patcher->plan), &reason))
+        if (!patches[i].peak && !patches[i].whole && !patcher_apply(patcher, &patches[i], anneal, &reason))
             refused(context, i, &reason);
     }
     result.score = patcher->score;
     const Problem *problem = patcher->problem;
     result.next = patcher_close(patcher);
-    admit_members(problem, patches, count, result.next.progress, refused, context, &result);
+    admit_members(problem, patches, count, anneal, refused, context, &result);
     result.has_peak &= score_compare(result.peak_score, result.score) < 0;
     result.peak.steps = result.next.steps;
     if (result.has_peak && !result.next.balancing)

@@ -33,7 +33,7 @@ Plan patcher_close(Patcher *patcher);
 typedef struct {
     Plan next;
     Score score;
-    bool has_peak; /* the patches' peaks together are better than `next` */
+    bool has_peak; /* the patches' peaks together, or another member, are better than `next` */
     Plan peak;
     Score peak_score;
 } RoundResult;

@@ -111,18 +111,18 @@ Plan plan_clone(const Plan *plan)
     copy.route_capacity = plan->route_count;
     for (int i = 0; i < plan->route_count; i++)
         copy.routes[i].visits = CLONE(plan->routes[i].visits, plan->routes[i].count);
-    copy.rivals = plan->rival_count ? CLONE(plan->rivals, plan->rival_count) : NULL;
-    for (int i = 0; i < plan->rival_count; i++)
-        copy.rivals[i].plan = plan_clone(&plan->rivals[i].plan);
+    copy.others = plan->other_count ? CLONE(plan->others, plan->other_count) : NULL;
+    for (int i = 0; i < plan->other_count; i++)
+        copy.others[i].plan = plan_clone(&plan->others[i].plan);
     return copy;
 }
 
-void plan_drop_rivals(Plan *plan)
+void plan_drop_members(Plan *plan)
 {
-    while (plan->rival_count)
-        plan_free(&plan->rivals[--plan->rival_count].plan);
-    free(plan->rivals);
-    plan->rivals = NULL;
+    while (plan->other_count)
+        plan_free(&plan->others[--plan->other_count].plan);
+    free(plan->others);
+    plan->others = NULL;
 }
 
 void plan_free(Plan *plan)
@@ -130,7 +130,7 @@ void plan_free(Plan *plan)
     for (int i = 0; i < plan->route_count; i++)
         free(plan->routes[i].visits);
     free(plan->routes);
-    plan_drop_rivals(plan);
+    plan_drop_members(plan);
     *plan = (Plan){0};
 }
 

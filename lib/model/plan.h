@@ -35,8 +35,8 @@ typedef struct {
     double progress;
     double polish; /* the progress from which the runner goes on from its best plan; 0 if it never does */
     Tactic tactic;
-    struct Rival *rivals; /* the other members of its population; see model/population.h */
-    int rival_count;
+    struct Member *others; /* the other members of its population; see model/population.h */
+    int other_count;
     double spread; /* how much they differed when they began to breed; 0 before */
 } Plan;
 
@@ -51,10 +51,10 @@ typedef struct {
     Ticks duration; /* the routes' time out, which decides between plans of equal cost */
 } Score;
 
-typedef struct Rival {
+typedef struct Member {
     Plan plan; /* only its routes */
     Score score;
-} Rival;
+} Member;
 
 int score_compare(Score a, Score b);
 
@@ -77,7 +77,7 @@ void plan_add_route(Plan *plan, int vehicle, const Visit *visits, int count);
 void plan_sort(Plan *plan); /* by vehicle */
 void plan_tidy(Plan *plan); /* drops the routes that an edit left empty, and sorts */
 Plan plan_clone(const Plan *plan);
-void plan_drop_rivals(Plan *plan);
+void plan_drop_members(Plan *plan);
 void plan_free(Plan *plan); /* and zeroes it */
 
 static inline bool plan_anneals(const Plan *plan)

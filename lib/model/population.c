@@ -42,18 +42,32 @@ static double measure_differences(const Problem *problem, const Plan *plan, cons
     return sum / population_size(plan);
 }
 
-/* The member takes the other's routes and score, and the other the member's. */
-static void trade(Plan *plan, Score *score, int member, Rival *other)
+static Score score_of(const Plan *plan, Score score, int member)
 {
-    Plan *own = member ? &plan->rivals[member - 1].plan : plan;
+    return member ? plan->others[member - 1].score : score;
+}
+
+int population_leader(const Plan *plan, Score score)
+{
+    int leader = 0;
+    for (int member = 1; member < population_size(plan); member++)
+        if (score_compare(score_of(plan, score, member), score_of(plan, score, leader)) < 0)
+            leader = member;
+    return leader;
+}
+
+/* The member takes the other's routes and score, and the other the member's. */
+static void trade(Plan *plan, Score *score, int member, Member *other)
+{
+    Plan *own = member ? &plan->others[member - 1].plan : plan;
     SWAP(own->routes, other->plan.routes);
     SWAP(own->route_count, other->plan.route_count);
     SWAP(own->route_capacity, other->plan.route_capacity);
-    SWAP(*(member ? &plan->rivals[member - 1].score : score), other->score);
+    SWAP(*(member ? &plan->others[member - 1].score : score), other->score);
 }
 
 /* The member that the child replaces, or NONE. */
-static int choose_loser(const Problem *problem, Plan *plan, Score score, const Rival *child, double progress)
+static int choose_loser(const Problem *problem, Plan *plan, Score score, const Member *child)
 {
     double shares[MAX_MEMBERS], mean = measure_differences(problem, plan, &child->plan, shares);
     plan->spread = plan->spread > 0 ? plan->spread : mean;
@@ -61,8 +75,8 @@ static int choose_loser(const Problem *problem, Plan *plan, Score score, const R
     Score worst_score = score;
     bool resembles = false;
     for (int member = 0; member < population_size(plan); member++) {
-        Score own = member ? plan->rivals[member - 1].score : score;
-        bool alike = shares[member] <= RESEMBLANCE * plan->spread * (1 - progress);
+        Score own = score_of(plan, score, member);
+        bool alike = shares[member] <= RESEMBLANCE * plan->spread * (1 - plan->progress);
         if (alike && score_compare(child->score, own) >= 0)
             return NONE;
         resembles |= alike;
@@ -73,25 +87,25 @@ static int choose_loser(const Problem *problem, Plan *plan, Score score, const R
     return resembles ? nearest : score_compare(child->score, worst_score) < 0 ? worst : NONE;
 }
 
-/* A rival's score is only what its record says, so it is priced before it leads. */
-static void promote_best(const Problem *problem, Plan *plan, Score *score)
+/* A member's score is only what its record says, so it is priced before it leads. */
+void population_promote(const Problem *problem, Plan *plan, Score *score)
 {
-    for (Rival *rival = plan->rivals; rival < plan->rivals + plan->rival_count; rival++) {
-        if (score_compare(rival->score, *score) >= 0)
+    for (Member *other = plan->others; other < plan->others + plan->other_count; other++) {
+        if (score_compare(other->score, *score) >= 0)
             continue;
-        if (!plan_score(problem, &rival->plan, &rival->score, &(Error){0}))
-            rival->score.priority = INT64_MAX;
-        else if (score_compare(rival->score, *score) < 0)
-            trade(plan, score, 0, rival);
+        if (!plan_score(problem, &other->plan, &other->score, &(Error){0}))
+            other->score.priority = INT64_MAX;
+        else if (score_compare(other->score, *score) < 0)
+            trade(plan, score, 0, other);
     }
 }
 
-bool population_admit(const Problem *problem, Plan *plan, Score *score, const Patch *patch, double progress,
+bool population_admit(const Problem *problem, Plan *plan, Score *score, const Patch *patch, bool anneal,
                       Error *reason)
 {
     if (patch->member > population_size(plan) || patch->member == MAX_MEMBERS)
         return error_input(reason, "there is no member number %d", patch->member);
-    Rival new = {0};
+    Member new = {0};
     for (const Route *route = patch->routes; route < patch->routes + patch->route_count; route++)
         plan_add_route(&new.plan, route->vehicle, route->visits, route->count);
     plan_sort(&new.plan);
@@ -99,16 +113,18 @@ bool population_admit(const Problem *problem, Plan *plan, Score *score, const Pa
         plan_check_shape(problem, &new.plan, reason) && plan_score(problem, &new.plan, &new.score, reason);
     if (honest) {
         plan->steps += patch->steps;
-        int member =
-            patch->member == CHILD ? choose_loser(problem, plan, *score, &new, progress) : patch->member;
+        int member = patch->member == CHILD ? choose_loser(problem, plan, *score, &new) : patch->member;
         if (member == population_size(plan)) {
-            plan->rivals = memory_resize(plan->rivals, (size_t)member, sizeof *plan->rivals);
-            plan->rivals[plan->rival_count++] = (Rival){0};
+            plan->others = memory_resize(plan->others, (size_t)member, sizeof *plan->others);
+            plan->others[plan->other_count++] = (Member){0};
+        } else if (member != NONE && !anneal &&
+                   score_compare(new.score, score_of(plan, *score, member)) >= 0) {
+            member = NONE;
         }
         if (member != NONE)
             trade(plan, score, member, &new);
         if (patch->member == CHILD)
-            promote_best(problem, plan, score);
+            population_promote(problem, plan, score);
     }
     plan_free(&new.plan);
     return honest;

@@ -6,15 +6,16 @@
 
 static inline int population_size(const Plan *plan)
 {
-    return 1 + plan->rival_count;
+    return 1 + plan->other_count;
 }
 
 static inline const Plan *population_member(const Plan *plan, int member)
 {
-    return member ? &plan->rivals[member - 1].plan : plan;
+    return member ? &plan->others[member - 1].plan : plan;
 }
 
-/* Sets each stop's two neighbours on its route, as two numbers. The caller frees the result. */
+/* [stop][2]: the stops before and after it, the lower first. A depot is NONE, and an unplanned stop has a
+ * mark of its own. The caller frees the result. */
 int *population_links(const Problem *problem, const Plan *plan);
 
 /* Whether the stop has other neighbours in one plan than in the other. */
@@ -23,8 +24,14 @@ static inline bool population_differs_at(const int *links, const int *others, in
     return links[2 * stop] != others[2 * stop] || links[2 * stop + 1] != others[2 * stop + 1];
 }
 
-/* Prices a patch that is a whole plan. It replaces the member that it names. A child replaces the members
- * that it resembles if it beats them, or else the worst; the best member then becomes the plan, with its
- * `score`. False, with the reason, for a patch that is untrue. */
-bool population_admit(const Problem *problem, Plan *plan, Score *score, const Patch *patch, double progress,
+/* Prices a patch that is a whole plan. It replaces the member that it names, if it is better or with
+ * `anneal`. A child replaces the member that it most resembles if it beats it, or else the worst; the best
+ * member then becomes the plan, with its `score`. False, with the reason, for a patch that is untrue. */
+bool population_admit(const Problem *problem, Plan *plan, Score *score, const Patch *patch, bool anneal,
                       Error *reason);
+
+/* The member with the best score, given the plan's own. */
+int population_leader(const Plan *plan, Score score);
+
+/* The best member changes places with the plan, and its score with `score`. */
+void population_promote(const Problem *problem, Plan *plan, Score *score);

@@ -152,6 +152,12 @@ static void take_checkpoint(Matcher *matcher, Problem *old, bool from_run)
     itinerary->frozen = old->exact->uses.begun;
     itinerary->resumes = has_same_ids(old, matcher->problem);
     itinerary->checkpoint.stamped = false;
+    /* Its tactic was chosen for the old aim, and its other members know nothing of what is under way. */
+    const Problem *today = matcher->problem;
+    if (itinerary->under_way || old->objective != today->objective || old->balanced != today->balanced) {
+        itinerary->checkpoint.tactic = (Tactic){0};
+        plan_drop_members(&itinerary->checkpoint);
+    }
     itinerary->usual_vehicles = old->replanning ? NEW(int, old->stop_count) : NULL;
     for (int stop = 0; old->replanning && stop < old->stop_count; stop++)
         itinerary->usual_vehicles[stop] = old->stops[stop].usual_vehicle;

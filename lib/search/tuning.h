@@ -86,8 +86,9 @@ static const double HASTY_STEPS = 400; /* per stop and run */
 static const double HASTY_PART_STOPS = 280, HASTY_REMOVED = 9, HASTY_THRIFT = 0.3;
 
 /* The tactics on offer. */
-static const double HEAT_STEP = 2.2;          /* from one to the next */
-static const double MOST_RANKED_STEPS = 5000; /* per stop and run */
+static const double HEAT_STEP = 2.2;            /* from one to the next */
+static const double OFFERED_BREEDING = 1.0 / 3; /* of the steps from which the rule has a population */
+static const double MOST_RANKED_STEPS = 5000;   /* per stop and run */
 
 /* A population. */
 enum { FEWEST_BRED_STOPS = 30, MOST_BRED_STOPS = 2500, FEWEST_BRED_ROUTES = 3 };
@@ -120,6 +121,7 @@ static const double LENGTH_SHARE = 0.01; /* keeps the routes that are far from t
 static const double LAST_COOLING = 0.1;  /* its share of the run, in a pipeline without `polish` */
 
 /* What vehicles count for while the search is hot; see thrift.c. */
+enum { FEWEST_THRIFTY_STOPS = 30 };
 static const double THRIFT = 1;                        /* added to a fixed cost, as a share of it */
 static const double MIX_WEIGHT = 4;                    /* of what a van's full day costs above the usual */
 static const double MOST_DISCOUNT = 0.6;               /* of its fixed cost */

@@ -111,38 +111,38 @@ static Tactic unpack_tactic(Fields fields)
 
 enum { SCORE_FIELDS = sizeof(Score) / sizeof(int64_t) };
 
-static void pack_rivals(Packer *packer, const Plan *plan)
+static void pack_members(Packer *packer, const Plan *plan)
 {
-    if (!plan->rival_count)
+    if (!plan->other_count)
         return;
     pack_number(packer, "spread", plan->spread);
     pack_begin_map(packer, "members");
-    for (int i = 0; i < plan->rival_count; i++) {
+    for (int i = 0; i < plan->other_count; i++) {
         char key[16];
         snprintf(key, sizeof key, "%d", i + 1);
         pack_begin_map(packer, key);
-        pack_block(packer, "standing", BLOCK_I64, &plan->rivals[i].score, SCORE_FIELDS);
-        pack_routes(packer, plan->rivals[i].plan.routes, plan->rivals[i].plan.route_count, false);
+        pack_block(packer, "standing", BLOCK_I64, &plan->others[i].score, SCORE_FIELDS);
+        pack_routes(packer, plan->others[i].plan.routes, plan->others[i].plan.route_count, false);
         pack_end(packer);
     }
     pack_end(packer);
 }
 
-static void unpack_rivals(Fields fields, const Problem *problem, Plan *plan)
+static void unpack_members(Fields fields, const Problem *problem, Plan *plan)
 {
     if (!field_find(fields, "members"))
         return;
     plan->spread = bounded(fields, "spread", 1);
     Fields members = field_map(fields, "members");
-    plan->rivals = NEW(Rival, MAX_MEMBERS - 1);
-    for (char key[16]; snprintf(key, sizeof key, "%d", plan->rival_count + 1) &&
-                       plan->rival_count < MAX_MEMBERS - 1 && field_find(members, key);) {
-        Rival *rival = &plan->rivals[plan->rival_count++];
+    plan->others = NEW(Member, MAX_MEMBERS - 1);
+    for (char key[16]; snprintf(key, sizeof key, "%d", plan->other_count + 1) &&
+                       plan->other_count < MAX_MEMBERS - 1 && field_find(members, key);) {
+        Member *other = &plan->others[plan->other_count++];
         Fields own = field_map(members, key);
         const char *score = field_block_bytes(own, "standing", BLOCK_I64, &(int){SCORE_FIELDS});
         if (score)
-            memory_copy(&rival->score, score, sizeof rival->score);
-        unpack_whole(own, problem, &rival->plan);
+            memory_copy(&other->score, score, sizeof other->score);
+        unpack_whole(own, problem, &other->plan);
     }
 }
 
@@ -179,7 +179,7 @@ void pack_plan(Packer *packer, const Problem *problem, const Plan *plan, const S
     pack_int(packer, "steps", plan->steps);
     pack_tactic(packer, plan->tactic);
     pack_routes(packer, plan->routes, plan->route_count, true);
-    pack_rivals(packer, plan);
+    pack_members(packer, plan);
     int *stops = plan_route_of_stops(problem, plan), unplanned = 0;
     for (int stop = 0; stop < problem->stop_count; stop++)
         if (stops[stop] == NONE)
@@ -233,7 +233,7 @@ bool unpack_plan(const Record *record, const Problem *problem, Plan *plan, Error
     new.polish = fraction(fields, "polish");
     new.tactic = unpack_tactic(fields);
     unpack_whole(fields, problem, &new);
-    unpack_rivals(fields, problem, &new);
+    unpack_members(fields, problem, &new);
     bool ok = fields_ok(fields) && check_unplanned(fields, problem, &new);
     if (ok)
         SWAP(*plan, new);

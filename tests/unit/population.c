@@ -85,7 +85,7 @@ typedef struct {
 static bool offer(Scene *scene, const Plan *plan, int member)
 {
     Patch patch = {.routes = plan->routes, .route_count = plan->route_count, .whole = true, .member = member};
-    return population_admit(&scene->problem, &scene->plan, &scene->score, &patch, 0.5, &scene->reason);
+    return population_admit(&scene->problem, &scene->plan, &scene->score, &patch, true, &scene->reason);
 }
 
 static Cost cost_of(Scene *scene, const Plan *plan)
@@ -97,7 +97,7 @@ static Cost cost_of(Scene *scene, const Plan *plan)
 
 TEST(a_child_replaces_the_worst_but_not_for_a_copy_of_a_better_one)
 {
-    Scene scene = {.problem = generated(1, 200, WITH_WINDOWS)};
+    Scene scene = {.problem = generated(1, 200, WITH_WINDOWS), .plan.progress = 0.5};
     Plan poor = solved(&scene.problem, 1, 0), fair = solved(&scene.problem, 2, 2),
          good = solved(&scene.problem, 3, 30);
     assert_true(offer(&scene, &poor, 0) && offer(&scene, &fair, 1) && offer(&scene, &poor, 2));
@@ -110,7 +110,7 @@ TEST(a_child_replaces_the_worst_but_not_for_a_copy_of_a_better_one)
                      cost_of(&scene, &fair) + cost_of(&scene, &poor));
 
     /* A score that a record claims does not make its plan the best. */
-    scene.plan.rivals[0].score.cost = 0;
+    scene.plan.others[0].score.cost = 0;
     assert_true(offer(&scene, &poor, CHILD));
     assert_int_equal(scene.score.cost, cost_of(&scene, &good));
 

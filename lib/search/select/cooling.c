@@ -38,7 +38,7 @@ static double polish_from(const Plan *plan)
 bool cooling_has_population(const Plan *plan)
 {
     return plan->tactic.members > 1 && plan_anneals(plan) && plan->progress < polish_from(plan) &&
-           (plan->progress < FOUNDING || plan->rival_count);
+           (plan->progress < FOUNDING || plan->other_count);
 }
 
 bool cooling_is_founding(const Plan *plan)
@@ -116,7 +116,7 @@ bool cooling_is_thinning(const Problem *problem, const Plan *plan, int member, i
 static double thrift_of(const Problem *problem, const Plan *plan)
 {
     if (!plan_anneals(plan) || problem->objective != OBJECTIVE_COST ||
-        problem->stop_count < FEWEST_BRED_STOPS || plan_is_balancing(problem, plan))
+        problem->stop_count < FEWEST_THRIFTY_STOPS || plan_is_balancing(problem, plan))
         return 0;
     return CLAMP((THRIFT_UNTIL - phase(problem, plan)) / THRIFT_FADING, 0.0, 1.0);
 }

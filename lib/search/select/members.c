@@ -24,10 +24,10 @@ static Neighbourhood anneal_member(Picker *picker, const Plan *plan, PickOptions
 }
 
 /* A stop at which the parents differ, if one is soon found. */
-static int choose_anchor(Picker *picker, const Plan *base, const Plan *donor)
+static int choose_anchor(Picker *picker, const Plan *parent, const Plan *donor)
 {
     const Problem *problem = picker->problem;
-    int *links = population_links(problem, base), *others = population_links(problem, donor), anchor,
+    int *links = population_links(problem, parent), *others = population_links(problem, donor), anchor,
         tries = 0;
     do
         anchor = random_below(&picker->random, problem->stop_count);
@@ -38,11 +38,11 @@ static int choose_anchor(Picker *picker, const Plan *base, const Plan *donor)
 }
 
 /* The routes that have changed, the stops that have lost their place, and some more around them. */
-static Neighbourhood grow_child(Picker *picker, const Plan *base, int anchor)
+static Neighbourhood grow_child(Picker *picker, const Plan *parent, int anchor)
 {
     const Plan *child = picker->plan;
     Neighbourhood part = picker_open_part(picker, anchor);
-    for (const Route *route = base->routes; route < base->routes + base->route_count; route++)
+    for (const Route *route = parent->routes; route < parent->routes + parent->route_count; route++)
         for (const Visit *visit = route->visits; visit < route->visits + route->count; visit++)
             if (is_stop(*visit) && !picker_route_of(picker, *visit))
                 picker_take(picker, &part, *visit);
@@ -63,14 +63,14 @@ static Neighbourhood breed(Picker *picker, const Plan *plan, PickOptions options
     const Problem *problem = picker->problem;
     int size = population_size(plan), first = random_below(&picker->random, size);
     int second = (first + 1 + random_below(&picker->random, size - 1)) % size;
-    const Plan *base = population_member(plan, first), *donor = population_member(plan, second);
-    int anchor = choose_anchor(picker, base, donor);
+    const Plan *parent = population_member(plan, first), *donor = population_member(plan, second);
+    int anchor = choose_anchor(picker, parent, donor);
     int stops = 1 + random_below(&picker->random, (int)MIN(MOST_GIFT, GIFT_SHARE * problem->stop_count));
     Plan *child = NEW(Plan, 1);
-    *child = crossover(problem, base, donor, &picker->nearby, anchor, stops);
+    *child = crossover(problem, parent, donor, &picker->nearby, anchor, stops);
     options.size = MIN(problem->stop_count, (int)PART_STOPS);
     picker_begin(picker, child, options);
-    Neighbourhood part = grow_child(picker, base, anchor);
+    Neighbourhood part = grow_child(picker, parent, anchor);
     picker_end(picker);
     part.base = child;
     part.member = CHILD;

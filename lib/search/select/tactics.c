@@ -22,45 +22,51 @@ double tactics_heat(const Problem *problem, const Plan *plan)
     return problem_has_rate(problem, TERM_PAID) ? heat * PAID_HEAT : heat;
 }
 
-/* Other aims depend on the whole plan, and a re-plan is to stay near its start. Very large plans would take
- * longer to pass on than to search. */
-static bool allows_population(const Problem *problem, const Plan *plan)
+/* Other aims depend on the whole plan, and a re-plan is to stay near its start. */
+static bool aims_at_cost(const Problem *problem)
 {
     return problem->objective == OBJECTIVE_COST && !problem->balanced && !problem->replanning &&
-           problem->stop_count >= FEWEST_BRED_STOPS && problem->stop_count <= MOST_BRED_STOPS &&
-           plan->route_count >= FEWEST_BRED_ROUTES;
+           !problem->exact->uses.begun;
 }
 
-/* For a run that has `ample` times the steps from which a population pays. */
+/* Very large plans would take longer to pass on than to search. */
+static bool allows_population(const Problem *problem, const Plan *plan)
+{
+    return aims_at_cost(problem) && problem->stop_count >= FEWEST_BRED_STOPS &&
+           problem->stop_count <= MOST_BRED_STOPS && plan->route_count >= FEWEST_BRED_ROUTES;
+}
+
+/* The run's steps, as a multiple of those from which a population pays. One plan goes on improving for longer
+ * where it is large, or has no windows. */
+static double ampleness(const Problem *problem, double steps)
+{
+    double enough = problem->exact->uses.windows ? BREEDING_STEPS : UNTIMED_BREEDING_STEPS;
+    return steps / problem->stop_count / enough / MAX(problem->stop_count / BREEDING_STOPS, 1.0);
+}
+
 static int usual_members(const Plan *plan, double steps, double ample, int workers)
 {
     double members = CLAMP(FEWEST_MEMBERS * sqrt(MAX(ample, 1.0)), (double)workers, (double)MAX_MEMBERS);
-    /* Each must have the rounds for a smooth cooling. */
-    double turns = FOUNDING * workers * steps * plan->round / MAX((double)plan->steps, 1.0);
-    return (int)CLAMP(turns / FEWEST_TURNS, 1.0, members);
-}
-
-/* Only for runs like those that the shipped ranker has learnt from. */
-static bool has_rivals(const Problem *problem, double effort)
-{
-    return problem->objective == OBJECTIVE_COST && !problem->balanced && !problem->replanning &&
-           effort <= MOST_RANKED_STEPS;
+    double rounds = steps * plan->round / MAX((double)plan->steps, 1.0);
+    /* Each must have the turns for a smooth cooling. */
+    return (int)CLAMP(FOUNDING * rounds * workers / FEWEST_TURNS, 1.0, members);
 }
 
 int tactics_list(const Problem *problem, const Plan *plan, double steps, int workers, Tactic *tactics)
 {
-    double effort = steps / problem->stop_count, heat = tactics_heat(problem, plan);
-    /* One plan goes on improving for longer where it is large, or has no windows. */
-    double ample = effort / (problem->exact->uses.windows ? BREEDING_STEPS : UNTIMED_BREEDING_STEPS) /
-                   MAX(problem->stop_count / BREEDING_STOPS, 1.0);
-    int members =
-        allows_population(problem, plan) && 3 * ample >= 1 ? usual_members(plan, steps, ample, workers) : 1;
+    double ample = ampleness(problem, steps), heat = tactics_heat(problem, plan);
+    int members = allows_population(problem, plan) && ample >= OFFERED_BREEDING
+                      ? usual_members(plan, steps, ample, workers)
+                      : 1;
     bool breeds = ample >= MAX(workers / FEWEST_MEMBERS, 1.0); /* as each worker needs a member */
-    int count = 0;
-    for (int i = 0, powers[] = {0, -1, 1, -2, 2}; i < (has_rivals(problem, effort) ? COUNT_OF(powers) : 1);
-         i++)
-        tactics[count++] = (Tactic){steps, heat * pow(HEAT_STEP, powers[i]), breeds ? members : 1};
-    for (int i = 0; count > 1 && members > 1 && i < 3; i++)
+    tactics[0] = (Tactic){steps, heat, breeds ? members : 1};
+    /* The others are only for runs like those that the shipped ranker has learnt from. */
+    if (!aims_at_cost(problem) || steps / problem->stop_count > MOST_RANKED_STEPS)
+        return 1;
+    int count = 1;
+    for (int i = 0, powers[] = {-1, 1, -2, 2}; i < COUNT_OF(powers); i++)
+        tactics[count++] = (Tactic){steps, heat * pow(HEAT_STEP, powers[i]), tactics->members};
+    for (int i = 0; members > 1 && i < 3; i++)
         tactics[count++] = (Tactic){steps, tactics[i].heat, breeds ? 1 : members};
     return count;
 }

@@ -10,60 +10,60 @@ enum { SAMPLES = 32 };
 
 typedef struct {
     int depot, stop, next; /* on one route */
-} Sample;
+} Passage;
 
 /* What the stops are like. */
 typedef struct {
-    Sample samples[SAMPLES];
+    Passage passages[SAMPLES];
     int count;
     double loads[MAX_LOADS]; /* their means */
-} Survey;
+} StopSample;
 
-static Survey survey_stops(const Subproblem *sub)
+static StopSample sample_stops(const Subproblem *sub)
 {
-    Survey survey = {0};
+    StopSample sample = {0};
     int every = sub->stop_count / SAMPLES + 1, seen = 0;
     for (const Van *van = sub->vans; van < sub->vans + sub->van_count; van++)
         for (const int *node = van->nodes; node + 1 < van->nodes + van->node_count; node++)
             if (MAX(node[0], node[1]) < sub->stop_count && seen++ % every == 0)
-                survey.samples[survey.count++] = (Sample){van->start, node[0], node[1]};
+                sample.passages[sample.count++] = (Passage){van->start, node[0], node[1]};
     for (int at = 0; at < sub->stop_count * sub->load_count; at++)
-        survey.loads[at % sub->load_count] +=
+        sample.loads[at % sub->load_count] +=
             (double)MAX(sub->deliveries[at], sub->pickups[at]) / sub->stop_count;
-    return survey;
+    return sample;
 }
 
 typedef struct {
     double haul; /* from the depot and back */
     double hop;  /* from one stop to the next */
-} Ways;
+} MeanLegs;
 
 /* All vans are measured from the depots that serve the stops now, so that only their kinds are compared. */
-static Ways mean_ways(const Subproblem *sub, const Survey *survey, const Van *van, const Table *table)
+static MeanLegs mean_legs(const Subproblem *sub, const StopSample *sample, const Van *van, const Table *table)
 {
-    Ways ways = {0};
-    for (const Sample *at = survey->samples; table && at < survey->samples + survey->count; at++) {
+    MeanLegs legs = {0};
+    for (const Passage *at = sample->passages; table && at < sample->passages + sample->count; at++) {
         int32_t out = MIN(table_leg(sub, table, at->depot, at->stop), HORIZON);
         int32_t back = MIN(table_leg(sub, table, at->stop, van->end), out);
-        ways.haul += HAUL_SHARE * (out + back) / survey->count;
-        ways.hop += HOP_SHARE * MIN(table_leg(sub, table, at->stop, at->next), HORIZON) / survey->count;
+        legs.haul += HAUL_SHARE * (out + back) / sample->count;
+        legs.hop += HOP_SHARE * MIN(table_leg(sub, table, at->stop, at->next), HORIZON) / sample->count;
     }
-    return ways;
+    return legs;
 }
 
 typedef struct {
     double stops, cost;
 } FullDay;
 
-static FullDay full_day(const Subproblem *sub, const Survey *survey, const Van *van)
+static FullDay full_day(const Subproblem *sub, const StopSample *sample, const Van *van)
 {
-    Ways length = mean_ways(sub, survey, van, van->cost), time = mean_ways(sub, survey, van, van->time);
+    MeanLegs length = mean_legs(sub, sample, van, van->cost), time = mean_legs(sub, sample, van, van->time);
     double stops = MIN(van->max_stops, sub->stop_count), each = time.hop;
     for (int load = 0; load < sub->load_count; load++)
-        if (survey->loads[load] > 0)
-            stops = MIN(stops, (double)van->capacity[load] / survey->loads[load]);
-    for (int i = 0; i < survey->count; i++)
-        each += (double)van->service[survey->samples[i].stop] / survey->count;
+        if (sample->loads[load] > 0)
+            stops = MIN(stops, (double)van->capacity[load] / sample->loads[load]);
+    for (int i = 0; i < sample->count; i++)
+        each += (double)van->service[sample->passages[i].stop] / sample->count;
     if (van->time && each > 0)
         stops = MIN(stops, (MIN(van->max_duration, van->shift_end - van->shift_start) - time.haul) / each);
     stops = MAX(stops, 1.0);
@@ -73,12 +73,12 @@ static FullDay full_day(const Subproblem *sub, const Survey *survey, const Van *
 
 static void steer_the_mix(Subproblem *sub)
 {
-    Survey survey = survey_stops(sub);
-    if (!survey.count)
+    StopSample sample = sample_stops(sub);
+    if (!sample.count)
         return;
     FullDay *days = ARENA_NEW(sub->arena, FullDay, sub->van_count), used = {0};
     for (int v = 0; v < sub->van_count; v++) {
-        days[v] = full_day(sub, &survey, &sub->vans[v]);
+        days[v] = full_day(sub, &sample, &sub->vans[v]);
         used.stops += sub->vans[v].node_count ? days[v].stops : 0;
         used.cost += sub->vans[v].node_count ? days[v].cost : 0;
     }
