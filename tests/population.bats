@@ -81,7 +81,7 @@ one_round() {
 @test "every other member tries to do with one route fewer" {
     local day
     for day in 1 2 3 4; do
-        vrp-gen --recipe variant --stops 200 --rules windows --seed $day | vrp-construct | stamp 0.15 |
+        vrp-gen --stops 200 --rules windows,soft,trips,paid --seed $day | vrp-construct | stamp 0.15 |
             nbh-gen --tactics rule --workers 3 --heat 0 --effort 0.3 | subsolve-cross | vc-eval |
             last_plan '.members | [.["1", "2"].vehicles[] | length] | .[1] - .[0]'
     done >fewer
