@@ -52,12 +52,47 @@ static Stretch stretch_from(State *state, int index, int edge)
     return (Stretch){state->tours[index], edge, MIN(end, tour->count)};
 }
 
-static Load load_up_to(const Subproblem *sub, const Tour *tour, int position)
+/* Of the positions after `from`, up to `to`. */
+static Load load_between(const Subproblem *sub, const Tour *tour, int from, int to, int load)
 {
-    Load load = 0;
-    for (int i = 1; i <= position; i++)
-        load += sub->deliveries[tour->nodes[i] * sub->load_count];
-    return load;
+    Load sum = 0;
+    for (int i = from + 1; i <= to; i++)
+        sum += sub->deliveries[tour->nodes[i] * sub->load_count + load];
+    return sum;
+}
+
+static const Trip *trip_at(const Tour *tour, int edge)
+{
+    const Trip *trip = tour->trips;
+    while (trip < tour->trips + tour->trip_count - 1 && trip->end <= edge)
+        trip++;
+    return trip;
+}
+
+/* A quick screen of one tour up to an edge, followed by another from an edge on. A swap that breaks a rule
+ * wastes the whole step, and on days with many rules most would. */
+static bool may_take_tail(const State *state, const Tour *head, int edge, const Tour *tail, int cut)
+{
+    const Subproblem *sub = state->sub;
+    const Van *van = head->van;
+    const Trip *left = trip_at(head, edge), *right = trip_at(tail, cut),
+               *end = tail->trips + tail->trip_count;
+    int reloads = (int)(left - head->trips) + (int)(end - right) - 1;
+    if (reloads >= van->max_trips || edge + tail->count - cut - reloads > van->max_stops ||
+        (sub->clock && head->busy[edge] + tail->busy[tail->count + 1] - tail->busy[cut] > van->longest))
+        return false;
+    for (int load = 0; load < sub->load_count; load++) {
+        Load most = load_between(sub, head, left->first, edge, load) +
+                    load_between(sub, tail, cut, right->end - 1, load);
+        for (const Trip *later = right + 1; later < end; later++)
+            most = MAX(most, later->peak[load]);
+        if (most > van->capacity[load] && van->overload_rate[load] == INFINITY)
+            return false;
+    }
+    for (int i = cut + 1; state->has_bars && van->kind != tail->van->kind && i <= tail->count; i++)
+        if (!van_may_serve(van, tail->nodes[i]))
+            return false;
+    return true;
 }
 
 /* Swaps the tail after the edge with the other tour's most promising one, or with its head backwards, if the
@@ -69,10 +104,12 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
     const Table *costs = a->van->cost, *times = a->van->time;
     bool loaded = a->trip_count + b->trip_count == 2 && a->room < ENDLESS && b->room < ENDLESS;
     int last = a->nodes[edge], next = a->nodes[edge + 1], best = NONE;
-    Load tail = loaded ? a->trips->peak[0] - load_up_to(sub, a, edge) : 0, head = 0;
+    Load tail = loaded ? a->trips->peak[0] - load_between(sub, a, 0, edge, 0) : 0, head = 0;
     double least = budget / a->van->length_rate + a->lengths[edge];
     bool backwards = false;
     const int32_t *from_last = table_row(sub, costs->from, last), *to_next = table_row(sub, costs->to, next);
+    bool plain = loaded && sub->load_count == 1 && !state->has_bars &&
+                 MIN(a->van->max_stops, b->van->max_stops) >= a->count + b->count && a->van->longest == NEVER;
     bool pairs = sub->partners, reversible = sub->reversible;
     if (pairs && !tour_can_cut(sub, a, edge))
         return;
@@ -85,7 +122,8 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
         if (added < least && (k < b->count || edge < a->count) && (k || edge) &&
             (!loaded || (shift <= a->room && -shift <= b->room)) &&
             (!sub->clock || (a->early[edge] + table_leg(sub, times, last, to) <= b->late[k + 1] &&
-                             b->early[k] + table_leg(sub, times, from, next) <= a->late[edge + 1]))) {
+                             b->early[k] + table_leg(sub, times, from, next) <= a->late[edge + 1])) &&
+            (plain || (may_take_tail(state, a, edge, b, k) && may_take_tail(state, b, k, a, edge)))) {
             least = added;
             best = k;
             backwards = false;
@@ -266,14 +304,15 @@ static void merge(State *state, int one)
     if (heir == NONE)
         return;
     exchange(state, whole(state, one), whole(state, heir), false);
-    Load room = state->tours[heir]->room;
+    Load room = !sub->load_count ? state->tours[heir]->room
+                                 : sub->vans[heir].capacity[0] - state->tours[heir]->trips->peak[0];
     int left = 1 + random_below(&state->random, MOST_MERGED), ruined = state->touched_count;
     for (int i = 0; left && !state->broken_count && i < ruined + vans; i++) {
         int v = i < ruined ? state->touched[i] : (first + i) % vans;
         const Tour *tour = state->tours[v];
         if (v == heir || !tour->count)
             continue;
-        if ((room -= load_up_to(sub, tour, tour->count)) < 0)
+        if ((room -= load_between(sub, tour, 0, tour->count, 0)) < 0)
             break;
         dissolve(state, v);
         left--;
