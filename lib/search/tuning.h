@@ -65,7 +65,7 @@ static const double COLD = 0.03;
 /* The last QUENCH of a cooling begins at no less than QUENCH_HEAT times its first temperature. */
 static const double QUENCH = 0.15, QUENCH_HEAT = 0.025;
 static const double AMPLE_STEPS = 150;    /* per stop and run; a shorter run starts cooler */
-static const double SAVINGS_STEPS = 3000; /* the same, where the first plan is by savings */
+static const double SAVINGS_STEPS = 4000; /* the same, where the first plan is by savings */
 static const double HASTE_POWER = 0.6;
 static const double CYCLE_STEPS = 20;  /* times the square of the stops: enough for one cooling */
 static const double CYCLE_STOPS = 150; /* from which that grows with their cube */
@@ -80,10 +80,10 @@ static const double MILD_HEAT = 0.5;      /* for the makespan, and for a re-plan
 static const double USUAL_ROUTE = 22;     /* visits; with windows, longer routes start hotter */
 static const double LEAST_ROUTE_HEAT = 0.7, MOST_ROUTE_HEAT = 1.5;
 
-/* A large problem with little time does better with less of everything. */
+/* A large problem with little time does better with smaller ruins and less thrift. */
 enum { HASTY_STOPS = 2000 };
 static const double HASTY_STEPS = 400; /* per stop and run */
-static const double HASTY_PART_STOPS = 280, HASTY_REMOVED = 9, HASTY_THRIFT = 0.3;
+static const double HASTY_REMOVED = 8, HASTY_THRIFT = 0.3;
 
 /* The tactics on offer. */
 static const double HEAT_STEP = 2.2;            /* from one to the next */
@@ -159,7 +159,8 @@ static const double MAKESPAN_GROWTH = 0.7;
 
 /* Reconnecting. A mixed fleet must also find its mix, so it opens and changes vehicles more often. */
 static const double CROSS_RATE = 0.5;
-static const double TAIL_RATE = 0.9;   /* of those, that look for the best tail swap */
+static const double UNTIMED_CROSS_RATE = 0.28; /* without a clock, unless for the makespan */
+static const double TAIL_RATE = 0.9;           /* of those, that look for the best tail swap */
 static const double TAIL_BUDGET = 0.5; /* the most that it may cost, as a share of what the ruin saved */
 static const double DIVIDE_RATE = 0.005;
 static const double MIXED_DIVIDE_RATE = 0.02;

@@ -396,14 +396,15 @@ bool reconnect(State *state)
     if (state_chance(state, CLOSE_RATE) && close_a_tour(state))
         return !state->broken_count;
     double dice = random_unit(&state->random);
-    bool mixed = state->sub->mixed;
+    bool mixed = state->sub->mixed,
+         untimed = !state->sub->clock && state->sub->problem->objective != OBJECTIVE_MAKESPAN;
     if ((dice -= mixed ? MIXED_DIVIDE_RATE : DIVIDE_RATE) < 0)
         divide(state, state->gaps[0]);
     else if (mixed && (dice -= REFIT_RATE) < 0)
         refit(state, state->gaps[0].tour, state_coin(state));
     else if (mixed && (dice -= MERGE_RATE) < 0)
         merge(state, state->gaps[0].tour);
-    else if (dice < CROSS_RATE && state->gap_count > 1)
+    else if (dice < (untimed ? UNTIMED_CROSS_RATE : CROSS_RATE) && state->gap_count > 1)
         cross_gaps(state);
     return !state->broken_count;
 }

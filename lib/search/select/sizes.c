@@ -19,11 +19,10 @@ double picker_slowness(const Problem *problem, const Plan *plan)
 static int usual_size(const PickOptions *options, const Problem *problem, const Plan *plan)
 {
     int stops = problem->stop_count, routes = plan->route_count;
-    int size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes ? STRETCH_STOPS
-                     : cooling_is_emptying(problem, plan)                       ? EMPTYING_STOPS
-                     : cooling_is_hasty(problem, plan)                          ? HASTY_PART_STOPS
-                     : problem->exact->kind_count > 1                           ? MIXED_PART_STOPS
-                                                                                : PART_STOPS);
+    int size = (int)(stops > LONG_ROUTE * PART_STOPS * MAX(routes, 1) && routes           ? STRETCH_STOPS
+                     : cooling_is_emptying(problem, plan)                                 ? EMPTYING_STOPS
+                     : problem->exact->kind_count > 1 && !cooling_is_hasty(problem, plan) ? MIXED_PART_STOPS
+                                                                                          : PART_STOPS);
     int pieces = MAX((stops + size / 2) / size, 1), most = MIN(stops / FEWEST_STOPS, routes / FEWEST_ROUTES);
     pieces = MAX(pieces, MIN(options->workers, most));
     return options->groups || options->placing ? MIN(size, stops) : (stops + pieces - 1) / pieces;
