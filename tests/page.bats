@@ -22,7 +22,7 @@ export_odd_day() {
 # Monday has a pair, a group, and one of each that is too heavy. Tuesday has two loads for the tip.
 plan_week() {
     local week=$TESTDATA/page/week
-    vrp-run solve "$week/stops.csv" --fleet "$week/fleet.csv" --sites "$week/sites.csv" --rounds 3 "$@"
+    vrp-run solve "$week/stops.csv" --fleet "$week/fleet.csv" --sites "$week/sites.csv" --rounds 40 "$@"
 }
 
 plan_town() {
