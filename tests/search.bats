@@ -176,3 +176,9 @@ first_plan_serves_all() {
     solve line.json --rounds 20 --workers 1 --output plan.json
     jq -e '.summary.distance == 2000' plan.json
 }
+
+@test "a round for the fewest vehicles has a bounded number of steps" {
+    vrp-gen --stops 50 --rules windows --objective vehicles | vrp-construct | vrp-dump |
+        jq -c 'if .type == "plan" then .progress = 0.05 | .round = 25 | .steps = 100000000 else . end' | vrp-dump --pack |
+        nbh-gen --candidates 1 --workers 1 | vrp-dump | jq -se 'map(select(.type == "neighbourhood").steps) == [50000]'
+}

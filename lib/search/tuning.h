@@ -193,8 +193,9 @@ static const double MOST_DOUBT =
 static const double DOUBT_WEIGHT = 0.05;
 
 /* The fewest vehicles. */
-static const double EMPTYING_UNTIL = 0.5;  /* the progress at which it turns to the cost */
-static const double EMPTYING_SHARE = 0.15; /* of the run's steps, at most, in one round */
+static const double EMPTYING_UNTIL = 0.5;        /* the progress at which it turns to the cost */
+static const double EMPTYING_SHARE = 0.15;       /* of the run's steps, at most, in one round */
+static const double MOST_EMPTYING_EFFORT = 1000; /* steps per stop, in one round */
 static const double EMPTYING_HEAT = 1;
 static const double EMPTYING_STOPS = 800; /* in a neighbourhood */
 

@@ -56,11 +56,12 @@ void picker_fill_defaults(PickOptions *options, const Problem *problem, const Pl
     int each = MAX(options->groups / options->workers, 1);
     double fewest = MIN(FEWEST_STEPS / slow, (double)MOST_EFFORT * stops) / each;
     options->effort = MAX(effort, fewest / options->size);
-    /* An attempt to empty a route is lost when its round ends, so these grow long. */
+    /* An attempt to empty a route is lost when its round ends, so these grow long. In a run by rounds the
+     * progress does not follow the steps, and they would double without end. */
+    double emptying = (double)plan->steps * MIN(EMPTYING_SHARE / MAX(plan->progress, 1e-9), 1.0) /
+                      options->groups / options->size;
     if (cooling_is_emptying(problem, plan))
-        options->effort =
-            MAX(options->effort, (double)plan->steps * MIN(EMPTYING_SHARE / MAX(plan->progress, 1e-9), 1.0) /
-                                     options->groups / options->size);
+        options->effort = MAX(options->effort, MIN(emptying, MOST_EMPTYING_EFFORT));
     else if (options->workers > 1 && stops > FEWEST_STOPS)
         options->effort *= CLAMP(AMPLE_GROUPS * options->workers / options->groups, 1.0, MOST_TEAM_EFFORT);
 }
