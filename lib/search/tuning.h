@@ -125,8 +125,8 @@ enum { FEWEST_THRIFTY_STOPS = 30 };
 static const double THRIFT = 1;                        /* added to a fixed cost, as a share of it */
 static const double MIX_WEIGHT = 4;                    /* of what a van's full day costs above the usual */
 static const double MOST_DISCOUNT = 0.6;               /* of its fixed cost */
-static const double HAUL_SHARE = 0.9, HOP_SHARE = 0.7; /* of a hot plan's ways, that a finished one drives */
-static const double THRIFT_UNTIL = 0.75;               /* the share of a cooling at which that is over, */
+static const double HAUL_SHARE = 0.9, HOP_SHARE = 0.7; /* a finished plan's legs over a hot one's */
+static const double THRIFT_UNTIL = 0.75;               /* the share of a cooling at which thrift is over, */
 static const double THRIFT_FADING = 0.3;               /* having faded for so long */
 
 /* Stops that are left out. */

@@ -41,6 +41,6 @@ bool annealer_keep_if_legal(Annealer *annealer);
 /* Gives every unassigned stop that fits a place. */
 void annealer_place_unassigned(Annealer *annealer);
 
-/* Empties one tour after another for as long as the others can take its stops. Returns the steps that are
- * left. */
+/* Empties up to `most` tours, one after another, for as long as the others can take its stops. Returns the
+ * steps that are left. */
 int annealer_reduce_fleet(Annealer *annealer, int most, int steps, double temperature);

@@ -108,6 +108,7 @@ static void swap_tails(State *state, int index, int edge, int other, double budg
     double least = budget / a->van->length_rate + a->lengths[edge];
     bool backwards = false;
     const int32_t *from_last = table_row(sub, costs->from, last), *to_next = table_row(sub, costs->to, next);
+    /* Where the checks in the loop cover all that may_take_tail would. */
     bool plain = loaded && sub->load_count == 1 && !state->has_bars &&
                  MIN(a->van->max_stops, b->van->max_stops) >= a->count + b->count && a->van->longest == NEVER;
     bool pairs = sub->partners, reversible = sub->reversible;

@@ -103,8 +103,8 @@ bool cooling_is_emptying(const Problem *problem, const Plan *plan)
     return problem->objective == OBJECTIVE_VEHICLES && plan->stamped && plan->progress < EMPTYING_UNTIL;
 }
 
-/* Heat tends to leave a plan with one route more than it needs, and children can only have what their parents
- * do. A route of optional stops would only be dropped. */
+/* Heat tends to leave a plan with one route more than it needs, and a child seldom has fewer than its
+ * parents. Not with optional stops: emptying their route would just leave them out. */
 bool cooling_is_thinning(const Problem *problem, const Plan *plan, int member, int routes)
 {
     return cooling_is_founding(plan) && member % 2 && routes >= plan->route_count &&
